@@ -1,0 +1,10 @@
+set(generated ../generated/dialect/ir)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${generated})
+set(LLVM_TARGET_DEFINITIONS ir/StandIn.td)
+mlir_tablegen(${generated}/StandInOps.h.inc -gen-op-decls)
+mlir_tablegen(${generated}/StandInOps.cpp.inc -gen-op-defs)
+mlir_tablegen(${generated}/StandInDialect.h.inc -gen-dialect-decls)
+mlir_tablegen(${generated}/StandInDialect.cpp.inc -gen-dialect-defs)
+add_public_tablegen_target(TensorLspStandInIncGen)
+
+tensor_lsp_library(TensorLspDialect DIRS ir rewrite folds shapes LINK MLIR LLVM)

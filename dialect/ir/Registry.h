@@ -1,0 +1,19 @@
+#ifndef TENSOR_LSP_DIALECT_IR_REGISTRY_H
+#define TENSOR_LSP_DIALECT_IR_REGISTRY_H
+
+#include "mlir/IR/MLIRContext.h"
+#include <memory>
+
+namespace tlsp {
+
+/// Adds every upstream dialect and extension.
+void registerUpstreamDialects(mlir::DialectRegistry &registry);
+
+/// A context as all our code expects it: no threads (it gets forked), unknown
+/// dialects allowed, and stand-ins loaded.
+std::unique_ptr<mlir::MLIRContext>
+createContext(const mlir::DialectRegistry &registry);
+
+} // namespace tlsp
+
+#endif

@@ -1,0 +1,154 @@
+#include "dialect/ir/StandIn.h"
+#include "dialect/ir/Foreign.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "mlir/Interfaces/FoldInterfaces.h"
+
+using namespace mlir;
+using namespace tlsp;
+
+#include "dialect/ir/StandInDialect.cpp.inc"
+#define GET_OP_CLASSES
+#include "dialect/ir/StandInOps.cpp.inc"
+
+namespace {
+template <typename Base>
+struct SpellingStorage : Base {
+  using KeyTy = StringRef;
+  explicit SpellingStorage(StringRef spelling) : spelling(spelling) {}
+  bool operator==(StringRef key) const { return key == spelling; }
+  static SpellingStorage *construct(StorageUniquer::StorageAllocator &allocator,
+                                    StringRef key) {
+    return new (allocator.allocate<SpellingStorage>())
+        SpellingStorage(allocator.copyInto(key));
+  }
+  StringRef spelling;
+};
+
+struct ForeignAttr : Attribute::AttrBase<ForeignAttr, Attribute,
+                                         SpellingStorage<AttributeStorage>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ForeignAttr)
+  using Base::Base;
+  static constexpr StringLiteral name = "tlsp.foreign_attribute";
+  StringRef getSpelling() const { return getImpl()->spelling; }
+};
+
+struct ForeignType
+    : Type::TypeBase<ForeignType, Type, SpellingStorage<TypeStorage>,
+                     MemRefElementTypeInterface::Trait,
+                     VectorElementTypeInterface::Trait> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ForeignType)
+  using Base::Base;
+  static constexpr StringLiteral name = "tlsp.foreign_type";
+  StringRef getSpelling() const { return getImpl()->spelling; }
+};
+
+struct KeepConstantsInside : DialectFoldInterface {
+  using DialectFoldInterface::DialectFoldInterface;
+  bool shouldMaterializeInto(Region *) const override { return true; }
+};
+
+thread_local std::vector<Attribute> directAttributes;
+thread_local std::vector<Type> directTypes;
+} // namespace
+
+template <typename T>
+static T findDirect(const std::vector<T> &table, StringRef spelling) {
+  size_t index = 0;
+  if (spelling.getAsInteger(10, index) || index >= table.size())
+    return {};
+  return table[index];
+}
+
+void StandInDialect::initialize() {
+  addOperations<StandInOp, StandInTerminatorOp>();
+  addAttributes<ForeignAttr>();
+  addTypes<ForeignType>();
+  addInterfaces<KeepConstantsInside>();
+}
+
+Attribute StandInDialect::parseAttribute(DialectAsmParser &parser,
+                                         Type type) const {
+  StringRef spelling = parser.getFullSymbolSpec();
+  if (Attribute direct = findDirect(directAttributes, spelling))
+    return direct;
+  if (!type || isa<NoneType>(type))
+    return ForeignAttr::get(getContext(), spelling);
+  // Only MLIR's opaque attribute carries a type.
+  size_t end = spelling.find_first_of(".<");
+  StringRef data = spelling.substr(end).drop_front(end != StringRef::npos);
+  if (spelling.substr(end).starts_with("<"))
+    data.consume_back(">");
+  return OpaqueAttr::getChecked(
+      [&] { return parser.emitError(parser.getNameLoc()); },
+      StringAttr::get(getContext(), spelling.take_front(end)), data, type);
+}
+
+void StandInDialect::printAttribute(Attribute attribute,
+                                    DialectAsmPrinter &printer) const {
+  printer << cast<ForeignAttr>(attribute).getSpelling();
+}
+
+Type StandInDialect::parseType(DialectAsmParser &parser) const {
+  StringRef spelling = parser.getFullSymbolSpec();
+  if (Type direct = findDirect(directTypes, spelling))
+    return direct;
+  return ForeignType::get(getContext(), spelling);
+}
+
+void StandInDialect::printType(Type type, DialectAsmPrinter &printer) const {
+  printer << cast<ForeignType>(type).getSpelling();
+}
+
+template <typename T>
+static bool walkFindsForeign(T element) {
+  auto stop = [](auto) { return WalkResult::interrupt(); };
+  return element
+      .walk([&](ForeignAttr a) { return stop(a); },
+            [&](OpaqueAttr a) { return stop(a); },
+            [&](ForeignType t) { return stop(t); })
+      .wasInterrupted();
+}
+
+bool tlsp::containsForeign(Type type) { return walkFindsForeign(type); }
+bool tlsp::containsForeign(Attribute attribute) {
+  return walkFindsForeign(attribute);
+}
+
+std::string tlsp::respellForeign(StringRef printed) {
+  std::string text;
+  for (size_t at; (at = printed.find(foreignPrefix)) != StringRef::npos;) {
+    bool afterSigil = at && (printed[at - 1] == '#' || printed[at - 1] == '!');
+    text += printed.take_front(afterSigil ? at : at + foreignPrefix.size());
+    printed = printed.drop_front(at + foreignPrefix.size());
+  }
+  return text += printed;
+}
+
+template <typename T>
+static std::string printAndRespell(T element) {
+  std::string printed;
+  llvm::raw_string_ostream(printed) << element;
+  return respellForeign(printed);
+}
+
+std::string tlsp::spell(Type type) { return printAndRespell(type); }
+std::string tlsp::spell(Attribute attribute) {
+  return printAndRespell(attribute);
+}
+
+DirectSpelling::~DirectSpelling() {
+  directAttributes.clear();
+  directTypes.clear();
+}
+
+std::string DirectSpelling::of(Attribute attribute) {
+  directAttributes.push_back(attribute);
+  return "#tlsp<" + std::to_string(directAttributes.size() - 1) + ">";
+}
+
+std::string DirectSpelling::of(Type type) {
+  directTypes.push_back(type);
+  return "!tlsp<" + std::to_string(directTypes.size() - 1) + ">";
+}

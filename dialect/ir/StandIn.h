@@ -1,0 +1,21 @@
+#ifndef TENSOR_LSP_DIALECT_IR_STANDIN_H
+#define TENSOR_LSP_DIALECT_IR_STANDIN_H
+
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/IR/Dialect.h"
+#include "mlir/IR/OpDefinition.h"
+#include "mlir/IR/RegionKindInterface.h"
+
+#include "dialect/ir/StandInDialect.h.inc"
+#define GET_OP_CLASSES
+#include "dialect/ir/StandInOps.h.inc"
+
+namespace tlsp {
+
+inline bool isStandIn(mlir::Operation *op) {
+  return llvm::isa_and_nonnull<StandInOp, StandInTerminatorOp>(op);
+}
+
+} // namespace tlsp
+
+#endif

@@ -1,0 +1,32 @@
+#ifndef TENSOR_LSP_SERVER_EDIT_EDITBUILDER_H
+#define TENSOR_LSP_SERVER_EDIT_EDITBUILDER_H
+
+#include "server/text/Range.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <vector>
+
+namespace tlsp {
+
+class Document;
+class Draft;
+
+/// The smallest edits, sorted and apart, that make the text say what `draft`
+/// says. The draft is of an op of `document`, under a `SoundView` that still
+/// lives. Its constants may be moved within their blocks, to where the author
+/// had them. Each statement written is parsed again and compared with its op;
+/// an error names the one that cannot be written.
+llvm::Expected<std::vector<TextEdit>> buildEdits(Document &document,
+                                                 Draft &draft);
+
+/// The last check before edits reach a file or an editor: the edited text has
+/// no new error, keeps every comment, and holds the IR of the drafts.
+llvm::Error checkEdits(Document &document, llvm::ArrayRef<TextEdit> edits,
+                       llvm::ArrayRef<const Draft *> drafts);
+
+/// `edits` are sorted and apart.
+std::string applyEdits(llvm::StringRef text, llvm::ArrayRef<TextEdit> edits);
+
+} // namespace tlsp
+
+#endif

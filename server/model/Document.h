@@ -1,0 +1,134 @@
+#ifndef TENSOR_LSP_SERVER_MODEL_DOCUMENT_H
+#define TENSOR_LSP_SERVER_MODEL_DOCUMENT_H
+
+#include "server/text/Statement.h"
+#include "server/worker/Watch.h"
+#include <optional>
+
+namespace tlsp {
+
+class StatementParser;
+
+/// What documents share: the context, and every statement parsed in it so far.
+class Workspace {
+public:
+  Workspace(mlir::MLIRContext &context, Watch &watch);
+  ~Workspace();
+
+  mlir::MLIRContext &context;
+  Watch &watch;
+  const std::unique_ptr<StatementParser> parser;
+};
+
+/// Something that MLIR's parser or verifier rejects.
+struct Problem {
+  enum class Kind { Syntax, Invalid };
+  Kind kind;
+  Range range;
+  std::string message;
+  std::vector<Note> notes;
+  Statement *statement = nullptr;
+};
+
+/// A text with its statements and their IR, kept in step edit by edit. After
+/// any edits it is what opening the final text would give.
+///
+/// Every op is where its statement is, whatever the errors: a statement that
+/// does not parse is a stand-in, and a use of an unknown value has a
+/// placeholder. Code that needs valid IR takes a `SoundView` first.
+class Document {
+public:
+  /// The caller keeps `text` alive and unchanged until the next `update`.
+  Document(Workspace &workspace, llvm::StringRef text);
+  ~Document();
+
+  /// The old text need not exist any more.
+  void update(llvm::StringRef newText, Change change);
+
+  Workspace &getWorkspace() const;
+  llvm::StringRef getText() const;
+  llvm::ArrayRef<std::unique_ptr<Statement>> getSections() const;
+  /// "After CSE (cse)" for a section of a pass dump, and otherwise empty.
+  llvm::StringRef getDumpTitle(const Statement &section) const;
+
+  /// In the order of the text; at most one for a statement.
+  std::vector<Problem> getProblems() const;
+
+  struct UnknownDialect {
+    std::string name;
+    Range firstOp;
+    unsigned ops;
+  };
+  /// The dialects of the ops that could not be checked, in order of first use.
+  std::vector<UnknownDialect> getUnknownDialects() const;
+
+  /// The statements that are analysed one at a time: functions and the like,
+  /// or a whole module if it has values of its own. None is inside another, and
+  /// none uses a value from outside.
+  std::vector<Statement *> getUnits() const;
+
+  /// The innermost statement at `offset`; a section if there is no other.
+  Statement &getStatementAt(Offset offset) const;
+  /// The name under a cursor at `offset`, or just before it.
+  NameRef getNameAt(Offset offset) const;
+  /// Null for an op without text, such as an implicit terminator.
+  static Statement *getStatement(mlir::Operation *op);
+  /// The statement whose op or argument first had this location. Copies and
+  /// rebuilt ops inherit it.
+  static Statement *getStatement(mlir::Location location);
+  /// The op's full name: `func.return` for `return`.
+  std::string getFullOpName(const Statement &statement) const;
+
+  /// Where a value, block, symbol or alias is defined.
+  NameRef findDefinition(NameRef name) const;
+  /// The uses of a definition, in the order of the text.
+  std::vector<NameRef> findUses(NameRef definition) const;
+  /// What the value or alias `spelling` would mean in `statement`.
+  NameRef lookup(Statement &statement, llvm::StringRef spelling) const;
+  /// The value that a name defines or uses; null if there is none.
+  mlir::Value getValue(NameRef name) const;
+  /// Where `value` is named; nowhere for an unnamed one or a placeholder.
+  static NameRef getDefinition(mlir::Value value);
+  /// How a use spells it, such as `%x` or `%pair#1`; empty if it has no name.
+  std::string getSpelling(mlir::Value value) const;
+  /// The type of a stand-in's value is known only if a parsed op uses it.
+  /// Otherwise it is a guess from the text, or `none`.
+  bool isTypeGuessed(mlir::Value value) const;
+
+  /// The alias statements of a section, in order. `prototype->value` is the
+  /// value of one that parsed.
+  std::vector<Statement *> getAliases(const Statement &section) const;
+
+  struct Parsed {
+    std::unique_ptr<Statement> statement;
+    std::string error;
+  };
+  /// Parses the text of one op statement as if it stood in `body`, without
+  /// changing the document. On success `statement->prototype` is set, and the
+  /// statements in its bodies are scanned but not parsed.
+  Parsed parseDetached(llvm::StringRef statementText, Body &body) const;
+
+  struct State;
+  State &getState() const { return *state; }
+
+private:
+  std::unique_ptr<State> state;
+};
+
+/// While this lives, the IR of `scope` verifies: each op that does not is
+/// swapped for a stand-in, and `Statement::op` and `Name::value` follow. The
+/// document must not be updated meanwhile. Views may nest.
+class SoundView {
+public:
+  SoundView(Document &document, Statement &scope);
+  SoundView(const SoundView &) = delete;
+  ~SoundView();
+
+private:
+  struct Swap;
+  std::vector<Swap> swaps;
+};
+
+} // namespace tlsp
+
+#endif

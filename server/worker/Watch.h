@@ -1,0 +1,96 @@
+// MLIR can crash or hang on any text, so code that calls it says first what it
+// is about to do. When the process dies, its supervisor reads that, and starts
+// the next process with one more casualty to steer around.
+
+#ifndef TENSOR_LSP_SERVER_WORKER_WATCH_H
+#define TENSOR_LSP_SERVER_WORKER_WATCH_H
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include <atomic>
+#include <string>
+#include <vector>
+
+namespace tlsp {
+
+enum class Phase : uint8_t { Idle, Parse, Verify, Rewrite, Analyze, Print };
+
+/// Plain data, so that it can live in memory shared with the supervisor.
+struct Activity {
+  /// Counts the tasks begun. One that stands still for `allowedMs` has hung.
+  std::atomic<uint64_t> tasks = 0;
+  std::atomic<uint32_t> allowedMs = 0;
+  std::atomic<Phase> phase = Phase::Idle;
+  /// A hash of the text worked on: a statement or a function.
+  std::atomic<uint64_t> key = 0;
+  /// Within a function: the rewrite being tried, and its op's offset.
+  std::atomic<uint32_t> offset = 0;
+  char rewrite[96] = {};
+};
+
+struct Casualty {
+  Phase phase;
+  uint64_t key;
+  uint32_t offset;
+  std::string rewrite;
+  /// Ends a sentence: "crashed (SIGSEGV)", "ran past its limit of 2 s".
+  std::string cause;
+};
+
+class Watch {
+public:
+  /// Unsupervised, as in tests.
+  Watch() : activity(ownActivity) {}
+  Watch(Activity &activity, std::vector<Casualty> casualties)
+      : activity(activity), casualties(std::move(casualties)) {}
+
+  /// Marks a task for as long as it lives. Tasks may nest.
+  class Task {
+  public:
+    Task(Watch &watch, Phase phase, uint64_t key, uint32_t allowedMs)
+        : activity(watch.activity), outerPhase(activity.phase),
+          outerKey(activity.key), outerAllowedMs(activity.allowedMs) {
+      set(phase, key, allowedMs);
+    }
+    Task(const Task &) = delete;
+    ~Task() { set(outerPhase, outerKey, outerAllowedMs); }
+
+    void attempt(uint32_t offset, llvm::StringRef rewrite) {
+      activity.offset.store(offset, std::memory_order_relaxed);
+      rewrite = rewrite.take_front(sizeof activity.rewrite - 1);
+      *llvm::copy(rewrite, activity.rewrite) = 0;
+    }
+
+  private:
+    void set(Phase phase, uint64_t key, uint32_t allowedMs) {
+      constexpr auto relaxed = std::memory_order_relaxed;
+      activity.tasks.store(activity.tasks.load(relaxed) + 1, relaxed);
+      activity.allowedMs.store(allowedMs, relaxed);
+      activity.phase.store(phase, relaxed);
+      activity.key.store(key, relaxed);
+      activity.rewrite[0] = 0;
+    }
+
+    Activity &activity;
+    Phase outerPhase;
+    uint64_t outerKey;
+    uint32_t outerAllowedMs;
+  };
+
+  /// The times that this task has killed a process before.
+  auto findCasualties(Phase phase, uint64_t key) const {
+    return llvm::make_filter_range(casualties, [=](const Casualty &casualty) {
+      return casualty.phase == phase && casualty.key == key;
+    });
+  }
+  void add(Casualty casualty) { casualties.push_back(std::move(casualty)); }
+
+private:
+  Activity ownActivity;
+  Activity &activity;
+  std::vector<Casualty> casualties;
+};
+
+} // namespace tlsp
+
+#endif
