@@ -1,0 +1,76 @@
+#include "dialect/ir/Plugins.h"
+#include "dialect/ir/Registry.h"
+#include "mlir/Dialect/IRDL/IRDLLoading.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Tools/Plugins/DialectPlugin.h"
+#include "mlir/Tools/Plugins/PassPlugin.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace mlir;
+using namespace tlsp;
+
+PluginChoice tlsp::choosePlugins(const Plugins &fromUser,
+                                 const Plugins &fromSettings,
+                                 bool trustSettings) {
+  PluginChoice choice{fromUser};
+  auto join = [&](std::vector<std::string> Plugins::*kind, bool trusted) {
+    for (const std::string &path : fromSettings.*kind) {
+      auto &list = trusted ? choice.load.*kind : choice.untrusted;
+      if (!llvm::is_contained(fromUser.*kind, path) &&
+          !llvm::is_contained(list, path))
+        list.push_back(path);
+    }
+  };
+  join(&Plugins::dialectLibraries, trustSettings);
+  join(&Plugins::passLibraries, trustSettings);
+  join(&Plugins::irdlFiles, /*trusted=*/true);
+  return choice;
+}
+
+static llvm::Error loadLibraries(const Plugins &plugins,
+                                 DialectRegistry &registry) {
+  for (const std::string &path : plugins.dialectLibraries) {
+    llvm::Expected<DialectPlugin> plugin = DialectPlugin::load(path);
+    if (!plugin)
+      return plugin.takeError();
+    plugin->registerDialectRegistryCallbacks(registry);
+  }
+  for (const std::string &path : plugins.passLibraries) {
+    llvm::Expected<PassPlugin> plugin = PassPlugin::load(path);
+    if (!plugin)
+      return plugin.takeError();
+    plugin->registerPassRegistryCallbacks();
+  }
+  return llvm::Error::success();
+}
+
+static llvm::Error loadIrdl(const std::string &path, MLIRContext &context) {
+  std::string where = path, cause;
+  ScopedDiagnosticHandler keepFirst(&context, [&](Diagnostic &diagnostic) {
+    if (!cause.empty())
+      return;
+    cause = diagnostic.str();
+    if (auto place = dyn_cast<FileLineColLoc>(diagnostic.getLocation()))
+      where += ":" + std::to_string(place.getLine());
+  });
+  auto module = parseSourceFile<ModuleOp>(path, ParserConfig(&context));
+  if (module && succeeded(irdl::loadDialects(*module)))
+    return llvm::Error::success();
+  return llvm::createStringError("cannot load the IRDL file " + where + ": " +
+                                 cause);
+}
+
+llvm::Expected<std::unique_ptr<MLIRContext>>
+tlsp::createContext(const DialectRegistry &registry, const Plugins &plugins) {
+  DialectRegistry added;
+  if (llvm::Error error = loadLibraries(plugins, added))
+    return error;
+  std::unique_ptr<MLIRContext> context = createContext(registry);
+  context->appendDialectRegistry(added);
+  for (const std::string &path : plugins.irdlFiles)
+    if (llvm::Error error = loadIrdl(path, *context))
+      return error;
+  return context;
+}
