@@ -1,0 +1,100 @@
+// What a rule of the second wave sees, and how it reports.
+
+#ifndef TENSOR_LSP_SERVER_LINT_UNITCONTEXT_H
+#define TENSOR_LSP_SERVER_LINT_UNITCONTEXT_H
+
+#include "dialect/rewrite/Canonicalizer.h"
+#include "server/lint/Rule.h"
+#include "server/lint/UnitReport.h"
+#include "server/model/Document.h"
+#include "llvm/ADT/DenseSet.h"
+#include <map>
+
+namespace tlsp {
+
+struct Settings;
+
+/// The unit is under a `SoundView`. Ops and values are the document's own, and
+/// must not be changed. Offsets are the text's: the engine makes them relative.
+class UnitContext {
+public:
+  UnitContext(Document &document, const Settings &settings, Statement &unit,
+              const Canonicalized &canonicalized, bool wantsFacts);
+  ~UnitContext();
+
+  /// A finding on the op's name. The reference is good until the next one.
+  Finding &report(const Rule &rule, mlir::Operation *op, std::string message);
+  /// Whether a rule earlier in the list has reported `op`.
+  bool isReported(mlir::Operation *op) const { return reported.contains(op); }
+
+  /// No fix may remove this op, or fold it into another.
+  void protect(mlir::Operation *op) { protectedOps.insert(op); }
+  bool isProtected(mlir::Operation *op) const {
+    return protectedOps.contains(op);
+  }
+
+  /// Call it before looking into other units: it makes the whole section sound,
+  /// and marks the report as resting on it.
+  void readOtherUnits();
+
+  /// The fact of a value, to add to; MLIR's own folds are in it already. Null
+  /// if facts are not wanted or the value has no name in this unit.
+  ValueFact *getFact(mlir::Value value);
+
+  /// State that several rules share, made from this context on first use.
+  template <typename T>
+  T &getShared() {
+    static char key;
+    std::shared_ptr<void> &slot = shared[&key];
+    if (!slot)
+      slot = std::make_shared<T>(*this);
+    return *static_cast<T *>(slot.get());
+  }
+
+  /// `%x`, or "the value" for one without a name.
+  std::string nameOf(mlir::Value value) const;
+  /// The op's name in the text; for an op without text, its parent's.
+  static Range getRange(mlir::Operation *op);
+  /// The name that defines the value, or else its op's.
+  static Range getRange(mlir::Value value);
+  static Fix::Target getTarget(mlir::Operation *op, uint32_t code = 0);
+
+  /// Ends the context's use.
+  UnitReport takeReport();
+
+  Document &document;
+  const Settings &settings;
+  Statement &unit;
+  const Canonicalized &canonicalized;
+  const bool wantsFacts;
+
+private:
+  UnitReport result;
+  llvm::DenseSet<mlir::Operation *> reported, protectedOps;
+  llvm::DenseMap<mlir::Value, unsigned> factIndices;
+  std::optional<SoundView> sectionView;
+  std::map<const void *, std::shared_ptr<void>> shared;
+};
+
+/// What `Rule::rewrite` sees. The unit is under a `SoundView`, which lasts
+/// until the draft has been turned into edits.
+class FixContext {
+public:
+  FixContext(Document &document, Statement &unit)
+      : document(document), unit(unit) {}
+
+  /// Null if there is no such op.
+  mlir::Operation *getOp(const Fix::Target &target) const;
+  /// Call it before looking into or drafting other units.
+  void readOtherUnits();
+
+  Document &document;
+  Statement &unit;
+
+private:
+  std::optional<SoundView> sectionView;
+};
+
+} // namespace tlsp
+
+#endif

@@ -1,0 +1,80 @@
+// `.tensor-lsp.json`, the same for the editor and the command line.
+
+#ifndef TENSOR_LSP_SERVER_SETTINGS_SETTINGS_H
+#define TENSOR_LSP_SERVER_SETTINGS_SETTINGS_H
+
+#include "server/lint/Finding.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <map>
+#include <optional>
+
+namespace tlsp {
+
+inline constexpr llvm::StringLiteral settingsFileName = ".tensor-lsp.json";
+
+struct Limits {
+  /// For folding a small function; see `getFoldMs`.
+  uint64_t foldMilliseconds = 2000;
+  /// For a worker process, on top of what the text's size calls for.
+  uint64_t memoryMegabytes = 2048;
+  uint64_t fileMegabytes = 1024;
+  /// Brackets inside brackets.
+  uint64_t nesting = 500;
+  /// For one printed op, type or preview.
+  uint64_t printedMegabytes = 64;
+
+  /// The time allowed for a function with this many bytes of text.
+  uint32_t getFoldMs(uint64_t bytes) const;
+  bool operator==(const Limits &) const = default;
+};
+
+struct Settings {
+  /// The file they were read from; empty for the defaults.
+  std::string path;
+
+  /// Unset leaves the choice to `hintsByDefault`.
+  std::optional<std::vector<const Rule *>> select;
+  std::vector<const Rule *> ignore;
+  std::map<const Rule *, Severity> severities;
+  /// Editors show hints; `check` turns this off, and shows selected ones only.
+  bool hintsByDefault = true;
+
+  /// Globs, from the directory of `path`.
+  std::vector<std::string> exclude;
+  Limits limits;
+
+  /// Absolute paths.
+  std::vector<std::string> dialectPlugins, passPlugins, irdlFiles;
+  /// The plugins that the file names, if it is not trusted. Tell the user.
+  std::vector<std::string> withheldPlugins;
+
+  Severity getSeverity(const Rule &rule) const;
+  /// Whether to show a finding of `rule` that has this severity. Only `ignore`
+  /// turns off `syntax-error` and `invalid-ir`.
+  bool shows(const Rule &rule, Severity severity) const;
+  bool isOn(const Rule &rule) const { return shows(rule, getSeverity(rule)); }
+  /// Whether a glob matches this file or directory, or a directory above it.
+  bool excludes(llvm::StringRef filePath) const;
+
+  bool operator==(const Settings &) const = default;
+};
+
+/// Plugins are code, so they load only from a file that the user vouches for.
+enum class Trust : bool { Untrusted, Trusted };
+
+/// The settings file nearest above a file, or in or above a directory; empty if
+/// there is none. The file need not exist.
+std::string findSettingsFile(llvm::StringRef path);
+/// An error starts with the path, and names the key at fault.
+llvm::Expected<Settings> loadSettings(llvm::StringRef path, Trust trust);
+llvm::Expected<Settings> parseSettings(llvm::StringRef json,
+                                       llvm::StringRef path, Trust trust);
+
+/// For `select` and `ignore`: rule names, or `ALL`.
+llvm::Expected<std::vector<const Rule *>>
+parseRuleNames(llvm::ArrayRef<std::string> names);
+
+} // namespace tlsp
+
+#endif
