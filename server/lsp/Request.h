@@ -1,0 +1,138 @@
+// What the handler of a request sees. Handlers run in a document's worker.
+
+#ifndef TENSOR_LSP_SERVER_LSP_REQUEST_H
+#define TENSOR_LSP_SERVER_LSP_REQUEST_H
+
+#include "server/text/LineIndex.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/JSON.h"
+
+namespace tlsp {
+
+class Document;
+class Linter;
+class Reports;
+struct Statement;
+struct UnitReport;
+
+/// The codes of JSON-RPC and LSP.
+enum class ErrorCode {
+  ParseError = -32700,
+  InvalidRequest = -32600,
+  MethodNotFound = -32601,
+  InvalidParams = -32602,
+  InternalError = -32603,
+  ServerNotInitialized = -32002,
+  RequestCancelled = -32800,
+  ContentModified = -32801,
+  RequestFailed = -32803,
+};
+
+/// A handler's other errors are sent as `RequestFailed`.
+llvm::Error makeError(ErrorCode code, const llvm::Twine &message);
+
+/// Follows a path such as `textDocument.hover.contentFormat`; null if it ends.
+const llvm::json::Value *findPath(const llvm::json::Object &object,
+                                  llvm::StringRef path);
+
+/// What the editor said at `initialize`.
+struct Client {
+  llvm::json::Object capabilities, initializationOptions;
+  Encoding encoding = Encoding::Utf16;
+
+  /// Whether the capability at this path is `true`.
+  bool supports(llvm::StringRef path) const;
+};
+
+struct Request {
+  /// `params.position` and `params.range`.
+  llvm::Expected<Offset> getOffset() const;
+  llvm::Expected<Range> getRange() const;
+  /// Any position or range. Null, or another value, is `InvalidParams`.
+  llvm::Expected<Offset> toOffset(const llvm::json::Value *position) const;
+  llvm::Expected<Range> toRange(const llvm::json::Value *range) const;
+
+  Position toPosition(Offset offset) const {
+    return lines.getPosition(offset, client.encoding);
+  }
+  llvm::json::Value toJson(Offset offset) const;
+  llvm::json::Value toJson(Range range) const;
+  llvm::json::Value toJson(llvm::ArrayRef<TextEdit> edits) const;
+  llvm::json::Value toLocation(Range range) const;
+  llvm::json::Value toWorkspaceEdit(llvm::ArrayRef<TextEdit> edits) const;
+
+  /// The fold results of a unit, with facts; null if they are not in. Those
+  /// that `Handler::waitsFor` names are.
+  const UnitReport *findReport(const Statement &unit) const;
+
+  /// Messages to the editor, sent before the answer. Its reply is dropped.
+  void notify(llvm::StringRef method, llvm::json::Value params) const;
+  void call(llvm::StringRef method, llvm::json::Value params) const;
+
+  const llvm::json::Object &params;
+  const Client &client;
+  llvm::StringRef uri;
+  /// The file that the URI names; empty for another scheme.
+  llvm::StringRef path;
+  int64_t version;
+  Document &document;
+  const LineIndex &lines;
+  Linter &linter;
+  const Reports &reports;
+  llvm::function_ref<void(llvm::json::Value)> send;
+};
+
+/// The text of a result. Strings in it may hold any bytes; they are made valid
+/// UTF-8 on the way out.
+struct Reply {
+  Reply(const llvm::json::Value &value);
+  Reply(llvm::json::Object value)
+      : Reply(llvm::json::Value(std::move(value))) {}
+  Reply(llvm::json::Array value) : Reply(llvm::json::Value(std::move(value))) {}
+  Reply(std::nullptr_t) : json("null") {}
+  /// For a large result, where building a `json::Value` first would be slow.
+  static Reply stream(llvm::function_ref<void(llvm::json::OStream &)> write);
+
+  std::string json;
+};
+
+struct Handler {
+  /// The document is the one whose URI is at `textDocument.uri`, `item.uri`,
+  /// `data.uri`, `uri`, or one of these in `arguments[0]`.
+  enum class Scope : uint8_t {
+    /// If it is not open, the result is null.
+    Document,
+    /// If it is not open, the handler sees an empty one under that URI.
+    AnyDocument,
+    /// Runs on each open document; the arrays that it gives are joined.
+    AllDocuments,
+  };
+  /// The units whose fold results the request waits for.
+  enum class Folds : uint8_t {
+    None,
+    /// Those at `params.position` or in `params.range`; all if it has neither.
+    InRange,
+    All,
+  };
+
+  llvm::StringRef method;
+  llvm::Expected<Reply> (*run)(const Request &request);
+  Scope scope = Scope::Document;
+  Folds waitsFor = Folds::None;
+  /// Run it in a fork of the worker, beside other requests. For anything that
+  /// rewrites IR, runs passes or takes long.
+  bool forks = false;
+};
+
+struct Features {
+  std::vector<Handler> handlers;
+  /// The server's capabilities, such as `hoverProvider`.
+  llvm::json::Object capabilities;
+};
+
+/// Adds what is under features/.
+void addFeatures(Features &features, const Client &client);
+
+} // namespace tlsp
+
+#endif
