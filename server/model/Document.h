@@ -18,6 +18,10 @@ public:
   mlir::MLIRContext &context;
   Watch &watch;
   const std::unique_ptr<StatementParser> parser;
+  /// Regions and brackets that nest deeper are refused.
+  unsigned maxNesting = 1000;
+  /// How long MLIR may take to parse or verify a statement of ordinary size.
+  uint32_t statementMs = 2000;
 };
 
 /// Something that MLIR's parser or verifier rejects.

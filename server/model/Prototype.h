@@ -33,7 +33,7 @@ struct Prototype {
   llvm::SmallVector<unsigned, 3> inputs;
   llvm::SmallVector<unsigned, 0> successors;
   llvm::SmallVector<Argument, 0> arguments;
-  /// One for each body; none if the op had to be parsed in one piece.
+  /// One for each body.
   llvm::SmallVector<Hole, 0> holes;
   /// A label's argument types.
   llvm::SmallVector<mlir::Type, 0> types;
@@ -41,13 +41,13 @@ struct Prototype {
   mlir::Attribute value;
   /// Whether the text has an attribute or type of an unknown dialect.
   bool mentionsForeign = false;
+  /// Whether ops in its regions use arguments of `storage`.
+  bool captures = false;
 
-  ~Prototype();
-
-private:
-  friend class StatementParser;
   /// Where the op's successors point.
   llvm::SmallVector<std::unique_ptr<mlir::Block>, 0> targets;
+
+  ~Prototype() { storage.clear(); }
 };
 
 } // namespace tlsp

@@ -37,7 +37,8 @@ struct Name {
     Argument,
     /// The name of a label, an alias or a symbol.
     Definition,
-    /// An argument of a function without a body.
+    /// An argument of a function without a body, or local to a region that is
+    /// no body.
     None,
   };
 
@@ -69,6 +70,12 @@ struct NameRef {
   bool operator==(const NameRef &) const = default;
 };
 
+/// A value's name, and the value that it gives in one body.
+struct Binding {
+  NameRef definition;
+  mlir::Value value;
+};
+
 /// What stands between the braces of a region, or in a section.
 struct Body {
   Statement *owner = nullptr;
@@ -78,10 +85,14 @@ struct Body {
   bool closed = true;
   std::vector<std::unique_ptr<Statement>> statements;
 
-  /// Null if the owner was parsed in one piece; its statements have no IR then.
+  /// The dialect of an op written here without one.
+  llvm::StringRef defaultDialect;
+
   mlir::Region *region = nullptr;
+  /// The arguments that the owner's own text names.
+  llvm::SmallVector<Binding, 0> arguments;
   /// The values defined here, once there are too many to search.
-  std::unique_ptr<llvm::DenseMap<uint64_t, NameRef>> index;
+  std::unique_ptr<llvm::DenseMap<uint64_t, Binding>> index;
 
   Range getRange() const;
   /// How many of the statements start at or before the absolute `offset`.
@@ -121,12 +132,18 @@ struct Statement {
   State state = State::Parsed;
   /// It parsed, but is not known to verify.
   bool unverified = false;
+  /// It passed the checks that do not wait for the statements inside it.
+  bool headVerified = false;
+  /// Its brackets nest past the limit.
+  bool tooDeep = false;
   /// Cut off its predecessor by the parser, not by the scanner.
   bool splitOff = false;
   /// Changes with every edit that affects it or anything inside it.
   uint32_t revision = 0;
   /// In the order of the text.
   llvm::SmallVector<Name, 0> names;
+  /// An empty region is no body, and an op whose parser looks into its regions
+  /// has none: such regions are part of its own text.
   llvm::SmallVector<std::unique_ptr<Body>, 0> bodies;
 
   mlir::Operation *op = nullptr;
@@ -139,6 +156,8 @@ struct Statement {
   Range getOpNameRange() const { return opName.shifted(getBegin()); }
   Statement *getParent() const { return parent ? parent->owner : nullptr; }
   Statement &getSection();
+  /// Where it is in its parent body.
+  size_t getIndex() const;
 
   /// Visits this statement and all inside it, parents first.
   void walk(llvm::function_ref<void(Statement &)> visit);
