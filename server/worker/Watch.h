@@ -35,20 +35,26 @@ struct Casualty {
   std::string rewrite;
   /// Ends a sentence: "crashed (SIGSEGV)", "ran past its limit of 2 s".
   std::string cause;
+
+  /// If so, nothing steered around the first, and another try is futile.
+  bool repeats(const Casualty &other) const {
+    return phase == other.phase && key == other.key && offset == other.offset &&
+           rewrite == other.rewrite;
+  }
 };
 
 class Watch {
 public:
   /// Unsupervised, as in tests.
-  Watch() : activity(ownActivity) {}
+  Watch() : activity(&ownActivity) {}
   Watch(Activity &activity, std::vector<Casualty> casualties)
-      : activity(activity), casualties(std::move(casualties)) {}
+      : activity(&activity), casualties(std::move(casualties)) {}
 
   /// Marks a task for as long as it lives. Tasks may nest.
   class Task {
   public:
     Task(Watch &watch, Phase phase, uint64_t key, uint32_t allowedMs)
-        : activity(watch.activity), outerPhase(activity.phase),
+        : activity(*watch.activity), outerPhase(activity.phase),
           outerKey(activity.key), outerAllowedMs(activity.allowedMs) {
       set(phase, key, allowedMs);
     }
@@ -83,11 +89,18 @@ public:
       return casualty.phase == phase && casualty.key == key;
     });
   }
+  bool knows(const Casualty &casualty) const {
+    return llvm::any_of(casualties, [&](const Casualty &known) {
+      return casualty.repeats(known);
+    });
+  }
   void add(Casualty casualty) { casualties.push_back(std::move(casualty)); }
+  /// In a fork: later tasks are reported to the fork's own supervisor.
+  void reportTo(Activity &forkActivity) { activity = &forkActivity; }
 
 private:
   Activity ownActivity;
-  Activity &activity;
+  Activity *activity;
   std::vector<Casualty> casualties;
 };
 
