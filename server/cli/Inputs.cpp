@@ -1,0 +1,171 @@
+#include "server/cli/Inputs.h"
+#include "server/cli/SourceFile.h"
+#include "server/cli/Terminal.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+namespace fs = llvm::sys::fs;
+
+namespace tlsp {
+namespace {
+
+using SharedProfile = std::shared_ptr<const Profile>;
+
+class Finder {
+public:
+  explicit Finder(const Options &options) : options(options) {}
+
+  void addNamed(StringRef path);
+
+  Inputs inputs;
+
+private:
+  void addStream(StringRef path, StringRef name);
+  void addFile(StringRef name, const SharedProfile &profile);
+  void walk(StringRef directory);
+  bool isWanted(StringRef path) const;
+  /// Null if its settings file is wrong.
+  SharedProfile getProfile(StringRef path);
+  SharedProfile loadProfile(StringRef settingsFile);
+  void fail(const Twine &message);
+
+  const Options &options;
+  StringMap<SharedProfile> profiles;
+  StringSet<> seen;
+};
+
+void Finder::fail(const Twine &message) {
+  printError(message);
+  inputs.failed = true;
+}
+
+SharedProfile Finder::loadProfile(StringRef settingsFile) {
+  Settings settings;
+  if (!settingsFile.empty()) {
+    if (Error error =
+            loadSettings(settingsFile, Trust::Trusted).moveInto(settings)) {
+      fail(toString(std::move(error)));
+      return nullptr;
+    }
+  }
+  settings.hintsByDefault = false;
+  if (!options.select.empty()) {
+    settings.select = options.select;
+    settings.ignore.clear();
+  }
+  append_range(settings.ignore, options.ignore);
+
+  PluginChoice plugins = choosePlugins(
+      options.server.plugins,
+      {settings.dialectPlugins, settings.passPlugins, settings.irdlFiles},
+      options.server.trustPlugins);
+  for (const std::string &library : plugins.untrusted)
+    printNote(settings.path + " names the plugin " + library +
+              ", which was not loaded; pass --trust-plugins to let it run");
+  return std::make_shared<Profile>(
+      Profile{std::move(settings), std::move(plugins.load)});
+}
+
+SharedProfile Finder::getProfile(StringRef path) {
+  const std::string &config = options.server.config;
+  std::string file =
+      config.empty() ? findSettingsFile(makeAbsolute(path)) : config;
+  auto [entry, isNew] = profiles.try_emplace(file);
+  if (isNew)
+    entry->second = loadProfile(file);
+  return entry->second;
+}
+
+void Finder::addStream(StringRef path, StringRef name) {
+  SharedProfile profile = getProfile(name);
+  if (!profile)
+    return;
+  Expected<std::string> content =
+      readSource(path, profile->settings.limits.fileMegabytes);
+  if (!content)
+    return fail(name + ": " + toString(content.takeError()));
+  uint64_t size = content->size();
+  inputs.files.push_back({name.str(), "", std::move(*content), size, profile});
+}
+
+void Finder::addFile(StringRef name, const SharedProfile &profile) {
+  SmallString<256> path;
+  fs::file_status status;
+  std::error_code code = fs::real_path(name, path);
+  if (code || (code = fs::status(path, status)))
+    return fail(name + ": " + code.message());
+  if (fs::is_regular_file(status) && seen.insert(path).second)
+    inputs.files.push_back(
+        {name.str(), std::string(path), "", status.getSize(), profile});
+}
+
+bool Finder::isWanted(StringRef path) const {
+  // Only `check` has a use for bytecode that nobody named.
+  return path.ends_with_insensitive(".mlir") ||
+         (path.ends_with_insensitive(".mlirbc") &&
+          options.command == Command::Check);
+}
+
+void Finder::walk(StringRef directory) {
+  SharedProfile profile = getProfile(directory);
+  if (!profile)
+    return;
+  std::vector<std::pair<std::string, bool>> entries;
+  std::error_code code;
+  // A link to a directory is not followed: it may loop, or leave the tree.
+  for (fs::directory_iterator entry(directory, code, /*follow_symlinks=*/false);
+       !code && entry != fs::directory_iterator(); entry.increment(code)) {
+    StringRef path = sys::path::remove_leading_dotslash(entry->path());
+    bool isDirectory = entry->type() == fs::file_type::directory_file;
+    if (!sys::path::filename(path).starts_with(".") &&
+        (isDirectory || isWanted(path)) &&
+        !profile->settings.excludes(makeAbsolute(path)))
+      entries.emplace_back(path, isDirectory);
+  }
+  if (code)
+    fail(directory + ": " + code.message());
+  sort(entries);
+  for (const auto &[path, isDirectory] : entries)
+    isDirectory ? walk(path) : addFile(path, profile);
+}
+
+void Finder::addNamed(StringRef path) {
+  if (path == "-")
+    return addStream(path, options.stdinFilename.empty()
+                               ? "<stdin>"
+                               : options.stdinFilename);
+  fs::file_status status;
+  if (std::error_code code = fs::status(path, status))
+    return fail(path + ": " + code.message());
+  if (fs::is_directory(status))
+    return walk(path);
+  // A file without links is open but has no name, as a here-document is.
+  if (!fs::is_regular_file(status) || status.getLinkCount() == 0)
+    return addStream(path, path);
+  SharedProfile profile = getProfile(path);
+  if (profile &&
+      !(options.forceExclude && profile->settings.excludes(makeAbsolute(path))))
+    addFile(path, profile);
+}
+
+} // namespace
+
+std::vector<const Input *> Inputs::getAll() const {
+  auto pointers = make_pointer_range(files);
+  return {pointers.begin(), pointers.end()};
+}
+
+Inputs findInputs(const Options &options) {
+  Finder finder(options);
+  for (const std::string &path : options.paths)
+    finder.addNamed(path);
+  if (finder.inputs.files.empty() && !finder.inputs.failed)
+    printNote("found no MLIR files");
+  return std::move(finder.inputs);
+}
+
+} // namespace tlsp

@@ -1,0 +1,43 @@
+// From the paths on the command line to the files to work on, each with its
+// settings.
+
+#ifndef TENSOR_LSP_SERVER_CLI_INPUTS_H
+#define TENSOR_LSP_SERVER_CLI_INPUTS_H
+
+#include "server/cli/Options.h"
+#include "server/settings/Settings.h"
+#include <memory>
+
+namespace tlsp {
+
+/// A settings file with the command line's flags on top.
+struct Profile {
+  Settings settings;
+  Plugins plugins;
+};
+
+struct Input {
+  /// As the user knows it.
+  std::string name;
+  /// With links resolved. Empty for stdin or a pipe, which can be read only
+  /// once, and whose bytes are in `content`.
+  std::string path;
+  std::string content;
+  uint64_t size = 0;
+  std::shared_ptr<const Profile> profile;
+};
+
+struct Inputs {
+  /// No file twice, and those of a directory sorted by name.
+  std::vector<Input> files;
+  /// Some path or settings file could not be read, and stderr has been told.
+  bool failed = false;
+
+  std::vector<const Input *> getAll() const;
+};
+
+Inputs findInputs(const Options &options);
+
+} // namespace tlsp
+
+#endif

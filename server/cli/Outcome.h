@@ -1,0 +1,55 @@
+// What a worker has to say about one file.
+
+#ifndef TENSOR_LSP_SERVER_CLI_OUTCOME_H
+#define TENSOR_LSP_SERVER_CLI_OUTCOME_H
+
+#include "server/cli/Options.h"
+#include "server/lint/Finding.h"
+#include "llvm/ADT/Twine.h"
+
+namespace tlsp {
+
+/// One finding, for the summary and the statistics.
+struct Counted {
+  enum class Fixable : uint8_t { No, Safely, Unsafely };
+
+  /// Its index in `getRules`.
+  uint8_t rule;
+  Severity severity;
+  Fixable fixable;
+};
+
+struct Outcome {
+  ExitCode code = Clean;
+  /// False if the task never ran, or never ended.
+  bool wasRead = true;
+  /// IR or a diff, for stdout.
+  std::string text;
+  /// The findings, in the chosen format.
+  std::string report;
+  /// Whole lines for stderr.
+  std::string messages;
+
+  std::vector<Counted> findings;
+  uint32_t fixed = 0, uncheckedOps = 0;
+
+  /// The new text differs from the old one.
+  bool changed = false;
+  /// What the file should hold from now on, if it still has `oldHash`.
+  bool replaces = false;
+  std::string replacement;
+  uint64_t oldHash = 0;
+
+  /// The worker has grown too large to be given another file.
+  bool isLast = false;
+
+  static Outcome failure(const llvm::Twine &message);
+
+  /// For another process of the same program.
+  std::string pack() const;
+  static Outcome unpack(llvm::StringRef bytes);
+};
+
+} // namespace tlsp
+
+#endif

@@ -1,0 +1,130 @@
+#include "server/cli/SourceFile.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+#include <csignal>
+#include <unistd.h>
+
+using namespace llvm;
+namespace fs = llvm::sys::fs;
+
+namespace tlsp {
+
+/// Offsets have 32 bits, whatever the settings say.
+constexpr uint64_t largestMegabytes = 4095;
+
+std::string makeAbsolute(StringRef path) {
+  SmallString<256> absolute = path;
+  std::ignore = fs::make_absolute(absolute);
+  sys::path::remove_dots(absolute);
+  return std::string(absolute);
+}
+
+static Expected<std::string> readAll(fs::file_t file, uint64_t megabytes) {
+  fs::file_status status;
+  if (std::error_code code = fs::status(file, status))
+    return errorCodeToError(code);
+  uint64_t limit = megabytes << 20;
+  std::string bytes;
+  char block[1 << 16];
+  bytes.reserve(std::min(status.getSize(), limit));
+  // A pipe has no size until it has been read.
+  while (status.getSize() <= limit && bytes.size() <= limit) {
+    Expected<size_t> count = fs::readNativeFile(file, block);
+    if (!count)
+      return count.takeError();
+    if (*count == 0)
+      return bytes;
+    bytes.append(block, *count);
+  }
+  return createStringError(formatv(
+      "larger than the limit of {0} MB (`limits.fileMegabytes`)", megabytes));
+}
+
+Expected<std::string> readSource(StringRef path, uint64_t limitMegabytes) {
+  limitMegabytes = std::min(limitMegabytes, largestMegabytes);
+  if (path == "-")
+    return readAll(fs::getStdinHandle(), limitMegabytes);
+  Expected<fs::file_t> file = fs::openNativeFileForRead(path);
+  if (!file)
+    return file.takeError();
+  scope_exit close([&] { std::ignore = fs::closeFile(*file); });
+  return readAll(*file, limitMegabytes);
+}
+
+Error checkIsText(StringRef bytes) {
+  if (hasUTF16ByteOrderMark({bytes.data(), bytes.size()}))
+    return createStringError(
+        "UTF-16 text, which MLIR cannot read; save it as UTF-8");
+  // MLIR's lexer passes over a stray NUL, so one alone proves nothing.
+  if (bytes.take_front(4096).count('\0') > 2)
+    return createStringError(
+        "binary data or UTF-16, not MLIR text or bytecode");
+  return Error::success();
+}
+
+uint64_t hashSource(StringRef bytes) { return xxh3_64bits(bytes); }
+
+static std::error_code writeLike(int descriptor, const fs::file_status &old,
+                                 StringRef text) {
+  raw_fd_ostream out(descriptor, /*shouldClose=*/false);
+  out << text;
+  out.flush();
+  if (std::error_code code = out.error()) {
+    out.clear_error();
+    return code;
+  }
+  // Only root may give a file away, but others may still keep its group.
+  if (fs::changeFileOwnership(descriptor, old.getUser(), old.getGroup()))
+    std::ignore = fs::changeFileOwnership(descriptor, -1, old.getGroup());
+  if (std::error_code code = fs::setPermissions(descriptor, old.permissions()))
+    return code;
+  // Some file systems report a full disk only now.
+  return fsync(descriptor) ? errnoAsErrorCode() : std::error_code();
+}
+
+static Error checkUnchanged(StringRef path, uint64_t oldHash) {
+  Expected<std::string> bytes = readSource(path, largestMegabytes);
+  if (!bytes)
+    return bytes.takeError();
+  if (hashSource(*bytes) != oldHash)
+    return createStringError("it has changed since it was read");
+  return Error::success();
+}
+
+Error replaceSource(StringRef path, uint64_t oldHash, StringRef text) {
+  fs::file_status old;
+  if (std::error_code code = fs::status(path, old))
+    return errorCodeToError(code);
+  // A rename would get past the file's own protection.
+  if (!fs::can_write(path) || !(old.permissions() & fs::all_write))
+    return createStringError("it is read-only");
+
+  // Ctrl-C waits until the temporary file is gone.
+  sigset_t all, before;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, &before);
+  scope_exit unblock([&] { sigprocmask(SIG_SETMASK, &before, nullptr); });
+
+  // LLVM's own temporary files would expand a `%` in the directory's name.
+  std::string temporary =
+      (sys::path::parent_path(path) + "/.tensor-lsp-XXXXXX").str();
+  int descriptor = mkstemp(temporary.data());
+  if (descriptor < 0)
+    return errorCodeToError(errnoAsErrorCode());
+  scope_exit cleanUp([&] {
+    close(descriptor);
+    std::ignore = fs::remove(temporary);
+  });
+  if (std::error_code code = writeLike(descriptor, old, text))
+    return errorCodeToError(code);
+  if (Error error = checkUnchanged(path, oldHash))
+    return error;
+  return errorCodeToError(fs::rename(temporary, path));
+}
+
+} // namespace tlsp

@@ -1,0 +1,32 @@
+// Reading users' files, and replacing them without ever damaging one. Errors
+// do not name the file: the caller knows what the user calls it.
+
+#ifndef TENSOR_LSP_SERVER_CLI_SOURCEFILE_H
+#define TENSOR_LSP_SERVER_CLI_SOURCEFILE_H
+
+#include "llvm/Support/Error.h"
+#include <string>
+
+namespace tlsp {
+
+/// Without `.` components. Links are not followed.
+std::string makeAbsolute(llvm::StringRef path);
+
+/// Reads a file, a pipe, or stdin for `-`, and refuses one past the limit.
+llvm::Expected<std::string> readSource(llvm::StringRef path,
+                                       uint64_t limitMegabytes);
+
+/// Says what the bytes are, if they cannot be MLIR text.
+llvm::Error checkIsText(llvm::StringRef bytes);
+
+uint64_t hashSource(llvm::StringRef bytes);
+
+/// Puts `text` in the file's place in one step, with the file's mode and owner,
+/// unless the file no longer has `oldHash`. `path` is not a symbolic link.
+/// After an error the file is as it was.
+llvm::Error replaceSource(llvm::StringRef path, uint64_t oldHash,
+                          llvm::StringRef text);
+
+} // namespace tlsp
+
+#endif
