@@ -21,6 +21,7 @@ include(cmake/AddLibrary.cmake)
 
 add_subdirectory(dialect)
 add_subdirectory(server)
+include(cmake/Install.cmake)
 if(TENSOR_LSP_TESTS)
   enable_testing()
   add_subdirectory(test)
