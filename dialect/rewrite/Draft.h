@@ -6,6 +6,8 @@
 
 namespace tlsp {
 
+struct Changes;
+
 /// A private copy of an op to rewrite, which remembers where each of its ops
 /// and values came from. The original is never touched. Whoever rewrites the
 /// copy does so through a rewriter that reports to `getListener()`.
@@ -50,8 +52,16 @@ public:
   /// null for a new one. Holds for block arguments and scaffolding too.
   mlir::Value getPredecessor(mlir::Value value) const;
 
-private:
+  /// Records a replacement of all uses, which a listener is not told about.
+  void noteReplaced(mlir::Value from, mlir::Value to);
+  /// Ends one rewrite, whose root descends from `origin`, and tells what it
+  /// did. Calling this is optional; it makes origins exact.
+  Changes takeChanges(mlir::Operation *origin);
+  bool hasChanges() const;
+
   struct State;
+
+private:
   std::unique_ptr<State> state;
 };
 
