@@ -12,6 +12,8 @@
 
 namespace tlsp {
 
+class PatternLibrary;
+
 enum class RewriteKind { Pattern, Fold, EraseDead, MergeConstant, Regions };
 
 /// Names a rewrite in a way that holds from one run to the next.
@@ -51,6 +53,8 @@ struct Step {
   bool gainsShape;
   /// The root's results became constants.
   bool makesConstant;
+  /// All it did was to reorder the operands of a commutative op.
+  bool reordersOperands = false;
 };
 
 /// Something that the stock canonicalizer does wrong.
@@ -121,9 +125,7 @@ public:
                     const CanonicalizeOptions &options = {});
 
 private:
-  struct Patterns;
-  mlir::MLIRContext &context;
-  std::unique_ptr<Patterns> patterns;
+  std::unique_ptr<PatternLibrary> patterns;
 };
 
 } // namespace tlsp

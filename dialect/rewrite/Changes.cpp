@@ -12,7 +12,7 @@ SmallVector<NamedAttribute, 0> tlsp::getUserAttributes(Operation *op) {
   if (op->getRawDictionaryAttrs().empty())
     return attributes;
   for (NamedAttribute attribute : op->getDiscardableAttrs())
-    if (attribute.getName() != "linalg.memoized_indexing_maps")
+    if (!isCache(attribute))
       attributes.push_back(attribute);
   return attributes;
 }

@@ -46,7 +46,13 @@ inline bool isShapeCast(mlir::Operation *op) {
   return op && isShapeCast(op->getName());
 }
 
-/// The attributes that the user put on `op`, without MLIR's own caches.
+/// Whether MLIR keeps this discardable attribute for itself and never prints
+/// it.
+inline bool isCache(mlir::NamedAttribute attribute) {
+  return attribute.getName() == "linalg.memoized_indexing_maps";
+}
+
+/// The discardable attributes of `op`, without caches.
 llvm::SmallVector<mlir::NamedAttribute, 0>
 getUserAttributes(mlir::Operation *op);
 llvm::SmallVector<mlir::NamedAttribute, 0>

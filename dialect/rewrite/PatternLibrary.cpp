@@ -1,0 +1,60 @@
+#include "dialect/rewrite/PatternLibrary.h"
+#include "dialect/rewrite/guards/Guard.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+using namespace tlsp;
+
+void PatternLibrary::refresh() {
+  if (applicator && registeredOps == context.getRegisteredOperations().size())
+    return;
+  RewritePatternSet collected(&context);
+  for (Dialect *dialect : context.getLoadedDialects())
+    dialect->getCanonicalizationPatterns(collected);
+  for (RegisteredOperationName op : context.getRegisteredOperations())
+    op.getCanonicalizationPatterns(collected, &context);
+  registeredOps = context.getRegisteredOperations().size();
+  entries.clear();
+  applicator.reset();
+  patterns = FrozenRewritePatternSet(std::move(collected));
+  applicator = std::make_unique<PatternApplicator>(patterns);
+  applicator->applyDefaultCostModel();
+}
+
+static std::string withoutNamespaces(StringRef name) {
+  std::string plain;
+  while (!name.empty()) {
+    if (name.consume_front("(anonymous namespace)::") ||
+        name.consume_front("{anonymous}::"))
+      continue;
+    if (name.consume_front("::")) {
+      while (!plain.empty() &&
+             (llvm::isAlnum(plain.back()) || plain.back() == '_'))
+        plain.pop_back();
+      continue;
+    }
+    plain += name.front();
+    name = name.drop_front();
+  }
+  return plain;
+}
+
+static std::string getReadableName(OperationName op, const Pattern *pattern) {
+  if (!pattern)
+    return (op.getStringRef() + " fold").str();
+  // An op's `canonicalize` method is wrapped in a class of this name.
+  StringRef name = pattern->getDebugName();
+  if (name.empty() || name.ends_with("FnPattern"))
+    return (op.getStringRef() + " canonicalize").str();
+  return withoutNamespaces(name);
+}
+
+const PatternLibrary::Entry &PatternLibrary::lookup(OperationName op,
+                                                    const Pattern *pattern) {
+  auto [entry, isNew] = entries.try_emplace({op, pattern});
+  if (isNew) {
+    StringRef name = names.save(getReadableName(op, pattern));
+    entry->second = {name, findGuards(op, name)};
+  }
+  return entry->second;
+}

@@ -1,0 +1,107 @@
+#include "dialect/rewrite/Referee.h"
+#include "dialect/rewrite/checks/Checks.h"
+#include "dialect/rewrite/guards/Guard.h"
+
+using namespace mlir;
+using namespace tlsp;
+
+void Referee::veto(Veto veto) {
+  vetoes.add(std::move(veto));
+  lost = true;
+}
+
+void Referee::report(Fault fault) {
+  if (reported.emplace(fault.victim, fault.kind, fault.detail).second)
+    faults.push_back(std::move(fault));
+}
+
+void Referee::judgeErasures(const Attempt &attempt) {
+  if (absorbed.empty())
+    return;
+  for (const Removal &removal : attempt.changes.removed) {
+    auto entry = absorbed.find(removal.address);
+    if (entry == absorbed.end())
+      continue;
+    if (!removal.heir && !removal.nested) {
+      if (allowLosingAttributes)
+        report(*entry->second.fault);
+      else
+        veto(entry->second);
+    }
+    absorbed.erase(entry);
+  }
+}
+
+void Referee::quarantine(const Attempt &attempt) {
+  broken.insert(attempt.draft.getRoot());
+  for (Operation *op : llvm::concat<Operation *const>(
+           attempt.changes.made, attempt.changes.modified)) {
+    for (Operation *outer = op; outer && broken.insert(outer).second;)
+      quarantined.insert(std::exchange(outer, outer->getParentOp()));
+    quarantined.insert_range(op->getUsers());
+    for (Value operand : op->getOperands())
+      quarantined.insert(operand.getDefiningOp());
+  }
+}
+
+/// Of several faults of one rewrite, the user hears of the worst.
+static const Fault *findWorst(ArrayRef<Fault> faults) {
+  const Fault *worst = nullptr;
+  for (const Fault &fault : faults)
+    if (!fault.repaired && (!worst || fault.kind > worst->kind))
+      worst = &fault;
+  return worst;
+}
+
+static Faults runChecks(const Attempt &attempt,
+                        const DenseSet<Operation *> &broken) {
+  Faults faults;
+  RewriteKind kind = attempt.rewrite.kind;
+  if (kind == RewriteKind::EraseDead || kind == RewriteKind::Regions)
+    return faults;
+  checkAttributes(attempt, faults);
+  if (kind == RewriteKind::MergeConstant)
+    return faults;
+  checkCastsBack(attempt, faults);
+  checkEncodings(attempt, faults);
+  checkConstantSizes(attempt, faults);
+  checkValidity(attempt, broken, faults);
+  return faults;
+}
+
+void Referee::judge(const Attempt &attempt, const Guard *objector) {
+  const Rewrite &rewrite = attempt.rewrite;
+  auto vetoFor = [&](std::optional<Fault> fault) {
+    return Veto{rewrite, attempt.root.getFingerprint(), std::move(fault)};
+  };
+  if (leavesNullOperand(attempt)) {
+    stopped = true;
+    return veto(vetoFor(Fault{Fault::Kind::InvalidResult, rewrite,
+                              rewrite.origin, "null operand found", false}));
+  }
+  judgeErasures(attempt);
+  Faults found = runChecks(attempt, broken);
+  if (llvm::any_of(found, [](const Fault &fault) {
+        return fault.kind == Fault::Kind::InvalidResult && !fault.repaired;
+      }))
+    quarantine(attempt);
+
+  const Fault *worst = findWorst(found);
+  // A guard that expects invalid IR only knows the cure; the checks decide.
+  if (objector && (objector->kind != Fault::Kind::InvalidResult || worst)) {
+    Veto objection = vetoFor(objector->describe(rewrite));
+    objection.guard = objector;
+    return veto(objection);
+  }
+  if (disturbsStandIn(attempt))
+    return veto(vetoFor(std::nullopt));
+  if (worst &&
+      !(allowLosingAttributes && worst->kind == Fault::Kind::DropsAttribute))
+    return veto(vetoFor(*worst));
+
+  for (Fault &fault : found)
+    report(std::move(fault));
+  if (rewrite.kind == RewriteKind::Pattern || rewrite.kind == RewriteKind::Fold)
+    for (auto &[producer, fault] : findAbsorbedAttributes(attempt))
+      absorbed.insert_or_assign(producer, vetoFor(std::move(fault)));
+}

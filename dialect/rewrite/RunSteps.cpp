@@ -1,0 +1,194 @@
+// The steps of a run: what is tried on one op, and how an attempt ends.
+
+#include "dialect/ir/Registry.h"
+#include "dialect/ir/StandIn.h"
+#include "dialect/rewrite/Run.h"
+#include "dialect/rewrite/guards/Guard.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace mlir;
+using namespace tlsp;
+
+constexpr StringLiteral deadName = "dead code removal";
+
+void Run::focusOn(Operation *op) {
+  root.take(op, draft);
+  current.origin = draft.getOrigin(op);
+  redo.reset();
+}
+
+void Run::visit(Operation *op) {
+  if (isStandIn(op) || referee.isNearDamage(op))
+    return;
+  focusOn(op);
+  if (isOpTriviallyDead(op) && begin(RewriteKind::EraseDead, deadName)) {
+    frozen.erase(op);
+    rewriter.eraseOp(op);
+    return commit();
+  }
+  if (!frozen.contains(op) && !tryFold(op) && !tryRedo(op))
+    tryPatterns(op);
+}
+
+bool Run::replaceWithFolded(Operation *op, ArrayRef<OpFoldResult> folded) {
+  rewriter.setInsertionPoint(op);
+  SmallVector<Value> values;
+  for (auto [result, type] : llvm::zip(folded, op->getResultTypes())) {
+    if (auto value = dyn_cast_if_present<Value>(result)) {
+      values.push_back(value);
+      continue;
+    }
+    Operation *constant =
+        result ? op->getDialect()->materializeConstant(
+                     rewriter, cast<Attribute>(result), type, op->getLoc())
+               : nullptr;
+    if (!constant)
+      return false;
+    values.push_back(constant->getResult(0));
+  }
+  rewriter.replaceOp(op, values);
+  return true;
+}
+
+bool Run::tryFold(Operation *op) {
+  if (op->hasTrait<OpTrait::ConstantLike>())
+    return false;
+  const PatternLibrary::Entry &entry = library.lookupFold(op->getName());
+  SmallVector<OpFoldResult> folded;
+  if (!begin(RewriteKind::Fold, entry.name, entry.guards) ||
+      failed(op->fold(folded)))
+    return false;
+  if (folded.empty()) {
+    rewriter.finalizeOpModification(op);
+  } else if (!replaceWithFolded(op, folded)) {
+    abandon();
+    return false;
+  }
+  commit();
+  return true;
+}
+
+void Run::tryPatterns(Operation *op) {
+  auto canApply = [&](const Pattern &pattern) {
+    const PatternLibrary::Entry &entry =
+        library.lookup(op->getName(), &pattern);
+    return begin(RewriteKind::Pattern, entry.name, entry.guards);
+  };
+  auto onFailure = [&](const Pattern &) { abandon(); };
+  if (succeeded(library.getApplicator().matchAndRewrite(op, rewriter, canApply,
+                                                        onFailure)))
+    commit();
+  else
+    tryRedo(op);
+}
+
+bool Run::tryRedo(Operation *op) {
+  if (!redo)
+    return false;
+  Veto veto = *std::exchange(redo, std::nullopt);
+  rewriter.setInsertionPoint(op);
+  veto.fault->repaired = succeeded(veto.guard->redo(op, rewriter));
+  referee.report(*veto.fault);
+  if (!veto.fault->repaired)
+    return false;
+  current = veto.rewrite;
+  objector = nullptr;
+  commit();
+  return true;
+}
+
+bool Run::isTidying(RewriteKind kind) const {
+  if (!options.tidy)
+    return false;
+  if (kind == RewriteKind::EraseDead)
+    return !root.original || trace.hasLostUse(root.op);
+  if (!root.isCast)
+    return false;
+  const Snapshot::Operand &source = root.operands.front();
+  if (source.castSource)
+    return !root.original || !source.originalCast;
+  return !root.original && source.type == root.resultTypes.front();
+}
+
+bool Run::begin(RewriteKind kind, StringRef name,
+                ArrayRef<const Guard *> guards) {
+  current.kind = kind;
+  current.name = name;
+  if (options.allow && !options.allow(current) && !isTidying(kind))
+    return false;
+  auto obey = [&](const Veto &veto) {
+    if (veto.guard && veto.guard->redo)
+      redo = veto;
+    else if (veto.fault)
+      referee.report(*veto.fault);
+    return false;
+  };
+  if (const Veto *veto = vetoes.find(current, root))
+    return obey(*veto);
+  if (options.onAttempt)
+    options.onAttempt(current);
+
+  objector = nullptr;
+  for (const Guard *guard : guards) {
+    if (!guard->applies(root.op))
+      continue;
+    if (guard->forbidsAttempt())
+      return obey({current, std::nullopt, guard->describe(current), guard});
+    if (!objector)
+      objector = guard;
+  }
+  return true;
+}
+
+/// Some patterns build ops before they find that they do not match.
+void Run::abandon() {
+  if (!draft.hasChanges())
+    return;
+  Attempt attempt = rewriter.finish(current, root);
+  for (Operation *op : llvm::reverse(attempt.changes.made))
+    if (!attempt.isMade(op->getParentOp()) && isOpTriviallyDead(op))
+      rewriter.eraseOp(op);
+  rewriter.finish(current, root);
+}
+
+static bool isFromPlugin(Operation *op) {
+  static const llvm::StringSet<> upstream = [] {
+    DialectRegistry registry;
+    registerUpstreamDialects(registry);
+    return llvm::StringSet<>(llvm::from_range, registry.getDialectNames());
+  }();
+  return op->isRegistered() && !isStandIn(op) &&
+         !upstream.contains(op->getName().getDialectNamespace());
+}
+
+void Run::commit() {
+  Attempt attempt = rewriter.finish(current, root);
+  referee.judge(attempt, objector);
+  if (referee.mustStop())
+    return;
+  trace.record(attempt);
+  for (const Removal &removal : attempt.changes.removed)
+    frozen.erase(removal.address);
+  bool isFolding =
+      current.kind == RewriteKind::Pattern || current.kind == RewriteKind::Fold;
+  if (isFolding)
+    metPlugin = metPlugin || isFromPlugin(current.origin) ||
+                llvm::any_of(attempt.changes.made, isFromPlugin);
+  // Inlining may bring blocks into a region that had one.
+  for (Operation *op : attempt.changes.made)
+    mayHaveCycles |= op->getNumSuccessors() != 0;
+
+  if (trace.steps.size() > stepBudget &&
+      (isFolding || current.kind == RewriteKind::Regions)) {
+    isOutOfBudget = true;
+    referee.veto({current, std::nullopt,
+                  Fault{Fault::Kind::Runaway, current, current.origin,
+                        "it applies again and again, without end", false}});
+  }
+  if (options.onStep && !referee.isRunLost()) {
+    detach();
+    options.onStep(trace.steps.size() - 1, trace.steps.back(), draft);
+    attach();
+  }
+}

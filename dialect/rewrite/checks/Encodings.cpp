@@ -1,0 +1,91 @@
+// A pattern that forgets an encoding shows it by a cast that changes nothing
+// else. Retyping the new side of that cast undoes the harm.
+
+#include "dialect/ir/Foreign.h"
+#include "dialect/rewrite/checks/Checks.h"
+#include "mlir/Interfaces/DestinationStyleOpInterface.h"
+
+using namespace mlir;
+using namespace tlsp;
+
+static Attribute getEncoding(Value value) {
+  auto type = dyn_cast<RankedTensorType>(value.getType());
+  return type ? type.getEncoding() : Attribute();
+}
+
+static bool changesEncoding(Operation *op) {
+  return isShapeCast(op) &&
+         isa<RankedTensorType>(op->getOperand(0).getType()) &&
+         isa<RankedTensorType>(op->getResult(0).getType()) &&
+         getEncoding(op->getOperand(0)) != getEncoding(op->getResult(0));
+}
+
+/// Retypes a new value, and the new destination that it is tied to.
+static bool setEncoding(Value value, Attribute encoding,
+                        const Attempt &attempt) {
+  if (getEncoding(value) == encoding)
+    return true;
+  if (!attempt.isMade(value.getDefiningOp()))
+    return false;
+  value.setType(
+      cast<RankedTensorType>(value.getType()).cloneWithEncoding(encoding));
+  auto writer = value.getDefiningOp<DestinationStyleOpInterface>();
+  return !writer ||
+         setEncoding(writer.getTiedOpOperand(cast<OpResult>(value))->get(),
+                     encoding, attempt);
+}
+
+static bool isReplacement(Value value, const Attempt &attempt) {
+  return llvm::any_of(value.getUsers(),
+                      [&](Operation *user) {
+                        return !attempt.isMade(user) && user != attempt.root.op;
+                      }) ||
+         llvm::any_of(attempt.changes.removed, [&](const Removal &removal) {
+           return llvm::is_contained(removal.replacements, value);
+         });
+}
+
+static Value skipIdentityCast(Value value) {
+  Operation *op = value.getDefiningOp();
+  return isShapeCast(op) && op->getOperand(0).getType() == value.getType()
+             ? op->getOperand(0)
+             : value;
+}
+
+/// Whether changing the encodings was all that the rewrite did.
+static bool isIdle(const Attempt &attempt) {
+  Operation *successor = attempt.getSuccessor();
+  const Removal *removal = attempt.getRootRemoval();
+  if (!successor ||
+      (removal && (removal->name != successor->getName() ||
+                   removal->inherent != getInherentAttributes(successor))))
+    return false;
+  return llvm::equal(successor->getResultTypes(), attempt.root.resultTypes) &&
+         llvm::equal(successor->getOperands(), attempt.root.operands,
+                     [](Value now, const Snapshot::Operand &before) {
+                       return now == before.value ||
+                              skipIdentityCast(now) == before.value;
+                     });
+}
+
+void tlsp::checkEncodings(const Attempt &attempt, Faults &faults) {
+  Attribute changed;
+  bool repaired = true;
+  for (Operation *cast : attempt.changes.made) {
+    if (!changesEncoding(cast))
+      continue;
+    Value source = cast->getOperand(0), result = cast->getResult(0);
+    // The user's own casts may change an encoding, and so may their merger.
+    if (attempt.root.isCast && !attempt.isMade(source.getDefiningOp()) &&
+        !llvm::is_contained(attempt.castsBack, cast))
+      continue;
+    changed = getEncoding(result) ? getEncoding(result) : getEncoding(source);
+    repaired &= isReplacement(result, attempt)
+                    ? setEncoding(source, getEncoding(result), attempt)
+                    : setEncoding(result, getEncoding(source), attempt);
+  }
+  if (changed)
+    faults.push_back({Fault::Kind::DropsEncoding, attempt.rewrite,
+                      attempt.rewrite.origin, spell(changed),
+                      repaired && !isIdle(attempt)});
+}

@@ -1,0 +1,64 @@
+#include "dialect/ir/StandIn.h"
+#include "dialect/rewrite/checks/Checks.h"
+
+using namespace mlir;
+using namespace tlsp;
+
+static Operation *findStandInAround(Operation *op, Operation *scope) {
+  while (op && op != scope)
+    if (op = op->getParentOp(); isStandIn(op) && op != scope)
+      return op;
+  return nullptr;
+}
+
+static bool isMisplaced(Operation *op, const Draft &draft) {
+  Operation *original = draft.getOriginal(op);
+  if (!original)
+    return draft.isScaffolding(op);
+  // The op around a stand-in may be rebuilt, as long as it stays around it.
+  if (isStandIn(op) &&
+      (draft.getPredecessor(op->getParentOp()) != original->getParentOp() ||
+       op->getParentOp()->getName() != original->getParentOp()->getName() ||
+       op->getParentRegion()->getRegionNumber() !=
+           original->getParentRegion()->getRegionNumber()))
+    return true;
+  return draft.getOriginal(findStandInAround(op, draft.getRoot())) !=
+         findStandInAround(original, draft.getOriginalRoot());
+}
+
+static bool usesOtherTypes(Operation *standIn, const Draft &draft) {
+  Operation *original = draft.getOriginal(standIn);
+  return original && original->getOperandTypes() != standIn->getOperandTypes();
+}
+
+/// Blocks change hands without notice, so this looks into every new op.
+static bool holdsMisplacedStandIn(Operation *made, const Draft &draft) {
+  for (Region &region : made->getRegions())
+    for (Operation &op : region.getOps())
+      if (isStandIn(&op) &&
+          (isMisplaced(&op, draft) || usesOtherTypes(&op, draft)))
+        return true;
+  return false;
+}
+
+bool tlsp::disturbsStandIn(const Attempt &attempt) {
+  const Draft &draft = attempt.draft;
+  const Changes &changes = attempt.changes;
+  auto isRemovedStandIn = [](const Removal &removal) {
+    return isa_and_nonnull<StandInDialect>(removal.name.getDialect());
+  };
+  auto isBadlyMade = [&](Operation *op) {
+    return isStandIn(op) || holdsMisplacedStandIn(op, draft);
+  };
+  auto isBadlyModified = [&](Operation *op) {
+    return isStandIn(op) && usesOtherTypes(op, draft);
+  };
+  auto isBadlyMoved = [&](Operation *op) {
+    return isMisplaced(op, draft) ||
+           (isStandIn(op) && !attempt.isMade(op->getParentOp()));
+  };
+  return llvm::any_of(changes.removed, isRemovedStandIn) ||
+         llvm::any_of(changes.made, isBadlyMade) ||
+         llvm::any_of(changes.modified, isBadlyModified) ||
+         llvm::any_of(changes.moved, isBadlyMoved);
+}
