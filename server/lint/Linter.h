@@ -48,6 +48,8 @@ public:
   /// The findings of a report that are to be shown, with the text's offsets and
   /// the settings' severities.
   std::vector<Finding> place(const UnitReport &report, Offset unitBegin) const;
+  /// The severity with which `place` would show one finding, if it would.
+  std::optional<Severity> judge(const Finding &finding, Offset unitBegin) const;
   /// Both waves, in the order of the text.
   std::vector<Finding> checkAll();
 

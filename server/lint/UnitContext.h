@@ -12,6 +12,7 @@
 
 namespace tlsp {
 
+class Outcomes;
 struct Settings;
 
 /// The unit is under a `SoundView`. Ops and values are the document's own, and
@@ -19,7 +20,8 @@ struct Settings;
 class UnitContext {
 public:
   UnitContext(Document &document, const Settings &settings, Statement &unit,
-              const Canonicalized &canonicalized, bool wantsFacts);
+              const Canonicalized &canonicalized, const Outcomes &outcomes,
+              bool wantsFacts);
   ~UnitContext();
 
   /// A finding on the op's name. The reference is good until the next one.
@@ -59,13 +61,14 @@ public:
   static Range getRange(mlir::Value value);
   static Fix::Target getTarget(mlir::Operation *op, uint32_t code = 0);
 
-  /// Ends the context's use.
+  /// Ends the context's use. The offsets are still the text's.
   UnitReport takeReport();
 
   Document &document;
   const Settings &settings;
   Statement &unit;
   const Canonicalized &canonicalized;
+  const Outcomes &outcomes;
   const bool wantsFacts;
 
 private:

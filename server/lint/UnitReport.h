@@ -50,7 +50,7 @@ struct ValueFact {
 };
 
 struct UnitReport {
-  /// Settings and suppression comments apply later, in `Linter::place`.
+  /// Sorted. Settings and suppression comments apply later, in `Linter::place`.
   std::vector<Finding> findings;
   /// Sorted. Only values with something to tell have one, and every cast.
   std::vector<ValueFact> facts;

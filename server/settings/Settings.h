@@ -12,6 +12,8 @@
 namespace tlsp {
 
 inline constexpr llvm::StringLiteral settingsFileName = ".tensor-lsp.json";
+/// How many globs the braces of one `{a,b}` glob may stand for.
+inline constexpr size_t maxGlobAlternatives = 1024;
 
 struct Limits {
   /// For folding a small function; see `getFoldMs`.
@@ -70,6 +72,9 @@ std::string findSettingsFile(llvm::StringRef path);
 llvm::Expected<Settings> loadSettings(llvm::StringRef path, Trust trust);
 llvm::Expected<Settings> parseSettings(llvm::StringRef json,
                                        llvm::StringRef path, Trust trust);
+
+/// Every key of the file, those of `limits` as `limits.nesting`.
+std::vector<std::string> listSettingsKeys();
 
 /// For `select` and `ignore`: rule names, or `ALL`.
 llvm::Expected<std::vector<const Rule *>>

@@ -1,0 +1,170 @@
+// The second wave: one traced canonicalization of a unit, and then the rules.
+
+#include "mlir/IR/OpDefinition.h"
+#include "server/lint/Engine.h"
+#include "server/lint/Facts.h"
+#include "server/lint/Outcomes.h"
+#include "server/lint/UnitContext.h"
+#include "server/settings/Settings.h"
+#include "llvm/ADT/BitVector.h"
+
+using namespace mlir;
+using llvm::Error;
+using llvm::Expected;
+
+namespace tlsp {
+
+static uint32_t countOpsInside(Operation *root) {
+  uint32_t count = 0;
+  root->walk([&](Operation *op) { count += op != root; });
+  return count;
+}
+
+static uint32_t countFoldedCasts(ArrayRef<Step> steps) {
+  DenseSet<Operation *> casts;
+  for (const Step &step : steps)
+    for (const CastFold &fold : step.casts)
+      if (fold.cast)
+        casts.insert(fold.cast);
+  return casts.size();
+}
+
+static void observeValuesInside(Operation *root, const Draft &draft,
+                                Outcomes &outcomes) {
+  root->walk([&](Operation *op) {
+    for (Value result : op->getResults())
+      outcomes.observe(result, draft);
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        for (Value argument : block.getArguments())
+          outcomes.observe(argument, draft);
+  });
+}
+
+/// The ops that were dead before anything folded.
+static SmallVector<Operation *> findUnusedOps(ArrayRef<Step> steps) {
+  SmallVector<Operation *> ops;
+  llvm::BitVector onlyErases(steps.size());
+  for (auto [index, step] : llvm::enumerate(steps)) {
+    onlyErases[index] =
+        step.rewrite.kind == RewriteKind::EraseDead && !step.rootIsNew &&
+        llvm::all_of(step.causes,
+                     [&](unsigned cause) { return onlyErases[cause]; });
+    if (onlyErases[index] &&
+        !step.rewrite.origin->hasTrait<OpTrait::ConstantLike>())
+      ops.push_back(step.rewrite.origin);
+  }
+  return ops;
+}
+
+/// A value that was just typed has no use yet, so the pass erases it unfolded.
+/// Its hover should still tell what it is.
+static void foldUnusedOps(const Linter &linter, Statement &unit,
+                          ArrayRef<Step> steps, Outcomes &outcomes) {
+  SmallVector<Operation *> unused = findUnusedOps(steps);
+  if (unused.empty())
+    return;
+  CanonicalizeOptions options = {.focus = unused, .tidy = false};
+  options.allow = [](const Rewrite &rewrite) {
+    return rewrite.kind == RewriteKind::Pattern ||
+           rewrite.kind == RewriteKind::Fold;
+  };
+  options.hoistConstants = false;
+  if (std::optional run = llvm::expectedToOptional(
+          traceAs(linter, unit, ~getKey(linter, unit), options)))
+    for (Operation *op : unused)
+      observeValuesInside(op, run->draft, outcomes);
+}
+
+static Expected<Canonicalized> observeRun(Linter &linter, Statement &unit,
+                                          bool withFacts, Outcomes &outcomes) {
+  CanonicalizeOptions options = {.recordRefusals = withFacts};
+  options.onStep = [&](unsigned index, const Step &step, const Draft &draft) {
+    if (index == 0)
+      outcomes = {};
+    outcomes.observe(step, draft);
+  };
+  Expected<Canonicalized> run = linter.trace(unit, options);
+  if (run && run->steps.empty()) {
+    outcomes = {};
+  } else if (run && withFacts) {
+    observeValuesInside(unit.op, run->draft, outcomes);
+    foldUnusedOps(linter, unit, run->steps, outcomes);
+  }
+  return run;
+}
+
+static void runRules(UnitContext &context) {
+  if (context.wantsFacts)
+    collectFacts(context);
+  for (const Rule *rule : getRules())
+    if (rule->guardsFixes)
+      rule->checkUnit(context);
+  for (const Rule *rule : getRules())
+    if (rule->checkUnit && !rule->guardsFixes &&
+        (context.wantsFacts || context.settings.isOn(*rule)))
+      rule->checkUnit(context);
+}
+
+static Error
+analyzeInto(UnitReport &report, Linter &linter, Statement &unit, bool withFacts,
+            function_ref<void(UnitContext &, const UnitReport &)> inspect) {
+  Outcomes outcomes;
+  Expected<Canonicalized> run = observeRun(linter, unit, withFacts, outcomes);
+  if (!run)
+    return run.takeError();
+  UnitContext context(linter.document, linter.settings, unit, *run, outcomes,
+                      withFacts);
+  if (Error error = runWatched(linter, Phase::Analyze, getKey(linter, unit),
+                               unit.getSection().range.size(), "the analysis",
+                               [&]() -> Error {
+                                 runRules(context);
+                                 return Error::success();
+                               }))
+    return error;
+  report = context.takeReport();
+  report.castsFolded = countFoldedCasts(run->steps);
+  report.opsBefore = countOpsInside(unit.op);
+  report.opsAfter = countOpsInside(run->draft.getRoot());
+  if (inspect)
+    inspect(context, report);
+  return Error::success();
+}
+
+UnitReport
+analyzeUnit(Linter &linter, Statement &unit, bool withFacts,
+            function_ref<void(UnitContext &, const UnitReport &)> inspect) {
+  SoundView view(linter.document, unit);
+  UnitReport report;
+  Error error = analyzeInto(report, linter, unit, withFacts, inspect);
+  std::vector<Note> faults = describeCasualties(linter, unit);
+  if (error) {
+    report.complete = false;
+    faults.push_back(
+        {unit.getOpNameRange(), "no folds are shown for this function: " +
+                                    llvm::toString(std::move(error))});
+  }
+  const Rule &rule = rules::canonicalizerFault;
+  for (Note &fault : faults)
+    report.findings.push_back(
+        {&rule, rule.severity, fault.range, std::move(fault.message)});
+  return report;
+}
+
+UnitReport Linter::analyze(Statement &unit, bool withFacts) {
+  UnitReport report = analyzeUnit(*this, unit, withFacts);
+  sortFindings(report.findings);
+  Offset begin = unit.getBegin();
+  for (Finding &finding : report.findings)
+    finding.shift(-int64_t(begin));
+  for (ValueFact &fact : report.facts) {
+    fact.definition -= begin;
+    for (CastUse &use : fact.uses)
+      use.user -= begin;
+  }
+  for (Offset &op : report.protectedOps)
+    op -= begin;
+  return report;
+}
+
+} // namespace tlsp

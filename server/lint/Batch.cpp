@@ -1,0 +1,62 @@
+#include "server/lint/Batch.h"
+
+using namespace llvm;
+
+namespace tlsp {
+
+Batch::Batch(Linter &linter) : linter(linter) {
+  for (const auto &section : linter.document.getSections())
+    views.emplace_back(linter.document, *section);
+}
+
+Batch::~Batch() = default;
+
+void Batch::leaveOut(Statement &unit, Error error) {
+  leaveOut({unit.getOpNameRange(), "this function was left as it is: " +
+                                       llvm::toString(std::move(error))});
+}
+
+bool Batch::add(Statement &unit, Draft draft, unsigned fixed) {
+  Expected<std::vector<TextEdit>> edits = buildWatched(linter, unit, draft);
+  if (!edits) {
+    leaveOut(unit, edits.takeError());
+    return false;
+  }
+  if (edits->empty())
+    return false;
+  proposals.push_back({&unit, std::move(draft), std::move(*edits), fixed});
+  return true;
+}
+
+/// Halves a group that fails its check, until the culprits stand alone.
+void Batch::accept(ArrayRef<Proposal> group) {
+  std::vector<TextEdit> edits;
+  SmallVector<const Draft *> drafts;
+  for (const Proposal &proposal : group) {
+    append_range(edits, proposal.edits);
+    drafts.push_back(&proposal.draft);
+  }
+  Error error = checkWatched(linter, edits, drafts);
+  if (!error) {
+    std::move(edits.begin(), edits.end(), std::back_inserter(result.edits));
+    for (const Proposal &proposal : group)
+      result.fixed += proposal.fixed;
+  } else if (group.size() == 1) {
+    leaveOut(*group.front().unit, std::move(error));
+  } else {
+    consumeError(std::move(error));
+    accept(group.take_front(group.size() / 2));
+    accept(group.drop_front(group.size() / 2));
+  }
+}
+
+Rewritten Batch::finish() {
+  if (!proposals.empty())
+    accept(proposals);
+  llvm::sort(result.leftOut, [](const Note &a, const Note &b) {
+    return std::tie(a.range, a.message) < std::tie(b.range, b.message);
+  });
+  return std::move(result);
+}
+
+} // namespace tlsp

@@ -1,0 +1,74 @@
+#include "server/lint/Batch.h"
+#include "server/lint/Faults.h"
+#include "server/lint/Outcomes.h"
+#include "server/lint/Replay.h"
+#include "server/lint/UnitContext.h"
+
+using namespace llvm;
+using mlir::Operation;
+
+namespace tlsp {
+
+static void addRun(Linter &linter, Batch &batch, Statement &unit,
+                   Expected<Canonicalized> run) {
+  for (Note &note : describeCasualties(linter, unit))
+    batch.leaveOut(std::move(note));
+  if (!run)
+    return batch.leaveOut(unit, run.takeError());
+  for (const Fault &fault : run->faults)
+    if (!fault.repaired)
+      batch.leaveOut(
+          {UnitContext::getRange(fault.victim),
+           (fault.rewrite.name + " was left out, as it " + describeHarm(fault))
+               .str()});
+  batch.add(unit, std::move(run->draft));
+}
+
+static DenseSet<Operation *> findOpsIn(Statement &unit, Range range) {
+  DenseSet<Operation *> ops;
+  unit.op->walk<mlir::WalkOrder::PreOrder>([&](Operation *op) {
+    if (ops.contains(op->getParentOp()) || range.contains(getOffset(op)))
+      ops.insert(op);
+  });
+  return ops;
+}
+
+static Expected<Canonicalized> tracePart(Linter &linter, Statement &unit,
+                                         Range range) {
+  DenseSet<Operation *> chosen = findOpsIn(unit, range);
+  // A cast folds by a rewrite of its user, which may lie outside the range.
+  RewriteSet castFolds;
+  if (any_of(chosen, isCast)) {
+    Expected<Canonicalized> whole = linter.trace(unit, {});
+    if (!whole)
+      return whole;
+    for (const Step &step : whole->steps)
+      for (const CastFold &fold : step.casts)
+        if (chosen.contains(fold.cast))
+          castFolds.insert(step.rewrite);
+  }
+  CanonicalizeOptions options = {.hoistConstants = false};
+  options.allow = [&](const Rewrite &rewrite) {
+    return chosen.contains(rewrite.origin) || castFolds.contains(rewrite);
+  };
+  return linter.trace(unit, options);
+}
+
+Rewritten Linter::canonicalize() {
+  return canonicalize({0, Offset(document.getText().size())});
+}
+
+Rewritten Linter::canonicalize(Range range) {
+  std::vector<Statement *> units = document.getUnits();
+  Batch batch(*this);
+  for (Statement *unit : units) {
+    Range whole = unit->getRange();
+    if (range.contains(whole))
+      addRun(*this, batch, *unit, trace(*unit, {}));
+    else if (range.touches(whole))
+      addRun(*this, batch, *unit, tracePart(*this, *unit, range));
+  }
+  return batch.finish();
+}
+
+} // namespace tlsp

@@ -1,0 +1,121 @@
+#include "server/lint/Causes.h"
+#include "mlir/IR/OpDefinition.h"
+#include "server/lint/Outcomes.h"
+#include "server/lint/Replay.h"
+#include "server/settings/Settings.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace mlir;
+
+namespace tlsp {
+
+SmallVector<Operation *> getInvolvedOps(const Step &step) {
+  SmallVector<Operation *> ops(step.touched.begin(), step.touched.end());
+  ops.push_back(step.rewrite.origin);
+  for (const CastFold &fold : step.casts)
+    if (fold.cast)
+      ops.push_back(fold.cast);
+  return ops;
+}
+
+Causes::Causes(UnitContext &context)
+    : context(context), steps(context.canonicalized.steps),
+      ownCasts(steps.size()), hiding(steps.size()), claimed(steps.size()) {
+  findOwnCasts();
+  findHiding();
+}
+
+const Rule *Causes::classify(const Step &step) {
+  RewriteKind kind = step.rewrite.kind;
+  if (kind == RewriteKind::EraseDead)
+    return &rules::deadCode;
+  if (kind == RewriteKind::MergeConstant ||
+      step.rewrite.origin->hasTrait<OpTrait::ConstantLike>())
+    return nullptr;
+  if (llvm::any_of(step.casts, [](const CastFold &fold) { return fold.cast; }))
+    return &rules::foldableCast;
+  if (step.makesConstant)
+    return &rules::constantResult;
+  return step.gainsShape ? &rules::staticShape : &rules::foldableOp;
+}
+
+bool Causes::isRoot(const Step &step) const {
+  return !step.rootIsNew && llvm::none_of(step.causes, [&](unsigned cause) {
+    return classify(steps[cause]);
+  });
+}
+
+/// Whether the step only joins a cast with what its causes put next to it.
+static bool onlyMerges(const Step &step) {
+  return !step.causes.empty() &&
+         llvm::all_of(step.casts, [&](const CastFold &fold) {
+           return !fold.cast || fold.cast == step.rewrite.origin ||
+                  (step.rootIsNew && fold.into == step.rewrite.origin &&
+                   step.rewrite.name.contains("Chained"));
+         });
+}
+
+void Causes::findOwnCasts() {
+  bool castsAreShown = context.settings.isOn(rules::foldableCast);
+  llvm::BitVector followsCast(steps.size());
+  for (auto [index, step] : llvm::enumerate(steps)) {
+    followsCast[index] = llvm::any_of(
+        step.causes, [&](unsigned cause) { return followsCast[cause]; });
+    if (classify(step) != &rules::foldableCast ||
+        (followsCast[index] && onlyMerges(step)))
+      continue;
+    ownCasts[index] = followsCast[index] = true;
+    if (castsAreShown && onlyMerges(step))
+      for (unsigned cause : step.causes)
+        claimed[cause] = steps[cause].gainsShape;
+  }
+}
+
+bool Causes::touchesProtected(const Step &step) const {
+  return llvm::any_of(getInvolvedOps(step),
+                      [&](Operation *op) { return context.isProtected(op); });
+}
+
+void Causes::findHiding() {
+  for (unsigned index = steps.size(); index-- > 0;) {
+    const Step &step = steps[index];
+    hiding[index] = hiding[index] || touchesProtected(step);
+    bool tidies = step.rewrite.kind == RewriteKind::EraseDead ||
+                  isCast(step.rewrite.origin);
+    if (hiding[index] && tidies)
+      for (unsigned cause : step.causes)
+        hiding[cause] = true;
+  }
+}
+
+Fix Causes::describeFix(ArrayRef<unsigned> goals, std::string title) const {
+  // The nearest causes are enough, and all of them would be quadratic.
+  constexpr size_t maxCauses = 12;
+  llvm::SmallSetVector<unsigned, 16> needed(goals.begin(), goals.end());
+  for (size_t next = 0; next < needed.size(); ++next)
+    for (unsigned cause : steps[needed[next]].causes)
+      if (needed.size() < goals.size() + maxCauses && !hiding[cause])
+        needed.insert(cause);
+  Fix fix = {.kind = Fix::Kind::Replay, .title = std::move(title)};
+  for (auto [position, index] : llvm::enumerate(needed))
+    fix.targets.push_back(describe(steps[index].rewrite, position < goals.size()
+                                                             ? Part::Goal
+                                                             : Part::Cause));
+  return fix;
+}
+
+void Causes::reportRoots(const Rule &rule,
+                         function_ref<Wording(const Step &)> word) {
+  for (auto [index, step] : llvm::enumerate(steps)) {
+    Operation *op = step.rewrite.origin;
+    if (classify(step) != &rule || !isRoot(step) || claimed[index] ||
+        hiding[index] || !reported.insert(op).second)
+      continue;
+    Wording wording = word(step);
+    context.report(rule, op, std::move(wording.message))
+        .fixes.push_back(
+            describeFix(unsigned(index), std::move(wording.title)));
+  }
+}
+
+} // namespace tlsp

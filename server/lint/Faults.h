@@ -1,0 +1,19 @@
+// The words for what the stock canonicalizer does wrong.
+
+#ifndef TENSOR_LSP_SERVER_LINT_FAULTS_H
+#define TENSOR_LSP_SERVER_LINT_FAULTS_H
+
+#include "dialect/rewrite/Canonicalizer.h"
+
+namespace tlsp {
+
+/// Whether the fault is the loss of an attribute or an encoding.
+bool isLoss(const Fault &fault);
+/// "attribute 'alignment'" or "the encoding #sparse".
+std::string describeLoss(const Fault &fault);
+/// Follows the name of the rewrite: "would give invalid IR: ...".
+std::string describeHarm(const Fault &fault);
+
+} // namespace tlsp
+
+#endif

@@ -1,0 +1,39 @@
+#ifndef TENSOR_LSP_SERVER_LINT_OUTCOMES_H
+#define TENSOR_LSP_SERVER_LINT_OUTCOMES_H
+
+#include "dialect/rewrite/Canonicalizer.h"
+
+namespace tlsp {
+
+/// What canonicalization makes of one of the document's values.
+struct Outcome {
+  /// The most static type known, looking through casts.
+  mlir::Type type;
+  mlir::Attribute constant;
+  /// Another of the document's values, which takes its place.
+  mlir::Value replacement;
+};
+
+/// Taken down step by step, because a value's last form is often erased once
+/// its users have folded too.
+class Outcomes {
+public:
+  /// For `CanonicalizeOptions::onStep`.
+  void observe(const Step &step, const Draft &draft);
+  void observe(mlir::Value original, const Draft &draft);
+
+  Outcome get(mlir::Value original) const;
+
+private:
+  llvm::DenseMap<mlir::Value, Outcome> outcomes;
+};
+
+/// Whether it is a tensor.cast or a memref.cast.
+bool isCast(mlir::Operation *op);
+
+/// Without its type, and with only the first elements of a large one.
+std::string abridgeConstant(mlir::Attribute constant);
+
+} // namespace tlsp
+
+#endif

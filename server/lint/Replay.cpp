@@ -1,0 +1,33 @@
+#include "server/lint/Replay.h"
+#include "server/lint/UnitContext.h"
+
+namespace tlsp {
+
+static constexpr uint32_t partCount = 3;
+
+Offset getOffset(mlir::Operation *op) { return UnitContext::getTarget(op).op; }
+
+Fix::Target describe(const Rewrite &rewrite, Part part) {
+  return {getOffset(rewrite.origin),
+          uint32_t(rewrite.kind) * partCount + uint32_t(part),
+          rewrite.name.str()};
+}
+
+Part getPart(const Fix::Target &target) {
+  return Part(target.code % partCount);
+}
+
+RewriteSet::Key RewriteSet::getKey(const Fix::Target &target) {
+  return {target.op, target.code / partCount, target.name};
+}
+
+RewriteSet::Key RewriteSet::getKey(const Rewrite &rewrite) {
+  return {getOffset(rewrite.origin), uint32_t(rewrite.kind), rewrite.name};
+}
+
+CanonicalizeOptions RewriteSet::getOptions() const {
+  return {.allow = [this](const Rewrite &rewrite) { return contains(rewrite); },
+          .hoistConstants = false};
+}
+
+} // namespace tlsp

@@ -1,0 +1,114 @@
+#include "server/lint/TextContext.h"
+#include "server/lint/Linter.h"
+#include "server/settings/Settings.h"
+#include "server/text/Lexer.h"
+#include "llvm/ADT/DenseSet.h"
+#include <map>
+
+using namespace llvm;
+
+namespace tlsp {
+
+TextContext::TextContext(const Document &document, const Directives &directives,
+                         const Settings &settings)
+    : document(document), directives(directives), settings(settings),
+      expectations(readExpectations(document.getText(), directives)),
+      problems(document.getProblems()) {
+  if (!expectations.empty())
+    matchExpectations();
+}
+
+/// The lines on which MLIR may put this error. Its parser, which reads on where
+/// ours stops, often blames the token behind the statement.
+static Range getBlamedLines(StringRef text, const Problem &problem) {
+  Range lines = problem.range;
+  if (problem.kind == Problem::Kind::Invalid || !problem.statement) {
+    lines.end = lines.begin;
+  } else {
+    Range statement = problem.statement->getRange();
+    lines.begin = std::min(lines.begin, statement.begin);
+    lines.end =
+        Lexer(text, {std::max(lines.end, statement.end), Offset(text.size())})
+            .nextCode()
+            .begin;
+  }
+  return {findLineStart(text, lines.begin), lines.end};
+}
+
+/// The function around a problem, or else its section.
+static Range getScope(const Document &document, const Problem &problem) {
+  if (Statement *unit = findUnit(document, problem.range.begin))
+    return unit->getRange();
+  return document.getStatementAt(problem.range.begin).getSection().getRange();
+}
+
+void TextContext::matchExpectations() {
+  constexpr Offset anywhere = UINT32_MAX;
+  std::multimap<Offset, const Expectation *> open;
+  for (const Expectation &expectation : expectations)
+    if (expectation.kind == "error")
+      open.emplace(expectation.line.value_or(anywhere), &expectation);
+
+  DenseSet<const Expectation *> met;
+  auto meet = [&](const Problem &problem, Range lines) {
+    size_t matches = 0;
+    for (auto [line, expectation] : make_range(open.lower_bound(lines.begin),
+                                               open.upper_bound(lines.end))) {
+      bool isPlaced = line != anywhere || expectation->designator == "unknown";
+      if (isPlaced && expectation->matches(problem.message)) {
+        met.insert(expectation);
+        ++matches;
+      }
+    }
+    return matches > 0;
+  };
+  erase_if(problems, [&](const Problem &problem) {
+    bool isExpected =
+        meet(problem, getBlamedLines(document.getText(), problem)) ||
+        meet(problem, {anywhere, anywhere});
+    if (isExpected)
+      neverReached.push_back(
+          {problem.range.begin, getScope(document, problem).end});
+    return isExpected;
+  });
+  for (const Expectation *expectation : make_second_range(open))
+    if (!met.contains(expectation))
+      unmet.push_back(expectation);
+}
+
+Finding &TextContext::report(const Rule &rule, Range range,
+                             std::string message) {
+  return findings.emplace_back(
+      Finding{&rule, rule.severity, range, std::move(message)});
+}
+
+void TextContext::reportProblems(const Rule &rule, Problem::Kind kind) {
+  bool reportsRenames =
+      !settings.select || is_contained(*settings.select, &rules::renamedOp);
+  for (const Problem &problem : problems) {
+    if (problem.kind != kind ||
+        (reportsRenames && !findNewName(document, problem).empty()))
+      continue;
+    Finding &finding = report(rule, problem.range, problem.message);
+    finding.notes = problem.notes;
+    auto stop = find_if(neverReached, [&](Range range) {
+      return range.contains(problem.range.begin);
+    });
+    if (stop != neverReached.end()) {
+      finding.severity = Severity::Hint;
+      finding.notes.push_back({{stop->begin, stop->begin},
+                               "MLIR stops at this expected error first"});
+      continue;
+    }
+    // Our advice is no part of what MLIR says.
+    StringRef said = StringRef(problem.message).split("; did you mean").first;
+    TextEdit edit = addExpectation(document.getText(), expectations,
+                                   {problem.range, said.str()}, problem.notes);
+    finding.fixes.push_back({.title = "Add an expected-error comment",
+                             .automatic = false,
+                             .range = edit.range,
+                             .text = std::move(edit.text)});
+  }
+}
+
+} // namespace tlsp

@@ -1,0 +1,93 @@
+#include "server/lint/UnitContext.h"
+#include "server/lint/Replay.h"
+
+using namespace mlir;
+
+namespace tlsp {
+
+static Statement &findNearestStatement(Operation *op) {
+  while (!Document::getStatement(op))
+    op = op->getParentOp();
+  return *Document::getStatement(op);
+}
+
+UnitContext::UnitContext(Document &document, const Settings &settings,
+                         Statement &unit, const Canonicalized &canonicalized,
+                         const Outcomes &outcomes, bool wantsFacts)
+    : document(document), settings(settings), unit(unit),
+      canonicalized(canonicalized), outcomes(outcomes), wantsFacts(wantsFacts) {
+}
+
+UnitContext::~UnitContext() = default;
+
+Finding &UnitContext::report(const Rule &rule, Operation *op,
+                             std::string message) {
+  reported.insert(op);
+  return result.findings.emplace_back(
+      Finding{&rule, rule.severity, getRange(op), std::move(message)});
+}
+
+void UnitContext::readOtherUnits() {
+  if (!sectionView)
+    sectionView.emplace(document, unit.getSection());
+  result.readsOtherUnits = true;
+}
+
+ValueFact *UnitContext::getFact(Value value) {
+  if (!wantsFacts)
+    return nullptr;
+  if (auto found = factIndices.find(value); found != factIndices.end())
+    return &result.facts[found->second];
+  NameRef name = Document::getDefinition(value);
+  if (!name || !unit.getRange().contains(name.getRange()))
+    return nullptr;
+  factIndices[value] = result.facts.size();
+  ValueFact &fact = result.facts.emplace_back();
+  fact.definition = name.getRange().begin;
+  auto first = dyn_cast_if_present<OpResult>(name.name->value);
+  if (auto own = dyn_cast<OpResult>(value); own && first)
+    fact.number = own.getResultNumber() - first.getResultNumber();
+  return &fact;
+}
+
+std::string UnitContext::nameOf(Value value) const {
+  std::string name = document.getSpelling(value);
+  return name.empty() ? "the value" : name;
+}
+
+Range UnitContext::getRange(Operation *op) {
+  return findNearestStatement(op).getOpNameRange();
+}
+
+Range UnitContext::getRange(Value value) {
+  if (NameRef name = Document::getDefinition(value))
+    return name.getRange();
+  Operation *op = value.getDefiningOp();
+  return getRange(op ? op : value.getParentBlock()->getParentOp());
+}
+
+Fix::Target UnitContext::getTarget(Operation *op, uint32_t code) {
+  return {findNearestStatement(op).getBegin(), code};
+}
+
+UnitReport UnitContext::takeReport() {
+  for (Operation *op : protectedOps)
+    result.protectedOps.push_back(getOffset(op));
+  llvm::sort(result.protectedOps);
+  llvm::sort(result.facts, [](const ValueFact &a, const ValueFact &b) {
+    return std::tie(a.definition, a.number) < std::tie(b.definition, b.number);
+  });
+  return std::move(result);
+}
+
+Operation *FixContext::getOp(const Fix::Target &target) const {
+  Statement &statement = document.getStatementAt(target.op);
+  return statement.getBegin() == target.op ? statement.op : nullptr;
+}
+
+void FixContext::readOtherUnits() {
+  if (!sectionView)
+    sectionView.emplace(document, unit.getSection());
+}
+
+} // namespace tlsp

@@ -1,0 +1,34 @@
+#include "server/lint/Faults.h"
+#include "server/lint/UnitContext.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace tlsp {
+
+static void check(UnitContext &context) {
+  llvm::DenseSet<mlir::Operation *> victims;
+  for (const Fault &fault : context.canonicalized.faults)
+    if (!isLoss(fault) && victims.insert(fault.victim).second)
+      context.report(rules::canonicalizerFault, fault.victim,
+                     llvm::formatv("--canonicalize {0} ({1})",
+                                   describeHarm(fault), fault.rewrite.name));
+}
+
+const Rule rules::canonicalizerFault = {
+    .name = "canonicalizer-fault",
+    .severity = Severity::Warning,
+    .what = "An op at which stock `--canonicalize` would crash, hang, give "
+            "invalid IR or change values.",
+    .why = "The IR is valid, but a compiler built on this MLIR mishandles it. "
+           "The message names the pattern. Our own fixes leave that rewrite "
+           "out, or make it rightly.",
+    .skips = "Changes of value that have no guard yet; see "
+             "[guarantees](guarantees.md).",
+    .example = R"mlir(
+func.func @zero(%x: tensor<?xi32>) -> tensor<?xi32> {
+  %none = arith.xori %x, %x : tensor<?xi32>
+  return %none : tensor<?xi32>
+})mlir",
+    .checkUnit = check,
+};
+
+} // namespace tlsp

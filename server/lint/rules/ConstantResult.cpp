@@ -1,0 +1,48 @@
+#include "server/lint/Causes.h"
+#include "server/lint/Outcomes.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+using llvm::formatv;
+
+namespace tlsp {
+
+static Causes::Wording word(UnitContext &context, Operation *op) {
+  for (Value result : op->getResults())
+    if (Attribute constant = context.outcomes.get(result).constant)
+      return {formatv("{0} is always {1}", context.nameOf(result),
+                      abridgeConstant(constant)),
+              formatv("Make {0} a constant", context.nameOf(result))};
+  return {formatv("the result of {0} is constant", op->getName()),
+          formatv("Replace {0} with a constant", op->getName())};
+}
+
+static void check(UnitContext &context) {
+  context.getShared<Causes>().reportRoots(
+      rules::constantResult,
+      [&](const Step &step) { return word(context, step.rewrite.origin); });
+}
+
+const Rule rules::constantResult = {
+    .name = "constant-result",
+    .severity = Severity::Hint,
+    .what = "An op whose result is provably a constant.",
+    .why = "The op computes nothing at run time, and a constant says so.",
+    .skips = "Results that become constant only after another finding is "
+             "fixed.",
+    .fix = "Replaces the op with the constant, under the same name.",
+    .example = R"mlir(
+func.func @width(%batch: tensor<?x12xf32>) -> index {
+  %axis = arith.constant 1 : index
+  %width = tensor.dim %batch, %axis : tensor<?x12xf32>
+  return %width : index
+})mlir",
+    .fixedExample = R"mlir(
+func.func @width(%batch: tensor<?x12xf32>) -> index {
+  %width = arith.constant 12 : index
+  return %width : index
+})mlir",
+    .checkUnit = check,
+};
+
+} // namespace tlsp

@@ -1,0 +1,56 @@
+#include "server/lint/Causes.h"
+#include "server/lint/Outcomes.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+using llvm::formatv;
+
+namespace tlsp {
+
+static Causes::Wording word(UnitContext &context, const Rewrite &rewrite) {
+  Operation *op = rewrite.origin;
+  if (rewrite.kind == RewriteKind::Regions)
+    return {formatv("canonicalization removes or merges blocks or block "
+                    "arguments in this {0}",
+                    op->getName()),
+            formatv("Simplify the blocks of {0}", op->getName())};
+  if (op->getNumResults() == 1) {
+    Value result = op->getResult(0);
+    if (Value other = context.outcomes.get(result).replacement)
+      return {formatv("{0} folds to {1}", context.nameOf(result),
+                      context.nameOf(other)),
+              formatv("Fold {0}", context.nameOf(result))};
+  }
+  return {formatv("canonicalization rewrites this {0} ({1})", op->getName(),
+                  rewrite.name),
+          formatv("Apply {0}", rewrite.name)};
+}
+
+static void check(UnitContext &context) {
+  context.getShared<Causes>().reportRoots(
+      rules::foldableOp,
+      [&](const Step &step) { return word(context, step.rewrite); });
+}
+
+const Rule rules::foldableOp = {
+    .name = "foldable-op",
+    .severity = Severity::Hint,
+    .what = "Any other op that canonicalization rewrites.",
+    .why = "The compiler will see something else than what is written. "
+           "`tensor-lsp explain` shows the steps.",
+    .skips = "The hoisting and merging of constants, and rewrites that only "
+             "follow from another finding.",
+    .fix = "Makes that one rewrite.",
+    .example = R"mlir(
+func.func @whole(%row: tensor<5xf32>) -> tensor<5xf32> {
+  %all = tensor.extract_slice %row[0] [5] [1] : tensor<5xf32> to tensor<5xf32>
+  return %all : tensor<5xf32>
+})mlir",
+    .fixedExample = R"mlir(
+func.func @whole(%row: tensor<5xf32>) -> tensor<5xf32> {
+  return %row : tensor<5xf32>
+})mlir",
+    .checkUnit = check,
+};
+
+} // namespace tlsp

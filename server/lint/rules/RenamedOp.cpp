@@ -1,0 +1,101 @@
+#include "server/lint/TextContext.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace tlsp {
+
+static const StringMap<StringRef> newNames = {
+    {"arith.maxf", "arith.maximumf"},
+    {"arith.minf", "arith.minimumf"},
+    {"arith.addui_carry", "arith.addui_extended"},
+    {"bufferization.to_memref", "bufferization.to_buffer"},
+    {"linalg.init_tensor", "tensor.empty"},
+    {"linalg.pad_tensor", "tensor.pad"},
+    {"linalg.tensor_collapse_shape", "tensor.collapse_shape"},
+    {"linalg.tensor_expand_shape", "tensor.expand_shape"},
+    {"llvm.mlir.null", "llvm.mlir.zero"},
+    {"math.abs", "math.absf"},
+    {"memref.buffer_cast", "bufferization.to_buffer"},
+    {"memref.clone", "bufferization.clone"},
+    {"memref.tensor_load", "bufferization.to_tensor"},
+    {"scf.foreach_thread", "scf.forall"},
+    {"scf.foreach_thread.perform_concurrently", "scf.forall.in_parallel"},
+    {"tensor.pack", "linalg.pack"},
+    {"tensor.unpack", "linalg.unpack"},
+    {"tosa.div", "tosa.intdiv"},
+    {"tosa.int_div", "tosa.intdiv"},
+    {"transform.structured.tile", "transform.structured.tile_using_for"},
+    {"transform.structured.tile_to_forall_op",
+     "transform.structured.tile_using_forall"},
+    {"vector.extractelement", "vector.extract"},
+    {"vector.insertelement", "vector.insert"},
+    {"vector.splat", "vector.broadcast"},
+    {"vector.warp_execute_on_lane_0", "gpu.warp_execute_on_lane_0"},
+};
+
+/// Without the quotes of the generic form.
+static Range getBareName(StringRef text, const Statement &statement) {
+  Range name = statement.getOpNameRange();
+  if (name.size() > 2 && name.in(text).starts_with("\""))
+    return {name.begin + 1, name.end - 1};
+  return name;
+}
+
+StringRef findNewName(const Document &document, const Problem &problem) {
+  if (!problem.statement || problem.statement->kind != Statement::Kind::Op)
+    return "";
+  StringRef text = document.getText();
+  return newNames.lookup(getBareName(text, *problem.statement).in(text));
+}
+
+static bool parsesRenamed(const Document &document, Statement &statement,
+                          Range name, StringRef newName) {
+  Range whole = statement.getRange();
+  std::string renamed = whole.in(document.getText()).str();
+  renamed.replace(name.begin - whole.begin, name.size(), newName);
+  return document.parseDetached(renamed, *statement.parent).error.empty();
+}
+
+static void check(TextContext &context) {
+  const Document &document = context.document;
+  for (const Problem &problem : context.problems) {
+    StringRef newName = findNewName(document, problem);
+    if (newName.empty())
+      continue;
+    Range name = getBareName(document.getText(), *problem.statement);
+    Finding &finding = context.report(
+        rules::renamedOp, name,
+        formatv("'{0}' is now '{1}'", name.in(document.getText()), newName));
+    if (parsesRenamed(document, *problem.statement, name, newName))
+      finding.fixes.push_back({.title = formatv("Rename to {0}", newName),
+                               .range = name,
+                               .text = newName.str()});
+    else
+      finding.message += ", whose syntax differs";
+  }
+}
+
+const Rule rules::renamedOp = {
+    .name = "renamed-op",
+    .severity = Severity::Error,
+    .what = "An op under a name that MLIR has since changed.",
+    .why = "MLIR says only that the op is unknown. Files from older releases "
+           "are often a rename away from working.",
+    .skips = "Ops that were removed with no single successor.",
+    .fix = "Renames the op, where that is all it takes to parse.",
+    .example = R"mlir(
+func.func @larger(%a: f32, %b: f32) -> f32 {
+  %max = arith.maxf %a, %b : f32
+  return %max : f32
+})mlir",
+    .fixedExample = R"mlir(
+func.func @larger(%a: f32, %b: f32) -> f32 {
+  %max = arith.maximumf %a, %b : f32
+  return %max : f32
+})mlir",
+    .checkText = check,
+};
+
+} // namespace tlsp

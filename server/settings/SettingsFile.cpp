@@ -1,0 +1,182 @@
+#include "server/lint/Rule.h"
+#include "server/settings/Nearest.h"
+#include "server/settings/Settings.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/GlobPattern.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include <nlohmann/json.hpp>
+
+using namespace llvm;
+
+namespace tlsp {
+namespace {
+
+using Json = nlohmann::json;
+using Strings = std::vector<std::string>;
+
+Error within(StringRef place, Error error) {
+  return createStringError(place + ": " + llvm::toString(std::move(error)));
+}
+
+/// Reads each member of an object by the entry of `table` with its name.
+template <typename Entry>
+Error readObject(const Json &object, const std::map<StringRef, Entry> &table,
+                 function_ref<Error(const Entry &, const Json &)> read) {
+  if (!object.is_object())
+    return createStringError("expected an object");
+  for (const auto &[key, value] : object.items()) {
+    auto entry = table.find(key);
+    if (entry == table.end())
+      return createUnknownNameError("key", key, make_first_range(table));
+    if (Error error = read(entry->second, value))
+      return within(key, std::move(error));
+  }
+  return Error::success();
+}
+
+Error readStrings(const Json &value, Strings &strings) {
+  if (!value.is_array() ||
+      !all_of(value, [](const Json &item) { return item.is_string(); }))
+    return createStringError("expected an array of strings");
+  strings = value.get<Strings>();
+  return Error::success();
+}
+
+Error readRules(const Json &value, std::vector<const Rule *> &named) {
+  Strings names;
+  if (Error error = readStrings(value, names))
+    return error;
+  return parseRuleNames(names).moveInto(named);
+}
+
+Error readSeverities(const Json &value, Settings &settings) {
+  if (!value.is_object())
+    return createStringError("expected an object");
+  for (const auto &[name, word] : value.items()) {
+    Expected<const Rule *> rule = findRule(name);
+    if (!rule)
+      return rule.takeError();
+    for (auto severity : {Severity::Error, Severity::Warning, Severity::Hint})
+      if (word == toString(severity).str())
+        settings.severities[*rule] = severity;
+    if (!settings.severities.contains(*rule))
+      return createStringError(name +
+                               R"(: expected "error", "warning" or "hint")");
+  }
+  return Error::success();
+}
+
+Error readGlobs(const Json &value, Settings &settings) {
+  if (Error error = readStrings(value, settings.exclude))
+    return error;
+  for (StringRef glob : settings.exclude)
+    if (Error error =
+            GlobPattern::create(glob, maxGlobAlternatives).takeError())
+      return within(glob, std::move(error));
+  return Error::success();
+}
+
+template <Strings Settings::*paths>
+Error readPaths(const Json &value, Settings &settings) {
+  if (Error error = readStrings(value, settings.*paths))
+    return error;
+  SmallString<256> directory = sys::path::parent_path(settings.path);
+  (void)sys::fs::make_absolute(directory);
+  for (std::string &path : settings.*paths) {
+    SmallString<256> absolute(path);
+    sys::path::make_absolute(directory, absolute);
+    sys::path::remove_dots(absolute);
+    path = absolute.str();
+  }
+  return Error::success();
+}
+
+using Limit = uint64_t Limits::*;
+const std::map<StringRef, Limit> limitKeys = {
+    {"foldMilliseconds", &Limits::foldMilliseconds},
+    {"memoryMegabytes", &Limits::memoryMegabytes},
+    {"fileMegabytes", &Limits::fileMegabytes},
+    {"nesting", &Limits::nesting},
+    {"printedMegabytes", &Limits::printedMegabytes},
+};
+
+Error readLimits(const Json &object, Settings &settings) {
+  auto read = [&](Limit limit, const Json &value) -> Error {
+    constexpr uint64_t maximum = 10'000'000;
+    if (!value.is_number_unsigned() || value == 0 || value > maximum)
+      return createStringError("expected a whole number from 1 to " +
+                               Twine(maximum));
+    settings.limits.*limit = value.get<uint64_t>();
+    return Error::success();
+  };
+  return readObject<Limit>(object, limitKeys, read);
+}
+
+using Reader = Error (*)(const Json &, Settings &);
+const std::map<StringRef, Reader> keys = {
+    {"$schema",
+     [](const Json &, Settings &) -> Error { return Error::success(); }},
+    {"select",
+     [](const Json &value, Settings &settings) {
+       return readRules(value, settings.select.emplace());
+     }},
+    {"ignore",
+     [](const Json &value, Settings &settings) {
+       return readRules(value, settings.ignore);
+     }},
+    {"severity", readSeverities},
+    {"exclude", readGlobs},
+    {"limits", readLimits},
+    {"dialectPlugins", readPaths<&Settings::dialectPlugins>},
+    {"passPlugins", readPaths<&Settings::passPlugins>},
+    {"irdlFiles", readPaths<&Settings::irdlFiles>},
+};
+
+Expected<Json> parseJson(StringRef text) {
+  // Only the library's exception says where the text goes wrong.
+  try {
+    return Json::parse(text, /*cb=*/nullptr, /*allow_exceptions=*/true,
+                       /*ignore_comments=*/true);
+  } catch (const Json::exception &exception) {
+    return createStringError(StringRef(exception.what()).split("] ").second);
+  }
+}
+
+} // namespace
+
+std::vector<std::string> listSettingsKeys() {
+  Strings names;
+  for (StringRef key : make_first_range(keys))
+    names.push_back(key.str());
+  for (StringRef key : make_first_range(limitKeys))
+    names.push_back("limits." + key.str());
+  return names;
+}
+
+Expected<Settings> parseSettings(StringRef json, StringRef path, Trust trust) {
+  Expected<Json> root = parseJson(json);
+  if (!root)
+    return within(path, root.takeError());
+  Settings settings;
+  settings.path = path;
+  auto read = [&](Reader reader, const Json &value) {
+    return reader(value, settings);
+  };
+  if (Error error = readObject<Reader>(*root, keys, read))
+    return within(path, std::move(error));
+  if (trust == Trust::Untrusted)
+    for (Strings *plugins : {&settings.dialectPlugins, &settings.passPlugins})
+      append_range(settings.withheldPlugins, std::exchange(*plugins, {}));
+  return settings;
+}
+
+Expected<Settings> loadSettings(StringRef path, Trust trust) {
+  auto buffer = MemoryBuffer::getFile(path);
+  if (!buffer)
+    return within(path, errorCodeToError(buffer.getError()));
+  return parseSettings((*buffer)->getBuffer(), path, trust);
+}
+
+} // namespace tlsp
