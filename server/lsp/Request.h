@@ -9,9 +9,11 @@
 
 namespace tlsp {
 
+class Diagnostics;
 class Document;
 class Linter;
 class Reports;
+struct Reply;
 struct Statement;
 struct UnitReport;
 
@@ -28,12 +30,30 @@ enum class ErrorCode {
   RequestFailed = -32803,
 };
 
+class ProtocolError : public llvm::ErrorInfo<ProtocolError, llvm::StringError> {
+public:
+  ProtocolError(ErrorCode code, const std::string &message)
+      : ErrorInfo(message, llvm::inconvertibleErrorCode()), code(code) {}
+
+  static char ID; // NOLINT(readability-identifier-naming)
+  const ErrorCode code;
+};
+
 /// A handler's other errors are sent as `RequestFailed`.
 llvm::Error makeError(ErrorCode code, const llvm::Twine &message);
 
 /// Follows a path such as `textDocument.hover.contentFormat`; null if it ends.
 const llvm::json::Value *findPath(const llvm::json::Object &object,
                                   llvm::StringRef path);
+std::optional<llvm::StringRef> findString(const llvm::json::Object &object, llvm::StringRef path);
+std::optional<int64_t> findInteger(const llvm::json::Object &object, llvm::StringRef path);
+
+struct PositionRange {
+  Position start, end;
+};
+/// Nothing for null, or for a value of another form.
+std::optional<Position> parsePosition(const llvm::json::Value *position);
+std::optional<PositionRange> parseRange(const llvm::json::Value *range);
 
 /// What the editor said at `initialize`.
 struct Client {
@@ -42,6 +62,10 @@ struct Client {
 
   /// Whether the capability at this path is `true`.
   bool supports(llvm::StringRef path) const;
+  /// Whether the capability at this path is a list that holds `item`.
+  bool lists(llvm::StringRef path, llvm::StringRef item) const;
+  bool pullsDiagnostics() const;
+  bool takesDiagnosticRefresh() const;
 };
 
 struct Request {
@@ -60,6 +84,8 @@ struct Request {
   llvm::json::Value toJson(llvm::ArrayRef<TextEdit> edits) const;
   llvm::json::Value toLocation(Range range) const;
   llvm::json::Value toWorkspaceEdit(llvm::ArrayRef<TextEdit> edits) const;
+  /// Writes an attribute for `Reply::stream`, much faster than `toJson`.
+  void write(llvm::json::OStream &out, llvm::StringRef key, Range range) const;
 
   /// The fold results of a unit, with facts; null if they are not in. Those
   /// that `Handler::waitsFor` names are.
@@ -79,7 +105,8 @@ struct Request {
   const LineIndex &lines;
   Linter &linter;
   const Reports &reports;
-  llvm::function_ref<void(llvm::json::Value)> send;
+  const Diagnostics &diagnostics;
+  std::function<void(llvm::StringRef method, const Reply &params, bool isCall)> send;
 };
 
 /// The text of a result. Strings in it may hold any bytes; they are made valid

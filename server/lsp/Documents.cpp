@@ -1,0 +1,189 @@
+#include "server/lsp/Documents.h"
+#include "llvm/Support/LSP/Logging.h"
+
+using namespace llvm;
+using llvm::lsp::Logger;
+
+namespace tlsp {
+namespace {
+
+/// Past these, the worker that has rested longest is stopped; it starts again
+/// when its document is used.
+constexpr size_t maxWorkers = 12, maxScratch = 1;
+
+std::optional<StringRef> findUri(const json::Object &params) {
+  for (StringRef path : {"textDocument.uri", "item.uri", "data.uri", "uri"})
+    if (std::optional<StringRef> uri = findString(params, path))
+      return uri;
+  const json::Array *arguments = params.getArray("arguments");
+  if (arguments && !arguments->empty() && arguments->front().getAsObject())
+    return findUri(*arguments->front().getAsObject());
+  return std::nullopt;
+}
+
+/// Nothing if any is malformed.
+std::optional<std::vector<ContentChange>> readChanges(const Message &message) {
+  const json::Array *array = message.params.getArray("contentChanges");
+  auto version = findInteger(message.params, "textDocument.version");
+  if (!array || !version)
+    return std::nullopt;
+  std::vector<ContentChange> changes;
+  for (const json::Value &item : *array) {
+    const json::Object *object = item.getAsObject();
+    auto text = object ? message.getText(*object) : std::nullopt;
+    if (!text)
+      return std::nullopt;
+    const json::Value *range = object->get("range");
+    changes.push_back({parseRange(range), *text, *version, message.packet});
+    if (range && !range->getAsNull() && !changes.back().range)
+      return std::nullopt;
+  }
+  // The version still moves on.
+  if (changes.empty())
+    changes.push_back({PositionRange(), "", *version});
+  return changes;
+}
+
+} // namespace
+
+OpenDocument *Documents::find(std::optional<StringRef> uri) const {
+  auto found = find_if(opened, [&](auto &each) { return each->uri == uri; });
+  return found == opened.end() ? nullptr : found->get();
+}
+
+OpenDocument &Documents::getScratch(StringRef uri) {
+  auto found = find_if(scratch, [&](auto &each) { return each->uri == uri; });
+  if (found != scratch.end())
+    return **found;
+  return *scratch.emplace_back(std::make_unique<OpenDocument>(
+      front, uri, EditedText("", nullptr, Encoding::Utf8), std::nullopt));
+}
+
+void Documents::open(const Message &didOpen) {
+  const json::Object *item = didOpen.params.getObject("textDocument");
+  auto text = item ? didOpen.getText(*item) : std::nullopt;
+  if (!text || !item->getString("uri"))
+    return Logger::error("didOpen needs a uri and a text");
+  close(didOpen);
+  opened.push_back(std::make_unique<OpenDocument>(
+      front, *item->getString("uri"),
+      EditedText(*text, didOpen.packet.get(), front.environment.client.encoding),
+      item->getInteger("version").value_or(0)));
+}
+
+void Documents::change(const Message &didChange) {
+  OpenDocument *document = find(findUri(didChange.params));
+  if (!document)
+    return Logger::error("didChange for a document that is not open");
+  auto changes = readChanges(didChange);
+  if (!changes)
+    return Logger::error("malformed didChange for {0}", document->uri);
+  reconfigure(*document);
+  for (ContentChange &change : *changes)
+    document->addChange(std::move(change));
+}
+
+void Documents::close(const Message &didClose) {
+  OpenDocument *document = find(findUri(didClose.params));
+  if (!document)
+    return;
+  document->close();
+  std::erase_if(opened, [&](auto &each) { return each.get() == document; });
+}
+
+bool Documents::route(Message &request) {
+  ArrayRef<Handler> handlers = front.environment.features.handlers;
+  const Handler *handler = find_if(
+      handlers, [&](const Handler &each) { return each.method == request.method; });
+  if (handler == handlers.end())
+    return false;
+
+  std::optional<StringRef> uri = findUri(request.params);
+  SmallVector<OpenDocument *> targets;
+  std::optional<size_t> parts;
+  if (handler->scope == Handler::Scope::AllDocuments) {
+    for (auto &document : opened)
+      targets.push_back(document.get());
+    parts = std::max<size_t>(targets.size(), 1);
+  } else if (OpenDocument *document = find(uri)) {
+    targets.push_back(document);
+  } else if (handler->scope == Handler::Scope::AnyDocument) {
+    targets.push_back(&getScratch(uri.value_or("")));
+  }
+
+  Ticket ticket = front.replies.open(request, *handler, parts);
+  if (targets.empty() && !uri && !parts)
+    front.replies.fail(ticket, ErrorCode::InvalidParams,
+                       "the params name no document");
+  else if (targets.empty())
+    front.replies.finish(ticket, "null");
+  std::string params = Reply(std::move(request.params)).json;
+  for (OpenDocument *document : targets) {
+    reconfigure(*document);
+    document->addRequest(ticket, handler - handlers.begin(), params);
+  }
+  return true;
+}
+
+void Documents::cancel(Ticket ticket) {
+  for (auto &document : getAll())
+    document->cancel(ticket);
+}
+
+void Documents::reconfigure(OpenDocument &document) {
+  if (document.reconfigure() && front.environment.client.takesDiagnosticRefresh())
+    front.transport.call("workspace/diagnostic/refresh", nullptr);
+}
+
+void Documents::reconfigure() {
+  for (auto &document : opened)
+    reconfigure(*document);
+}
+
+void Documents::clear() {
+  opened.clear();
+  scratch.clear();
+}
+
+void Documents::advance() {
+  for (auto &document : getAll())
+    document->advance();
+  while (scratch.size() > maxScratch && !scratch.front()->isBusy())
+    scratch.erase(scratch.begin());
+
+  SmallVector<OpenDocument *> waiting;
+  for (auto &document : getAll())
+    if (document->needsWorker())
+      waiting.push_back(document.get());
+  sort(waiting, [](auto *left, auto *right) { return left->lastUsed > right->lastUsed; });
+  for (OpenDocument *document : waiting)
+    while (document->needsWorker() && makeRoom())
+      document->startWorker();
+}
+
+bool Documents::makeRoom() {
+  if (getWorkers().size() < maxWorkers)
+    return true;
+  OpenDocument *oldest = nullptr;
+  for (auto &document : getAll())
+    if (document->getWorker() && !document->isBusy() &&
+        (!oldest || document->lastUsed < oldest->lastUsed))
+      oldest = document.get();
+  if (oldest)
+    oldest->stopWorker();
+  return oldest;
+}
+
+bool Documents::isBusy() const {
+  return any_of(getAll(), [](auto &document) { return document->isBusy(); });
+}
+
+SmallVector<Child *> Documents::getWorkers() const {
+  SmallVector<Child *> workers;
+  for (auto &document : getAll())
+    if (Child *worker = document->getWorker())
+      workers.push_back(worker);
+  return workers;
+}
+
+} // namespace tlsp

@@ -1,0 +1,50 @@
+#ifndef TENSOR_LSP_SERVER_LSP_EDITEDTEXT_H
+#define TENSOR_LSP_SERVER_LSP_EDITEDTEXT_H
+
+#include "server/lsp/Message.h"
+
+namespace tlsp {
+
+/// One of the `contentChanges` of a didChange.
+struct ContentChange {
+  /// Unset for the whole text.
+  std::optional<PositionRange> range;
+  llvm::StringRef text;
+  int64_t version;
+  /// Keeps `text` alive.
+  std::shared_ptr<Packet> packet;
+};
+
+/// The front's text of a document, in step with the editor's.
+class EditedText {
+public:
+  /// Takes over the packet's memory if it is large. `text` is a piece of it.
+  EditedText(llvm::StringRef text, Packet *packet, Encoding encoding);
+
+  struct Applied {
+    size_t count = 0;
+    /// Covers them all.
+    Change change;
+    /// The text has outgrown its buffer, and is in one that no worker has.
+    bool moved = false;
+  };
+  /// Applies the first of `changes`, and as many more as are best parsed again
+  /// together with it.
+  Applied apply(llvm::ArrayRef<ContentChange> changes);
+
+  llvm::StringRef getText() const { return buffer->getText(); }
+
+  std::unique_ptr<Buffer> buffer;
+  LineIndex lines;
+
+private:
+  Range resolve(const ContentChange &change) const;
+  TextEdit joinDescending(llvm::ArrayRef<ContentChange> &changes) const;
+  void replace(Range range, llvm::StringRef text, Applied &applied);
+
+  Encoding encoding;
+};
+
+} // namespace tlsp
+
+#endif

@@ -1,0 +1,64 @@
+// JSON-RPC messages, from their bytes and to them.
+
+#ifndef TENSOR_LSP_SERVER_LSP_MESSAGE_H
+#define TENSOR_LSP_SERVER_LSP_MESSAGE_H
+
+#include "server/lsp/Request.h"
+#include "server/text/Buffer.h"
+
+namespace tlsp {
+
+/// The bytes of one message. A large one is read into a `Buffer`, which the
+/// document that it opens can take over.
+struct Packet {
+  std::string small;
+  std::unique_ptr<Buffer> large;
+
+  llvm::MutableArrayRef<char> getBytes() {
+    return large ? large->getBytes()
+                 : llvm::MutableArrayRef(small.data(), small.size());
+  }
+};
+
+struct Message {
+  enum class Kind { Request, Notification, Response, Malformed };
+  Kind kind = Kind::Malformed;
+  llvm::json::Value id = nullptr;
+  std::string method;
+  /// Empty if there are none, or they are not an object.
+  llvm::json::Object params;
+  /// Unset in an error response.
+  std::optional<llvm::json::Value> result;
+
+  /// What to answer a malformed one.
+  ErrorCode errorCode = ErrorCode::InvalidRequest;
+  std::string error;
+
+  /// The `text` of this part of a didOpen or didChange. It is decoded in place
+  /// in `packet` and may hold any bytes, where `json::Value` would copy it
+  /// several times, and refuse all but UTF-8.
+  std::optional<llvm::StringRef> getText(const llvm::json::Object &part) const;
+
+  std::shared_ptr<Packet> packet;
+  std::vector<llvm::StringRef> texts;
+};
+
+Message parseMessage(Packet packet);
+Message makeMalformed(ErrorCode code, const llvm::Twine &error);
+
+/// `result` and `params` are JSON already.
+std::string formatResult(const llvm::json::Value &id, llvm::StringRef result);
+std::string formatError(const llvm::json::Value &id, ErrorCode code,
+                        llvm::StringRef message);
+std::string formatNotification(llvm::StringRef method, const Reply &params);
+std::string formatCall(int64_t id, llvm::StringRef method, const Reply &params);
+
+enum class MessageType { Error = 1, Warning = 2, Info = 3 };
+std::string formatShowMessage(MessageType type, llvm::StringRef message);
+
+/// A string that may hold any bytes.
+llvm::json::Value toJsonString(llvm::StringRef text);
+
+} // namespace tlsp
+
+#endif

@@ -1,0 +1,95 @@
+#ifndef TENSOR_LSP_SERVER_LSP_OPENDOCUMENT_H
+#define TENSOR_LSP_SERVER_LSP_OPENDOCUMENT_H
+
+#include "server/lsp/EditedText.h"
+#include "server/lsp/Progress.h"
+#include "server/lsp/Replies.h"
+#include "server/lsp/Worker.h"
+#include "server/worker/Child.h"
+#include <deque>
+#include <variant>
+
+namespace tlsp {
+
+/// What the documents use of the front.
+struct Front {
+  Environment environment;
+  Transport transport;
+  Replies replies;
+  Configurations configurations;
+};
+
+/// A document as the front holds it: its text, the edits and requests that are
+/// waiting their turn, and its worker, which it starts again after a crash.
+class OpenDocument {
+public:
+  /// Without a version, it is an empty stand-in for one that is not open.
+  OpenDocument(Front &front, llvm::StringRef uri, EditedText text,
+               std::optional<int64_t> version);
+
+  void addChange(ContentChange change);
+  void addRequest(Ticket ticket, size_t handler, std::string params);
+  void cancel(Ticket ticket);
+  /// Starts afresh if its settings have changed, and then gives true.
+  bool reconfigure();
+  /// Answers its requests, and clears its diagnostics.
+  void close();
+
+  /// Passes on what the worker has sent, and gives the worker its next job.
+  void advance();
+  bool needsWorker() const { return !worker && (isStale || !queue.empty()); }
+  void startWorker();
+  /// Its requests wait for the next worker.
+  void stopWorker();
+  /// Null if it has none.
+  Child *getWorker() const { return worker.get(); }
+  bool isBusy() const;
+
+  const std::string uri, path;
+  std::chrono::steady_clock::time_point lastUsed;
+
+private:
+  struct Job {
+    Ticket ticket;
+    size_t handler;
+    std::string params;
+  };
+  enum class Stage { Opening, Ready, Working, Paused };
+
+  void handle(const std::string &message);
+  void dispatch();
+  void applyChanges();
+  void recover(const Casualty &casualty);
+  void refuse(const std::string &reason);
+  void publishOnly(llvm::json::Array diagnostics);
+  llvm::json::Array describeRefusal() const;
+  void answerWithoutWorker(const Job &job);
+  void reportProgress();
+
+  Front &front;
+  EditedText text;
+  std::optional<int64_t> version;
+  Offset focus = 0;
+  std::shared_ptr<const Configuration> configuration;
+  std::deque<std::variant<std::vector<ContentChange>, Job>> queue;
+
+  std::unique_ptr<Child> worker;
+  Stage stage = Stage::Opening;
+  /// The requests that the worker has, and how far its own work is.
+  std::vector<Job> jobs;
+  int percentage = 100;
+  std::optional<Progress> progress;
+  /// This version's diagnostics are not all out; its errors are.
+  bool isStale = true, hasPublished = false;
+
+  std::vector<Casualty> casualties;
+  /// For this version: all deaths, and those with nothing to learn from.
+  unsigned deaths = 0, blindDeaths = 0;
+  bool loadsPlugins = true;
+  /// Why this version gets no worker; empty if it does.
+  std::string refusal;
+};
+
+} // namespace tlsp
+
+#endif

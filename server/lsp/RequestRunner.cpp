@@ -1,0 +1,172 @@
+#include "server/lsp/RequestRunner.h"
+
+using namespace llvm;
+using namespace std::chrono_literals;
+
+namespace tlsp {
+namespace {
+
+constexpr Range everywhere{0, UINT32_MAX};
+constexpr long maxForks = 4;
+constexpr unsigned maxDeaths = 40;
+/// In a small document fold results are worth this wait, even for an edit or
+/// for errors. In a large one they would not come in time.
+constexpr auto shortWait = 150ms;
+constexpr size_t smallDocumentBytes = 100 << 10;
+
+Clock::duration getShortWait(const WorkerState &state) {
+  return state.document.getText().size() < smallDocumentBytes ? shortWait : 0ms;
+}
+
+std::optional<Range> findPlace(const Request &request) {
+  if (auto offset = expectedToOptional(request.getOffset()))
+    return Range{*offset, *offset};
+  return expectedToOptional(request.getRange());
+}
+
+/// A cursor in the indentation before a function means that function.
+Range widenToLines(Range range, const LineIndex &lines) {
+  return {lines.getLineRange(lines.getLine(range.begin)).begin,
+          lines.getLineRange(lines.getLine(range.end)).end};
+}
+
+} // namespace
+
+void RequestRunner::add(const Envelope &envelope) {
+  const Handler &handler =
+      state.setup.environment.features.handlers[envelope.number];
+  json::Value params = cantFail(json::parse(envelope.text));
+  Pending request{envelope.ticket, handler, std::move(*params.getAsObject())};
+
+  std::optional<Range> place = findPlace(state.makeRequest(request.params));
+  if (place && (place->empty() || request.params.get("context")))
+    state.setup.focus = place->begin;
+  if (handler.waitsFor == Handler::Folds::InRange && place)
+    request.awaited = widenToLines(*place, state.setup.lines);
+  else if (handler.waitsFor != Handler::Folds::None)
+    request.awaited = everywhere;
+  if (handler.method == pullMethod && state.client.takesDiagnosticRefresh())
+    request.deadline = request.arrival + getShortWait(state);
+
+  if (!advance(request))
+    pending.push_back(std::move(request));
+}
+
+void RequestRunner::cancel(Ticket ticket) {
+  pending.remove_if([&](Pending &request) {
+    if (request.ticket == ticket)
+      state.forks.stop(request.fork);
+    return request.ticket == ticket;
+  });
+}
+
+void RequestRunner::advance() {
+  pending.remove_if([&](Pending &request) { return advance(request); });
+  // A fork that ended may have made room for one earlier in the list.
+  pending.remove_if(
+      [&](Pending &request) { return !request.fork && advance(request); });
+}
+
+void RequestRunner::supersede() {
+  for (Pending &request : std::exchange(pending, {})) {
+    state.forks.stop(request.fork);
+    // An editor would take a failed pull for an empty one.
+    if (request.handler.method == pullMethod)
+      run(request);
+    else
+      fail(request, ErrorCode::ContentModified, "the document has changed");
+  }
+}
+
+bool RequestRunner::advance(Pending &request) {
+  if (request.awaited && !state.reports.hasAllTouching(*request.awaited) &&
+      Clock::now() < request.deadline)
+    return false;
+  request.awaited.reset();
+  if (request.handler.forks)
+    return request.fork ? collect(request) : startFork(request);
+  run(request);
+  return true;
+}
+
+bool RequestRunner::startFork(Pending &request) {
+  if (count_if(pending, [](Pending &other) { return other.fork; }) >= maxForks)
+    return false;
+  Expected<Child *> fork = state.forks.start([&](Channel &worker) {
+    state.front = &worker;
+    run(request);
+  });
+  if (fork)
+    request.fork = *fork;
+  else
+    fail(request, ErrorCode::InternalError, toString(fork.takeError()));
+  return !request.fork;
+}
+
+bool RequestRunner::collect(Pending &request) {
+  while (auto message = request.fork->getChannel().tryReceive()) {
+    state.front->send(*message);
+    if (Envelope::unpack(*message).ticket == request.ticket) {
+      state.forks.stop(request.fork);
+      return true;
+    }
+  }
+  if (!request.fork->hasEnded())
+    return false;
+  bool retries =
+      state.forks.learnFrom(*request.fork) && ++request.deaths <= maxDeaths;
+  if (!retries)
+    fail(request, ErrorCode::RequestFailed,
+         request.handler.method + " " + describeEnd(*request.fork));
+  state.forks.stop(request.fork);
+  return !retries;
+}
+
+void RequestRunner::run(const Pending &request) {
+  Watch::Task task(state.watch, Phase::Idle, request.ticket,
+                   getJobMs(state.setup));
+  if (request.handler.method == pullMethod) {
+    state.diagnostics.choose(state.linter, state.reports, state.setup.focus);
+    owesRefresh = state.client.takesDiagnosticRefresh() &&
+                  state.diagnostics.mayChange();
+  }
+  Expected<Reply> reply = request.handler.run(state.makeRequest(request.params));
+  if (reply)
+    return state.send({Envelope::Kind::Result, request.ticket, 0, reply->json});
+  ErrorCode code = ErrorCode::RequestFailed;
+  Error error = handleErrors(reply.takeError(),
+                             [&](std::unique_ptr<ProtocolError> coded) {
+                               code = coded->code;
+                               return Error(std::move(coded));
+                             });
+  fail(request, code, toString(std::move(error)));
+}
+
+void RequestRunner::fail(const Pending &request, ErrorCode code,
+                         const Twine &message) {
+  state.send(
+      {Envelope::Kind::Failure, request.ticket, int(code), message.str()});
+}
+
+std::optional<Range> RequestRunner::findMostUrgent() const {
+  auto getUnits = [&](Range range) { return state.reports.getTouching(range).size(); };
+  std::optional<Range> urgent;
+  for (const Pending &request : pending)
+    if (request.awaited && !state.reports.hasAllTouching(*request.awaited) &&
+        (!urgent || getUnits(*request.awaited) <= getUnits(*urgent)))
+      urgent = request.awaited;
+  return urgent;
+}
+
+Clock::time_point RequestRunner::getDeadline() const {
+  Clock::time_point deadline = Clock::time_point::max();
+  for (const Pending &request : pending)
+    deadline = std::min(deadline, request.deadline);
+  return deadline;
+}
+
+Clock::time_point RequestRunner::getEndOfGrace() const {
+  return empty() ? Clock::now() : pending.back().arrival + getShortWait(state);
+}
+
+} // namespace tlsp

@@ -1,0 +1,45 @@
+// The process that runs MLIR for one document.
+
+#ifndef TENSOR_LSP_SERVER_LSP_WORKER_H
+#define TENSOR_LSP_SERVER_LSP_WORKER_H
+
+#include "server/lsp/Configuration.h"
+#include "server/lsp/Envelope.h"
+#include "server/worker/Channel.h"
+
+namespace tlsp {
+
+/// What is the same for every document.
+struct Environment {
+  const mlir::DialectRegistry &registry;
+  ServerOptions options;
+  Client client;
+  Features features;
+};
+
+/// The front's own data, of which the fork has made the worker a copy.
+struct WorkerSetup {
+  const Environment &environment;
+  const Configuration &configuration;
+  llvm::StringRef uri, path;
+  LineIndex &lines;
+  int64_t version;
+  /// Where the user last worked.
+  Offset focus;
+  std::vector<Casualty> casualties;
+  bool loadsPlugins;
+  /// False for a document that is not open in the editor.
+  bool publishes;
+  /// An earlier worker has published this version's errors.
+  bool hasPublished;
+};
+
+/// Serves until the front closes the channel.
+void runWorker(WorkerSetup setup, Channel &front, Activity &activity);
+
+/// For a worker, and for each of its forks.
+uint64_t getMemoryLimit(const Settings &settings, size_t textSize);
+
+} // namespace tlsp
+
+#endif

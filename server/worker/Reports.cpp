@@ -1,0 +1,74 @@
+#include "server/worker/Reports.h"
+#include "server/model/Document.h"
+
+using namespace llvm;
+
+namespace tlsp {
+
+std::optional<Range> moveAlong(Range range, Change change) {
+  if (range.end <= change.begin)
+    return range;
+  if (range.begin >= change.oldEnd)
+    return range.shifted(change.growth());
+  return std::nullopt;
+}
+
+Offset getDistance(Range range, Offset offset) {
+  Offset nearest = std::clamp(offset, range.begin, range.end);
+  return std::max(nearest, offset) - std::min(nearest, offset);
+}
+
+Reports::Reports(const Document &document) : document(document) { update({}); }
+
+void Reports::update(Change change) {
+  std::vector<Entry> before = std::exchange(entries, {});
+  entries.reserve(before.size());
+  auto old = before.begin();
+  missing = 0;
+  for (Statement *unit : document.getUnits()) {
+    Entry entry{unit, unit->getRange(), unit->revision,
+                unit->getSection().revision};
+    while (old != before.end() && moveAlong(old->range, change) < entry.range)
+      ++old;
+    if (old != before.end() && old->report &&
+        moveAlong(old->range, change) == entry.range &&
+        old->revision == entry.revision &&
+        (!old->report->readsOtherUnits ||
+         old->sectionRevision == entry.sectionRevision))
+      entry.report = std::move(old->report);
+    missing += !entry.report;
+    entries.push_back(std::move(entry));
+  }
+}
+
+void Reports::add(const Entry &entry, UnitReport report) {
+  missing -= !entry.report;
+  edit(entry).report = std::make_unique<UnitReport>(std::move(report));
+}
+
+ArrayRef<Reports::Entry> Reports::getTouching(Range range) const {
+  const Entry *first = partition_point(getAll(), [&](const Entry &entry) {
+    return entry.range.end < range.begin;
+  });
+  const Entry *last = partition_point(getAll(), [&](const Entry &entry) {
+    return entry.range.begin <= range.end;
+  });
+  return {first, last};
+}
+
+const UnitReport *Reports::find(const Statement &unit) const {
+  Offset begin = unit.getBegin();
+  for (const Entry &entry : getTouching({begin, begin}))
+    if (entry.unit == &unit)
+      return entry.report.get();
+  return nullptr;
+}
+
+bool Reports::hasAllTouching(Range range) const {
+  ArrayRef<Entry> touching = getTouching(range);
+  if (!missing || touching.size() == entries.size())
+    return !missing;
+  return all_of(touching, [](const Entry &entry) { return !!entry.report; });
+}
+
+} // namespace tlsp

@@ -1,0 +1,56 @@
+#ifndef TENSOR_LSP_SERVER_WORKER_REPORTS_H
+#define TENSOR_LSP_SERVER_WORKER_REPORTS_H
+
+#include "server/lint/UnitReport.h"
+#include "llvm/ADT/ArrayRef.h"
+#include <memory>
+
+namespace tlsp {
+
+class Document;
+struct Statement;
+
+/// The units of a document, each with its report for as long as that holds.
+class Reports {
+public:
+  struct Entry {
+    Statement *unit;
+    Range range;
+    uint32_t revision, sectionRevision;
+    /// Null until it is in.
+    std::unique_ptr<UnitReport> report;
+    /// How many forks have died on this text of the unit.
+    unsigned deaths = 0;
+  };
+
+  explicit Reports(const Document &document);
+
+  /// Call it after each `Document::update`. No entry outlives it.
+  void update(Change change);
+  void add(const Entry &entry, UnitReport report);
+  unsigned countDeath(const Entry &entry) { return ++edit(entry).deaths; }
+
+  /// In the order of the text.
+  llvm::ArrayRef<Entry> getAll() const { return entries; }
+  llvm::ArrayRef<Entry> getTouching(Range range) const;
+  const UnitReport *find(const Statement &unit) const;
+
+  size_t countMissing() const { return missing; }
+  bool hasAllTouching(Range range) const;
+
+private:
+  Entry &edit(const Entry &entry) { return entries[&entry - entries.data()]; }
+
+  const Document &document;
+  std::vector<Entry> entries;
+  size_t missing = 0;
+};
+
+/// Where `range` is after `change`; nothing if the change cut into it.
+std::optional<Range> moveAlong(Range range, Change change);
+/// The bytes between them; 0 if they touch.
+Offset getDistance(Range range, Offset offset);
+
+} // namespace tlsp
+
+#endif
