@@ -42,14 +42,15 @@ std::shared_ptr<const Configuration> Configurations::get(StringRef path) {
 
 void Configurations::load(const std::string &path, File &file) {
   // After an error, the last good settings stay.
-  Configuration loaded = file.configuration ? *file.configuration : Configuration();
+  Configuration loaded =
+      file.configuration ? *file.configuration : Configuration();
   if (!path.empty()) {
     // Reading the names of plugins is safe; `choosePlugins` guards the loading.
     if (Expected<Settings> settings = loadSettings(path, Trust::Trusted))
       loaded.settings = std::move(*settings);
     else
-      transport.send(
-          formatShowMessage(MessageType::Error, toString(settings.takeError())));
+      transport.send(formatShowMessage(MessageType::Error,
+                                       toString(settings.takeError())));
   }
   Plugins named{loaded.settings.dialectPlugins, loaded.settings.passPlugins,
                 loaded.settings.irdlFiles};
@@ -90,15 +91,23 @@ Plugins Configurations::getUserPlugins() const {
 bool Configurations::isTrusted(StringRef settingsPath) const {
   if (options.trustPlugins)
     return true;
+  auto holdsSettings = [&](StringRef folder) {
+    return !folder.empty() &&
+           settingsPath.starts_with((folder.rtrim('/') + "/").str());
+  };
+  if (auto *listed = client.initializationOptions.getArray("trustPlugins"))
+    return any_of(*listed, [&](const json::Value &folder) {
+      return holdsSettings(folder.getAsString().value_or(""));
+    });
   return client.initializationOptions.getBoolean("trustPlugins") == true &&
-         any_of(folders, [&](StringRef folder) {
-           return settingsPath.starts_with((folder.rtrim('/') + "/").str());
-         });
+         any_of(folders, holdsSettings);
 }
 
 void Configurations::askForTrust(const std::string &path, File &file) {
-  std::string warning = path + " names plugins, which run code on this "
-                               "machine: " + join(file.asked, ", ") + ". ";
+  std::string warning = path +
+                        " names plugins, which run code on this "
+                        "machine: " +
+                        join(file.asked, ", ") + ". ";
   if (!findPath(client.capabilities, "window.showMessage"))
     return transport.send(formatShowMessage(
         MessageType::Warning,
@@ -107,7 +116,8 @@ void Configurations::askForTrust(const std::string &path, File &file) {
   static constexpr StringLiteral accept = "Trust and load";
   json::Object question{
       {"type", int(MessageType::Warning)},
-      {"message", toJsonString("tensor-lsp: " + warning + "Do you trust them?")},
+      {"message",
+       toJsonString("tensor-lsp: " + warning + "Do you trust them?")},
       {"actions", json::Array{json::Object{{"title", "Do not load"}},
                               json::Object{{"title", accept}}}}};
   transport.call("window/showMessageRequest", std::move(question),

@@ -85,7 +85,7 @@ Expected<StringRef> unescapeInPlace(StringRef escaped) {
       size_t size = 0;
       while (rest.substr(size).starts_with("\\"))
         size += rest.substr(size).starts_with("\\u") ? 6 : 2;
-      auto run = json::parse(('"' + rest.take_front(size) + "\"").str());
+      auto run = json::parse(("\"" + rest.take_front(size) + "\"").str());
       if (!run)
         return run.takeError();
       append(*run->getAsString());
@@ -106,7 +106,8 @@ Message classify(json::Value value) {
   if (hasValidId)
     message.id = *id;
   auto method = object->getString("method");
-  if (!object->get("method") && (object->get("result") || object->get("error"))) {
+  if (!object->get("method") &&
+      (object->get("result") || object->get("error"))) {
     message.kind = Message::Kind::Response;
     if (!object->getObject("error"))
       message.result = std::move((*object)["result"]);
@@ -138,7 +139,8 @@ Message parseWhole(StringRef json) {
                 "text of documents",
                 maxOutlineBytes >> 20));
   Expected<json::Value> value = parseJson(json);
-  return value ? classify(std::move(*value)) : makeParseError(value.takeError());
+  return value ? classify(std::move(*value))
+               : makeParseError(value.takeError());
 }
 
 } // namespace
@@ -197,16 +199,18 @@ std::string formatNotification(StringRef method, const Reply &params) {
 }
 
 std::string formatCall(int64_t id, StringRef method, const Reply &params) {
-  std::string call = formatv("{{\"id\":{0},\"jsonrpc\":\"2.0\",\"method\":\"{1}\"",
-                             id, method);
-  return call + (params.json == "null" ? "" : ",\"params\":" + params.json) + "}";
+  std::string call = formatv(
+      "{{\"id\":{0},\"jsonrpc\":\"2.0\",\"method\":\"{1}\"", id, method);
+  return call + (params.json == "null" ? "" : ",\"params\":" + params.json) +
+         "}";
 }
 
 std::string formatShowMessage(MessageType type, StringRef message) {
   return formatNotification(
       "window/showMessage",
-      json::Object{{"type", int(type)},
-                   {"message", toJsonString(("tensor-lsp: " + message).str())}});
+      json::Object{
+          {"type", int(type)},
+          {"message", toJsonString(("tensor-lsp: " + message).str())}});
 }
 
 json::Value toJsonString(StringRef text) {

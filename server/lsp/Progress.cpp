@@ -16,7 +16,7 @@ void sendProgress(Transport &transport, const json::Value &token,
 
 Progress::~Progress() {
   if (shown)
-    sendProgress(transport, token, {{"kind", "end"}});
+    sendProgress(transport, token, json::Object{{"kind", "end"}});
 }
 
 void Progress::report(int percentage) {

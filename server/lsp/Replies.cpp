@@ -12,7 +12,7 @@ Ticket Replies::open(const Message &request, const Handler &handler,
       token && token->kind() != json::Value::Null && handler.forks) {
     entry.token = *token;
     sendProgress(transport, *token,
-                 {{"kind", "begin"}, {"title", handler.method}});
+                 json::Object{{"kind", "begin"}, {"title", handler.method}});
   }
   entries.emplace(++lastTicket, std::move(entry));
   return lastTicket;
@@ -42,7 +42,8 @@ void Replies::fail(Ticket ticket, ErrorCode code, StringRef message) {
 }
 
 Ticket Replies::cancel(const json::Value &id) {
-  auto found = find_if(entries, [&](auto &each) { return each.second.id == id; });
+  auto found =
+      find_if(entries, [&](auto &each) { return each.second.id == id; });
   Ticket ticket = found == entries.end() ? 0 : found->first;
   fail(ticket, ErrorCode::RequestCancelled, "the request was cancelled");
   return ticket;
@@ -57,7 +58,7 @@ void Replies::cancelAll() {
 void Replies::close(Ticket ticket, StringRef response) {
   Entry entry = std::move(entries.extract(ticket).mapped());
   if (entry.token.kind() != json::Value::Null)
-    sendProgress(transport, entry.token, {{"kind", "end"}});
+    sendProgress(transport, entry.token, json::Object{{"kind", "end"}});
   transport.send(response);
 }
 

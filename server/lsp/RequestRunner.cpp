@@ -24,12 +24,6 @@ std::optional<Range> findPlace(const Request &request) {
   return expectedToOptional(request.getRange());
 }
 
-/// A cursor in the indentation before a function means that function.
-Range widenToLines(Range range, const LineIndex &lines) {
-  return {lines.getLineRange(lines.getLine(range.begin)).begin,
-          lines.getLineRange(lines.getLine(range.end)).end};
-}
-
 } // namespace
 
 void RequestRunner::add(const Envelope &envelope) {
@@ -42,7 +36,7 @@ void RequestRunner::add(const Envelope &envelope) {
   if (place && (place->empty() || request.params.get("context")))
     state.setup.focus = place->begin;
   if (handler.waitsFor == Handler::Folds::InRange && place)
-    request.awaited = widenToLines(*place, state.setup.lines);
+    request.awaited = state.setup.lines.widenToLines(*place);
   else if (handler.waitsFor != Handler::Folds::None)
     request.awaited = everywhere;
   if (handler.method == pullMethod && state.client.takesDiagnosticRefresh())
@@ -127,10 +121,11 @@ void RequestRunner::run(const Pending &request) {
                    getJobMs(state.setup));
   if (request.handler.method == pullMethod) {
     state.diagnostics.choose(state.linter, state.reports, state.setup.focus);
-    owesRefresh = state.client.takesDiagnosticRefresh() &&
-                  state.diagnostics.mayChange();
+    owesRefresh =
+        state.client.takesDiagnosticRefresh() && state.diagnostics.mayChange();
   }
-  Expected<Reply> reply = request.handler.run(state.makeRequest(request.params));
+  Expected<Reply> reply =
+      request.handler.run(state.makeRequest(request.params));
   if (reply)
     return state.send({Envelope::Kind::Result, request.ticket, 0, reply->json});
   ErrorCode code = ErrorCode::RequestFailed;
@@ -149,7 +144,9 @@ void RequestRunner::fail(const Pending &request, ErrorCode code,
 }
 
 std::optional<Range> RequestRunner::findMostUrgent() const {
-  auto getUnits = [&](Range range) { return state.reports.getTouching(range).size(); };
+  auto getUnits = [&](Range range) {
+    return state.reports.getTouching(range).size();
+  };
   std::optional<Range> urgent;
   for (const Pending &request : pending)
     if (request.awaited && !state.reports.hasAllTouching(*request.awaited) &&

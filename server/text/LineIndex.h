@@ -35,6 +35,10 @@ public:
   uint32_t getLine(Offset offset) const;
   /// Without the line break. Empty, at the end, for a line past the last.
   Range getLineRange(uint32_t line) const;
+  Range widenToLines(Range range) const {
+    return {getLineRange(getLine(range.begin)).begin,
+            getLineRange(getLine(range.end)).end};
+  }
 
   /// An offset inside a character or a line break stands for its start.
   Position getPosition(Offset offset, Encoding encoding) const;

@@ -29,9 +29,11 @@ void Analyzer::start(Offset focus, Range first) {
     if (!entry.report)
       queue.push_back(&entry);
   auto getRank = [&](const Reports::Entry *entry) {
-    return std::pair(!entry->range.touches(first), getDistance(entry->range, focus));
+    return std::pair(!entry->range.touches(first),
+                     getDistance(entry->range, focus));
   };
-  stable_sort(queue, [&](auto *left, auto *right) { return getRank(left) < getRank(right); });
+  sort(queue,
+       [&](auto *left, auto *right) { return getRank(left) < getRank(right); });
   // Patterns that are gathered here need not be gathered in every fork.
   mlir::OwningOpRef<mlir::ModuleOp> empty = mlir::ModuleOp::create(
       mlir::UnknownLoc::get(&linter.document.getWorkspace().context));

@@ -1,0 +1,139 @@
+#include "server/lsp/CodeActions.h"
+#include "server/lint/Linter.h"
+#include "server/lsp/Diagnostics.h"
+#include "server/lsp/Message.h"
+#include "server/lsp/Offers.h"
+#include "llvm/Support/Base64.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace tlsp {
+namespace {
+
+bool resolvesEdits(const Client &client) {
+  return client.lists("textDocument.codeAction.resolveSupport.properties",
+                      "edit");
+}
+
+Error makeUnknownAction() {
+  return makeError(ErrorCode::InvalidParams, "this is not one of our actions");
+}
+
+Expected<Rewritten> computeFix(Linter &linter, StringRef encoded) {
+  std::vector<char> bytes;
+  std::optional<Finding> finding;
+  if (!errorToBool(decodeBase64(encoded, bytes)))
+    finding = deserializeFinding({bytes.data(), bytes.size()});
+  if (!finding || finding->fixes.empty())
+    return makeUnknownAction();
+  auto edits = linter.computeFix(*finding, finding->fixes.front());
+  if (!edits)
+    return edits.takeError();
+  return Rewritten{std::move(*edits)};
+}
+
+Expected<Rewritten> compute(Linter &linter, const json::Object &data) {
+  if (std::optional<StringRef> fix = data.getString("fix"))
+    return computeFix(linter, *fix);
+  if (data.get("fixAll"))
+    return linter.fixAll();
+  if (data.getString("scope") == "file")
+    return linter.canonicalize();
+  auto begin = data.getInteger("begin"), end = data.getInteger("end");
+  if (!begin || !end)
+    return makeUnknownAction();
+  return linter.canonicalize({Offset(*begin), Offset(*end)});
+}
+
+void writeAction(json::OStream &out, const Request &request, Offer &offer,
+                 ArrayRef<TextEdit> edits) {
+  offer.data["uri"] = request.uri;
+  offer.data["version"] = request.version;
+  out.object([&] {
+    out.attribute("data", std::move(offer.data));
+    if (offer.finding)
+      out.attributeArray("diagnostics", [&] {
+        writeDiagnostic(out, request, *offer.finding);
+      });
+    if (!edits.empty())
+      out.attribute("edit", request.toWorkspaceEdit(edits));
+    if (offer.isPreferred)
+      out.attribute("isPreferred", true);
+    out.attribute("kind", offer.kind);
+    out.attribute("title", toJsonString(offer.title));
+  });
+}
+
+Expected<Reply> listActions(const Request &request) {
+  Expected<Range> range = request.getRange();
+  if (!range)
+    return range.takeError();
+  // An editor that asks at every move of the cursor shows no source action.
+  constexpr int automatic = 2;
+  bool isAutomatic =
+      findInteger(request.params, "context.triggerKind") == automatic &&
+      !findPath(request.params, "context.only");
+  return Reply::stream([&](json::OStream &out) {
+    out.array([&] {
+      for (Offer &offer : listOffers(request, *range)) {
+        if (resolvesEdits(request.client)) {
+          writeAction(out, request, offer, {});
+        } else if (!isAutomatic || !offer.kind.starts_with("source")) {
+          auto result = expectedToOptional(compute(request.linter, offer.data));
+          if (result && !result->edits.empty())
+            writeAction(out, request, offer, result->edits);
+        }
+      }
+    });
+  });
+}
+
+void showLeftOut(const Request &request, ArrayRef<Note> leftOut) {
+  std::string message =
+      formatv("tensor-lsp: line {0}: {1}",
+              request.toPosition(leftOut.front().range.begin).line + 1,
+              leftOut.front().message);
+  if (leftOut.size() > 1)
+    message += formatv(" (and {0} more)", leftOut.size() - 1);
+  request.notify("window/showMessage",
+                 json::Object{{"type", int(MessageType::Info)},
+                              {"message", toJsonString(message)}});
+}
+
+Expected<Reply> resolveAction(const Request &request) {
+  const json::Object *data = request.params.getObject("data");
+  if (!data)
+    return makeUnknownAction();
+  if (data->getInteger("version") != request.version)
+    return makeError(ErrorCode::ContentModified,
+                     "the document has changed since this action was offered");
+  json::Object action = request.params;
+  if (action.get("command"))
+    return action;
+  Expected<Rewritten> result = compute(request.linter, *data);
+  if (!result)
+    return result.takeError();
+  // Fix-all runs on each save, where a message would be a nuisance.
+  if (!result->leftOut.empty() && !data->get("fixAll"))
+    showLeftOut(request, result->leftOut);
+  action["edit"] = request.toWorkspaceEdit(result->edits);
+  return action;
+}
+
+} // namespace
+
+void addCodeActions(Features &features, const Client &client) {
+  features.handlers.push_back({.method = "textDocument/codeAction",
+                               .run = listActions,
+                               .waitsFor = Handler::Folds::InRange,
+                               .forks = !resolvesEdits(client)});
+  features.handlers.push_back(
+      {.method = "codeAction/resolve", .run = resolveAction, .forks = true});
+  features.capabilities["codeActionProvider"] = json::Object{
+      {"codeActionKinds", json::Array{kinds::quickFix, kinds::rewrite,
+                                      kinds::canonicalize, kinds::fixAll}},
+      {"resolveProvider", true}};
+}
+
+} // namespace tlsp
