@@ -1,6 +1,6 @@
+#include "dialect/rewrite/Changes.h"
 #include "server/lint/Batch.h"
 #include "server/lint/Faults.h"
-#include "server/lint/Outcomes.h"
 #include "server/lint/Replay.h"
 #include "server/lint/UnitContext.h"
 
@@ -38,7 +38,7 @@ static Expected<Canonicalized> tracePart(Linter &linter, Statement &unit,
   DenseSet<Operation *> chosen = findOpsIn(unit, range);
   // A cast folds by a rewrite of its user, which may lie outside the range.
   RewriteSet castFolds;
-  if (any_of(chosen, isCast)) {
+  if (any_of(chosen, [](Operation *op) { return isShapeCast(op); })) {
     Expected<Canonicalized> whole = linter.trace(unit, {});
     if (!whole)
       return whole;

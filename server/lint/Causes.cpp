@@ -1,6 +1,6 @@
 #include "server/lint/Causes.h"
+#include "dialect/rewrite/Changes.h"
 #include "mlir/IR/OpDefinition.h"
-#include "server/lint/Outcomes.h"
 #include "server/lint/Replay.h"
 #include "server/settings/Settings.h"
 #include "llvm/ADT/SetVector.h"
@@ -47,11 +47,12 @@ bool Causes::isRoot(const Step &step) const {
 
 /// Whether the step only joins a cast with what its causes put next to it.
 static bool onlyMerges(const Step &step) {
+  const CastFold &first = step.casts.front();
   return !step.causes.empty() &&
          llvm::all_of(step.casts, [&](const CastFold &fold) {
            return !fold.cast || fold.cast == step.rewrite.origin ||
-                  (step.rootIsNew && fold.into == step.rewrite.origin &&
-                   step.rewrite.name.contains("Chained"));
+                  (step.rootIsNew && first.intoProducer &&
+                   first.into == fold.cast);
          });
 }
 
@@ -81,7 +82,7 @@ void Causes::findHiding() {
     const Step &step = steps[index];
     hiding[index] = hiding[index] || touchesProtected(step);
     bool tidies = step.rewrite.kind == RewriteKind::EraseDead ||
-                  isCast(step.rewrite.origin);
+                  isShapeCast(step.rewrite.origin);
     if (hiding[index] && tidies)
       for (unsigned cause : step.causes)
         hiding[cause] = true;

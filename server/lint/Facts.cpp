@@ -1,5 +1,6 @@
 #include "server/lint/Facts.h"
 #include "dialect/ir/Foreign.h"
+#include "dialect/rewrite/Changes.h"
 #include "mlir/IR/OpDefinition.h"
 #include "server/edit/Preview.h"
 #include "server/lint/Faults.h"
@@ -43,7 +44,7 @@ FactCollector::FactCollector(UnitContext &context) : context(context) {
   }
   auto refuse = [&](const Rewrite &rewrite, const std::string &reason) {
     if (llvm::none_of(rewrite.origin->getOperands(), [](Value operand) {
-          return isCast(operand.getDefiningOp());
+          return isShapeCast(operand.getDefiningOp());
         }))
       return;
     std::string line = (rewrite.name + ": " + reason).str();
@@ -142,7 +143,7 @@ void FactCollector::collect() {
       for (Block &block : region)
         for (Value argument : block.getArguments())
           describeValue(argument);
-    if (isCast(op))
+    if (isShapeCast(op))
       describeCast(op);
   });
   describeRewrittenOps();

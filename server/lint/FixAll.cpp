@@ -1,10 +1,10 @@
 // Fixes go in rounds, each on the text that the last one left. A round makes
 // one run of the canonicalizer for each unit, however many findings it has.
 
+#include "dialect/rewrite/Changes.h"
 #include "server/lint/Batch.h"
 #include "server/lint/Causes.h"
 #include "server/lint/EditChain.h"
-#include "server/lint/Outcomes.h"
 #include "server/lint/Replay.h"
 #include "server/settings/Settings.h"
 #include "llvm/ADT/MapVector.h"
@@ -73,7 +73,7 @@ bool Round::isKept(const Step &step, const UnitContext &context) const {
     if (context.isProtected(op))
       return true;
     if (!rule || suppressions.empty() ||
-        (rule == &rules::foldableCast && !isCast(op)))
+        (rule == &rules::foldableCast && !isShapeCast(op)))
       return false;
     return suppressions.covers(*rule, UnitContext::getRange(op).begin);
   });

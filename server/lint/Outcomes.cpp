@@ -1,5 +1,6 @@
 #include "server/lint/Outcomes.h"
 #include "dialect/ir/Foreign.h"
+#include "dialect/rewrite/Changes.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -11,16 +12,9 @@ namespace tlsp {
 /// Casts can form a cycle, and replacements a chain as long as the function.
 static constexpr unsigned maxHops = 16;
 
-bool isCast(Operation *op) {
-  if (!op)
-    return false;
-  StringRef name = op->getName().getStringRef();
-  return name == "tensor.cast" || name == "memref.cast";
-}
-
 static Value getCastSource(Value value) {
   Operation *op = value.getDefiningOp();
-  return isCast(op) ? op->getOperand(0) : Value();
+  return isShapeCast(op) ? op->getOperand(0) : Value();
 }
 
 static size_t countUnknownsOfLayout(MemRefType type) {

@@ -28,9 +28,6 @@ private:
   llvm::DenseMap<mlir::Value, Outcome> outcomes;
 };
 
-/// Whether it is a tensor.cast or a memref.cast.
-bool isCast(mlir::Operation *op);
-
 /// Without its type, and with only the first elements of a large one.
 std::string abridgeConstant(mlir::Attribute constant);
 

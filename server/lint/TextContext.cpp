@@ -1,4 +1,5 @@
 #include "server/lint/TextContext.h"
+#include "server/lint/Directives.h"
 #include "server/lint/Linter.h"
 #include "server/settings/Settings.h"
 #include "server/text/Lexer.h"
@@ -100,6 +101,9 @@ void TextContext::reportProblems(const Rule &rule, Problem::Kind kind) {
                                "MLIR stops at this expected error first"});
       continue;
     }
+    // A report has no room for a fix that mends nothing, but in a test.
+    if (!settings.hintsByDefault && directives.get(Directives::Run).empty())
+      continue;
     // Our advice is no part of what MLIR says.
     StringRef said = StringRef(problem.message).split("; did you mean").first;
     TextEdit edit = addExpectation(document.getText(), expectations,

@@ -46,10 +46,8 @@ struct Settings {
   std::vector<std::string> exclude;
   Limits limits;
 
-  /// Absolute paths.
+  /// Absolute paths. Plugins are code: load them through `choosePlugins`.
   std::vector<std::string> dialectPlugins, passPlugins, irdlFiles;
-  /// The plugins that the file names, if it is not trusted. Tell the user.
-  std::vector<std::string> withheldPlugins;
 
   Severity getSeverity(const Rule &rule) const;
   /// Whether to show a finding of `rule` that has this severity. Only `ignore`
@@ -62,16 +60,15 @@ struct Settings {
   bool operator==(const Settings &) const = default;
 };
 
-/// Plugins are code, so they load only from a file that the user vouches for.
-enum class Trust : bool { Untrusted, Trusted };
+enum class Trust : bool { Trusted };
 
 /// The settings file nearest above a file, or in or above a directory; empty if
 /// there is none. The file need not exist.
 std::string findSettingsFile(llvm::StringRef path);
 /// An error starts with the path, and names the key at fault.
-llvm::Expected<Settings> loadSettings(llvm::StringRef path, Trust trust);
+llvm::Expected<Settings> loadSettings(llvm::StringRef path, Trust = {});
 llvm::Expected<Settings> parseSettings(llvm::StringRef json,
-                                       llvm::StringRef path, Trust trust);
+                                       llvm::StringRef path);
 
 /// Every key of the file, those of `limits` as `limits.nesting`.
 std::vector<std::string> listSettingsKeys();

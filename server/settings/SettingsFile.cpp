@@ -155,7 +155,7 @@ std::vector<std::string> listSettingsKeys() {
   return names;
 }
 
-Expected<Settings> parseSettings(StringRef json, StringRef path, Trust trust) {
+Expected<Settings> parseSettings(StringRef json, StringRef path) {
   Expected<Json> root = parseJson(json);
   if (!root)
     return within(path, root.takeError());
@@ -166,17 +166,14 @@ Expected<Settings> parseSettings(StringRef json, StringRef path, Trust trust) {
   };
   if (Error error = readObject<Reader>(*root, keys, read))
     return within(path, std::move(error));
-  if (trust == Trust::Untrusted)
-    for (Strings *plugins : {&settings.dialectPlugins, &settings.passPlugins})
-      append_range(settings.withheldPlugins, std::exchange(*plugins, {}));
   return settings;
 }
 
-Expected<Settings> loadSettings(StringRef path, Trust trust) {
+Expected<Settings> loadSettings(StringRef path, Trust) {
   auto buffer = MemoryBuffer::getFile(path);
   if (!buffer)
     return within(path, errorCodeToError(buffer.getError()));
-  return parseSettings((*buffer)->getBuffer(), path, trust);
+  return parseSettings((*buffer)->getBuffer(), path);
 }
 
 } // namespace tlsp

@@ -1,4 +1,5 @@
 #include "dialect/ir/Foreign.h"
+#include "dialect/rewrite/Changes.h"
 #include "server/lint/Causes.h"
 #include "server/lint/Outcomes.h"
 #include "llvm/ADT/MapVector.h"
@@ -20,7 +21,7 @@ struct Folding {
 /// speaks for both.
 bool isInnerLink(const Step &step, Operation *cast) {
   Operation *root = step.rewrite.origin;
-  return root != cast && isCast(root) &&
+  return root != cast && isShapeCast(root) &&
          root->getOperand(0) == cast->getResult(0);
 }
 
@@ -61,7 +62,7 @@ std::string word(UnitContext &context, Operation *cast, const Folding &folding,
   Value result = cast->getResult(0);
   std::string name = context.nameOf(result);
   Value same = context.outcomes.get(result).replacement;
-  if (same && (partners.empty() || isCast(partners.front())))
+  if (same && (partners.empty() || isShapeCast(partners.front())))
     return formatv("cast {0} folds into {1}, which already has type {2}", name,
                    context.nameOf(same), spell(same.getType()));
   const CastFold &first = *folding.folds.front();

@@ -7,7 +7,8 @@ using llvm::formatv;
 
 namespace tlsp {
 
-static Causes::Wording word(UnitContext &context, const Rewrite &rewrite) {
+static Causes::Wording word(UnitContext &context, const Step &step) {
+  const Rewrite &rewrite = step.rewrite;
   Operation *op = rewrite.origin;
   if (rewrite.kind == RewriteKind::Regions)
     return {formatv("canonicalization removes or merges blocks or block "
@@ -21,6 +22,11 @@ static Causes::Wording word(UnitContext &context, const Rewrite &rewrite) {
                       context.nameOf(other)),
               formatv("Fold {0}", context.nameOf(result))};
   }
+  if (step.reordersOperands)
+    return {formatv("canonicalization moves the constant operand of this {0} "
+                    "to the right",
+                    op->getName()),
+            "Move the constant to the right"};
   return {formatv("canonicalization rewrites this {0} ({1})", op->getName(),
                   rewrite.name),
           formatv("Apply {0}", rewrite.name)};
@@ -28,8 +34,7 @@ static Causes::Wording word(UnitContext &context, const Rewrite &rewrite) {
 
 static void check(UnitContext &context) {
   context.getShared<Causes>().reportRoots(
-      rules::foldableOp,
-      [&](const Step &step) { return word(context, step.rewrite); });
+      rules::foldableOp, [&](const Step &step) { return word(context, step); });
 }
 
 const Rule rules::foldableOp = {
