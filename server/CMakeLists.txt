@@ -11,3 +11,5 @@ set_property(SOURCE cli/Options.cpp PROPERTY
 
 add_executable(tensor-lsp main/main.cpp)
 target_link_libraries(tensor-lsp PRIVATE TensorLspServer)
+
+include(${PROJECT_SOURCE_DIR}/cmake/OpDocs.cmake)

@@ -1,7 +1,33 @@
-#include "server/lsp/Request.h"
+#include "server/lsp/features/Features.h"
+#include "llvm/Support/LSP/Protocol.h"
 
-namespace tlsp {
+using namespace tlsp;
+using llvm::StringRef;
+namespace json = llvm::json;
 
-void addFeatures(Features &features, const Client &client) {}
+void tlsp::addFeatures(Features &features, const Client &client) {
+  addNavigation(features);
+  addStructure(features);
+  addTyping(features);
+  addFolds(features);
+  addCustomRequests(features);
+}
 
-} // namespace tlsp
+json::Object tlsp::makeCommand(const Request &request, StringRef title,
+                               StringRef command, json::Object more) {
+  more["textDocument"] = json::Object{{"uri", request.uri.str()}};
+  return json::Object{{"title", toJsonString(title)},
+                      {"command", command},
+                      {"arguments", json::Array{std::move(more)}}};
+}
+
+json::Object tlsp::toMarkup(StringRef markdown) {
+  return json::Object{{"kind", "markdown"}, {"value", toJsonString(markdown)}};
+}
+
+std::string tlsp::toFileUri(StringRef path) {
+  if (!path.starts_with("/"))
+    return "";
+  auto uri = llvm::expectedToOptional(llvm::lsp::URIForFile::fromFile(path));
+  return uri ? uri->uri().str() : "";
+}

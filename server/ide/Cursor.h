@@ -1,0 +1,29 @@
+#ifndef TENSOR_LSP_SERVER_IDE_CURSOR_H
+#define TENSOR_LSP_SERVER_IDE_CURSOR_H
+
+#include "server/model/Document.h"
+#include "server/text/Lexer.h"
+
+namespace tlsp {
+
+/// What is being typed at an offset.
+struct Cursor {
+  /// The word under the cursor with its sigil; empty between words.
+  Range word;
+  /// The part of the word before the cursor.
+  llvm::StringRef typed;
+  /// The body that the cursor is in.
+  Body *body = nullptr;
+  /// The statement that the word is in or would continue; null if the word
+  /// starts a new one.
+  Statement *statement = nullptr;
+  /// That statement's own tokens before the word.
+  std::vector<Token> before;
+  bool inComment = false, inString = false;
+};
+
+Cursor readCursor(const Document &document, Offset offset);
+
+} // namespace tlsp
+
+#endif

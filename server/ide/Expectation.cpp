@@ -1,0 +1,243 @@
+#include "server/ide/Expectation.h"
+#include "dialect/ir/Foreign.h"
+#include "mlir/AsmParser/AsmParser.h"
+#include "mlir/AsmParser/CodeComplete.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "server/ide/OpDocs.h"
+#include "server/ide/Signature.h"
+#include "server/ide/Syntax.h"
+#include "server/model/Prototype.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace tlsp;
+using llvm::ArrayRef;
+using llvm::StringRef;
+using mlir::Type;
+
+/// A longer statement holds data, and is not worth a parse for each key.
+static constexpr size_t maxStatementSize = 16 << 10;
+
+namespace {
+struct Listener : mlir::AsmParserCodeCompleteContext {
+  using AttributeAliases = llvm::StringMap<mlir::Attribute>;
+  using TypeAliases = llvm::StringMap<Type>;
+
+  explicit Listener(const char *at)
+      : AsmParserCodeCompleteContext(llvm::SMLoc::getFromPointer(at)) {}
+
+  void completeExpectedTokens(ArrayRef<StringRef> tokens, bool) override {
+    for (StringRef token : tokens)
+      expected.keywords.push_back(token.str());
+    expected.isKnown = true;
+  }
+  void completeAttribute(const AttributeAliases &) override {
+    expected.isKnown = expected.attribute = true;
+  }
+  void completeType(const TypeAliases &) override {
+    expected.isKnown = expected.type = true;
+  }
+  void appendSSAValueCompletion(StringRef, std::string) override {
+    expected.isKnown = expected.value = true;
+  }
+  void completeDialectName(StringRef) override {}
+  void completeOperationName(StringRef) override {}
+  void appendBlockCompletion(StringRef) override {}
+  void completeDialectAttributeOrAlias(const AttributeAliases &) override {}
+  void completeDialectTypeOrAlias(const TypeAliases &) override {}
+
+  Expectation expected;
+};
+} // namespace
+
+/// The statement up to the word, in a form that needs no other text.
+static std::string spellAlone(const Document &document, const Cursor &cursor,
+                              DirectSpelling &direct) {
+  Statement &statement = *cursor.statement;
+  std::string text;
+  Offset end = cursor.before.front().begin;
+  for (const Token &token : cursor.before) {
+    if (std::exchange(end, token.end()) != token.begin)
+      text += ' ';
+    bool isAlias =
+        token.kind == TokenKind::Attribute || token.kind == TokenKind::Type;
+    NameRef alias =
+        isAlias ? document.lookup(statement, token.text) : NameRef();
+    const Prototype *prototype =
+        alias ? alias.statement->prototype.get() : nullptr;
+    if (prototype && prototype->value && alias.statement != &statement)
+      text +=
+          token.kind == TokenKind::Attribute
+              ? direct.of(prototype->value)
+              : direct.of(
+                    mlir::cast<mlir::TypeAttr>(prototype->value).getValue());
+    else if (token.range() == statement.getOpNameRange() &&
+             token.kind == TokenKind::Word)
+      text += document.getFullOpName(statement);
+    else
+      text += token.text;
+  }
+  return end == cursor.word.begin ? text : text + ' ';
+}
+
+Expectation tlsp::askParser(const Document &document, const Cursor &cursor) {
+  constexpr uint32_t allowedMs = 1000;
+  Statement &statement = *cursor.statement;
+  Range written{statement.getBegin(), cursor.word.begin};
+  Workspace &workspace = document.getWorkspace();
+  if (written.size() > maxStatementSize ||
+      statement.state == Statement::State::Foreign)
+    return {};
+  uint64_t key = llvm::xxh3_64bits(written.in(document.getText()));
+  if (!workspace.watch.findCasualties(Phase::Parse, key).empty())
+    return {};
+  Watch::Task task(workspace.watch, Phase::Parse, key, allowedMs);
+
+  DirectSpelling direct;
+  // The parser shows that it wants a value by listing those in scope.
+  std::string text = "%tlsp.any = \"tlsp.stand_in\"() : () -> none\n" +
+                     spellAlone(document, cursor, direct) + "\n";
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text), {});
+  Listener listener(&text.back());
+  mlir::ScopedDiagnosticHandler quiet(&workspace.context,
+                                      [](mlir::Diagnostic &) {});
+  mlir::Block block;
+  (void)mlir::parseAsmSourceFile(sources, &block,
+                                 mlir::ParserConfig(&workspace.context, false),
+                                 nullptr, &listener);
+  return std::move(listener.expected);
+}
+
+/// The value tokens behind the op's name.
+static llvm::SmallVector<Token> getOperandTokens(const Statement &statement,
+                                                 ArrayRef<Token> tokens) {
+  Offset nameEnd = statement.getOpNameRange().end;
+  return llvm::filter_to_vector(tokens, [&](const Token &token) {
+    return token.kind == TokenKind::Value && token.begin >= nameEnd;
+  });
+}
+
+static mlir::Value findTypedValue(const Document &document,
+                                  const Token &token) {
+  NameRef name = document.getNameAt(token.begin);
+  mlir::Value value = name ? document.getValue(name) : nullptr;
+  if (!value || !Document::getDefinition(value) ||
+      mlir::isa<mlir::NoneType>(value.getType()))
+    return nullptr;
+  return value;
+}
+
+llvm::SmallVector<mlir::Value>
+tlsp::findOperandsBeforeColon(const Document &document, const Cursor &cursor) {
+  ArrayRef<Token> tokens = cursor.before;
+  if (llvm::SmallVector<size_t> open = findOpenBrackets(tokens); !open.empty())
+    tokens = tokens.drop_front(open.back());
+  llvm::SmallVector<mlir::Value> values;
+  for (const Token &token : getOperandTokens(*cursor.statement, tokens))
+    if (mlir::Value value = findTypedValue(document, token))
+      values.push_back(value);
+  return values;
+}
+
+/// The type that the rest of the statement demands, if all of that is there.
+static Type findWrittenType(const Document &document, const Cursor &cursor) {
+  constexpr StringRef probe = "%tlsp.probe";
+  Range whole = cursor.statement->getRange();
+  if (whole.size() > maxStatementSize || !whole.contains(cursor.word))
+    return nullptr;
+  StringRef text = document.getText();
+  Document::Parsed parsed = document.parseDetached(
+      (text.slice(whole.begin, cursor.word.begin) + probe + " " +
+       text.slice(cursor.word.end, whole.end))
+          .str(),
+      *cursor.body);
+  const Prototype *prototype =
+      parsed.statement ? parsed.statement->prototype.get() : nullptr;
+  if (!prototype || !prototype->op)
+    return nullptr;
+  for (auto [input, name] : llvm::enumerate(prototype->inputs))
+    if (parsed.statement->names[name].id == getNameId(probe))
+      return const_cast<mlir::Block &>(prototype->storage)
+          .getArgument(input)
+          .getType();
+  return nullptr;
+}
+
+static mlir::FunctionOpInterface asFunction(Statement *statement) {
+  return statement && !statement->unverified
+             ? mlir::dyn_cast_if_present<mlir::FunctionOpInterface>(
+                   statement->op)
+             : nullptr;
+}
+
+/// The operands' types that a callee or the op around a terminator declares.
+static mlir::TypeRange findDeclaredTypes(const Document &document,
+                                         Statement &statement, StringRef name) {
+  if (auto callee = asFunction(findCallee(document, statement)))
+    return callee.getArgumentTypes();
+  Statement &parent = *statement.getParent();
+  if (auto function = asFunction(&parent); function && name.ends_with("return"))
+    return function.getResultTypes();
+  if (name.ends_with("yield") && parent.op)
+    return parent.op->getResultTypes();
+  return {};
+}
+
+/// A variadic operand takes all that come after it.
+static StringRef findConstraint(const OpDoc &doc, size_t index) {
+  StringRef constraint;
+  for (StringRef line : llvm::split(doc.operands.trim(), '\n')) {
+    constraint = line.split(": ").second;
+    if (index-- == 0 || constraint.starts_with("variadic"))
+      break;
+  }
+  return constraint;
+}
+
+OperandFit::OperandFit(const Document &document, const Cursor &cursor) {
+  Statement &statement = *cursor.statement;
+  if (statement.kind != Statement::Kind::Op ||
+      (exact = findWrittenType(document, cursor)))
+    return;
+  std::string name = document.getFullOpName(statement);
+  llvm::SmallVector<Token> earlier = getOperandTokens(statement, cursor.before);
+  mlir::TypeRange declared = findDeclaredTypes(document, statement, name);
+  auto op = mlir::RegisteredOperationName::lookup(
+      name, &document.getWorkspace().context);
+  llvm::SmallVector<size_t> open = findOpenBrackets(cursor.before);
+  if (earlier.size() < declared.size()) {
+    exact = declared[earlier.size()];
+  } else if (!open.empty() && cursor.before[open.back()].is('[')) {
+    constraint = "index";
+  } else if (op && !earlier.empty() &&
+             (op->hasTrait<mlir::OpTrait::SameOperandsAndResultType>() ||
+              op->hasTrait<mlir::OpTrait::SameTypeOperands>())) {
+    if (mlir::Value first = findTypedValue(document, earlier.front()))
+      exact = first.getType();
+  } else if (const OpDoc *doc = findOpDoc(name)) {
+    constraint = findConstraint(*doc, earlier.size());
+  }
+}
+
+bool OperandFit::accepts(Type type) const {
+  if (exact)
+    return type == exact;
+  auto says = [&](StringRef word) {
+    return constraint.contains_insensitive(word);
+  };
+  if (says("tensor") || says("memref") || says("vector") || says("shaped"))
+    return (says("tensor") && mlir::isa<mlir::TensorType>(type)) ||
+           (says("memref") && mlir::isa<mlir::BaseMemRefType>(type)) ||
+           (says("vector") && mlir::isa<mlir::VectorType>(type)) ||
+           (says("shaped") && mlir::isa<mlir::ShapedType>(type));
+  Type element = says("-like") ? mlir::getElementTypeOrSelf(type) : type;
+  if (says("1-bit") || says("bool"))
+    return element.isInteger(1);
+  return (says("float") && mlir::isa<mlir::FloatType>(element)) ||
+         (says("integer") && element.isIntOrIndex()) ||
+         (says("index") && element.isIndex());
+}

@@ -1,0 +1,304 @@
+#include "server/ide/Explain.h"
+#include "dialect/rewrite/Canonicalizer.h"
+#include "server/edit/Diff.h"
+#include "server/edit/EditBuilder.h"
+#include "server/ide/CastReasons.h"
+#include "server/ide/Spelling.h"
+#include "server/ide/Syntax.h"
+#include "server/lint/Linter.h"
+#include "server/settings/Settings.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include <map>
+
+using namespace tlsp;
+using llvm::ArrayRef;
+using llvm::StringRef;
+using mlir::Operation;
+using Edits = std::vector<TextEdit>;
+
+static bool reaches(const Step &step, Operation *op) {
+  auto isInside = [&](Operation *other) {
+    return other && op->isAncestor(other);
+  };
+  return isInside(step.rewrite.origin) ||
+         llvm::any_of(step.touched, isInside) ||
+         llvm::any_of(step.casts, [&](const CastFold &fold) {
+           return fold.cast == op || fold.into == op;
+         });
+}
+
+/// The steps that reach `op`, and those that led to them.
+static std::vector<unsigned> chooseSteps(ArrayRef<Step> steps, Operation *op,
+                                         bool wantsAll) {
+  std::vector<bool> isCause(steps.size());
+  std::vector<unsigned> chosen;
+  for (unsigned index = steps.size(); index-- > 0;) {
+    if (!wantsAll && !isCause[index] && !reaches(steps[index], op))
+      continue;
+    chosen.push_back(index);
+    for (unsigned cause : steps[index].causes)
+      isCause[cause] = true;
+  }
+  std::reverse(chosen.begin(), chosen.end());
+  return chosen;
+}
+
+/// The unit if it is short, and otherwise the lines around what differs.
+static Range findWindow(StringRef text, Range unit, const Edits &before,
+                        const Edits &after) {
+  constexpr size_t maxLines = 400, maxSize = 1 << 20, contextLines = 3;
+  if (unit.size() < maxSize && unit.in(text).count('\n') < maxLines)
+    return toWholeLines(text, unit);
+  Range window{unit.end, unit.begin};
+  auto widen = [&](const Edits &these, const Edits &those) {
+    for (const TextEdit &edit : these)
+      if (!llvm::is_contained(those, edit))
+        window = {std::min(window.begin, edit.range.begin),
+                  std::max(window.end, edit.range.end)};
+  };
+  widen(before, after);
+  widen(after, before);
+  if (window.end < window.begin)
+    return {};
+  for (size_t i = 0; i <= contextLines; ++i)
+    window =
+        toWholeLines(text, {window.begin - (i && window.begin), window.end});
+  return window;
+}
+
+static std::string applyWithin(StringRef text, Range window,
+                               const Edits &edits) {
+  Edits inside;
+  for (const TextEdit &edit : edits) {
+    Range part{std::max(edit.range.begin, window.begin),
+               std::min(edit.range.end, window.end)};
+    if (window.contains(edit.range) || part.begin < part.end)
+      inside.push_back({part.shifted(-int64_t(window.begin)), edit.text});
+  }
+  // A line of weights is no help to a reader.
+  constexpr size_t maxLineSize = 2000;
+  std::string whole = applyEdits(window.in(text), inside);
+  return llvm::join(llvm::map_range(llvm::split(whole, '\n'),
+                                    [](StringRef line) {
+                                      return shorten(line, maxLineSize);
+                                    }),
+                    "\n");
+}
+
+static void showChange(StringRef text, Range unit, const Edits &before,
+                       const Edits &after, ExplainedStep &step) {
+  Range window = findWindow(text, unit, before, after);
+  step.before = applyWithin(text, window, before);
+  step.after = applyWithin(text, window, after);
+  std::vector<Hunk> hunks = diffTexts(step.before, step.after, /*context=*/2);
+  unsigned firstLine = text.take_front(window.begin).count('\n');
+  for (Hunk &hunk : hunks) {
+    hunk.oldStart += firstLine;
+    hunk.newStart += firstLine;
+  }
+  step.diff = formatHunks(hunks);
+}
+
+static std::string describeHarm(Fault::Kind kind) {
+  switch (kind) {
+  case Fault::Kind::DropsAttribute:
+    return "it would drop an attribute";
+  case Fault::Kind::DropsEncoding:
+    return "it would drop a tensor encoding";
+  case Fault::Kind::InvalidResult:
+    return "its result is invalid";
+  case Fault::Kind::WrongValue:
+    return "it would change values";
+  case Fault::Kind::Crash:
+    return "it would crash";
+  default:
+    return "it would not finish";
+  }
+}
+
+namespace {
+class Explainer {
+public:
+  Explainer(Linter &linter, Statement &unit, Statement &subject)
+      : linter(linter), document(linter.document), unit(unit),
+        subject(subject) {}
+
+  llvm::Expected<Explanation> run() {
+    result.subject = describe(document, subject);
+    if (&subject != &unit && getSymbol(unit))
+      result.subject += " in " + describe(document, unit);
+    result.range = subject.getOpNameRange();
+    if (subject.state != Statement::State::Parsed && subject.bodies.empty()) {
+      addReason(subject.op,
+                subject.state == Statement::State::Foreign
+                    ? "Its dialect is not loaded, so no rewrite is known."
+                    : "It does not parse, so nothing rewrites it.");
+      return std::move(result);
+    }
+    addCastReasons();
+
+    SoundView view(document, unit);
+    auto traced = linter.trace(unit, {.recordRefusals = true});
+    if (!traced)
+      return traced.takeError();
+    if (llvm::Error error = addSteps(traced->steps))
+      return error;
+    addFaults(traced->faults);
+    if (result.steps.empty())
+      addRefusals(traced->refusals);
+    return std::move(result);
+  }
+
+private:
+  Range locate(Operation *op) const {
+    for (; op; op = op->getParentOp())
+      if (Statement *statement = Document::getStatement(op))
+        return statement->getOpNameRange();
+    return result.range;
+  }
+
+  void addReason(Operation *op, std::string message) {
+    result.reasons.push_back({locate(op), std::move(message)});
+  }
+
+  void addCastReasons() {
+    if (!isCast(subject.op))
+      return;
+    UnitReport report = linter.analyze(unit, /*withFacts=*/true);
+    const ValueFact *fact =
+        UnitFacts(unit, report).find(subject.op->getResult(0));
+    if (fact && survives(*fact))
+      result.reasons = explainCast(document, unit, subject.op, *fact);
+  }
+
+  /// The edits that lead to the state after each wanted number of steps. A
+  /// state that cannot be written has none.
+  llvm::Error record(std::map<unsigned, std::optional<Edits>> &states) {
+    EditBuilder builder(document);
+    uint32_t allowedMs = linter.settings.limits.getFoldMs(unit.range.size());
+    CanonicalizeOptions options;
+    options.onStep = [&](unsigned index, const Step &, const Draft &draft) {
+      auto state = states.find(index + 1);
+      if (state == states.end())
+        return;
+      Watch::Task task(document.getWorkspace().watch, Phase::Print, 0,
+                       allowedMs);
+      state->second = llvm::expectedToOptional(builder.build(draft));
+    };
+    return linter.trace(unit, options).takeError();
+  }
+
+  llvm::Error addSteps(ArrayRef<Step> steps) {
+    std::vector<unsigned> chosen =
+        chooseSteps(steps, subject.op, &subject == &unit);
+    // Showing a step takes time that follows the size of the unit.
+    constexpr size_t budget = 50 << 20, minSteps = 8, maxSteps = 200;
+    size_t limit =
+        std::clamp(budget / (unit.range.size() + 1), minSteps, maxSteps);
+    result.omittedSteps = chosen.size() - std::min(chosen.size(), limit);
+    chosen.resize(chosen.size() - result.omittedSteps);
+    if (chosen.empty())
+      return llvm::Error::success();
+
+    std::map<unsigned, std::optional<Edits>> states;
+    for (unsigned index : chosen)
+      states[index] = states[index + 1] = std::nullopt;
+    states[0] = Edits();
+    if (llvm::Error error = record(states))
+      return error;
+    for (unsigned index : chosen) {
+      // What could not be shown at its own step shows at the next.
+      auto before = states.find(index);
+      while (!before->second)
+        --before;
+      const std::optional<Edits> &after = states[index + 1];
+      addStep(steps[index].rewrite, *before->second,
+              after ? *after : *before->second);
+    }
+    return llvm::Error::success();
+  }
+
+  void addStep(const Rewrite &rewrite, const Edits &before,
+               const Edits &after) {
+    ExplainedStep step{rewrite.name.str()};
+    if (rewrite.origin)
+      step.op = rewrite.origin->getName().getStringRef();
+    step.range = locate(rewrite.origin);
+    showChange(document.getText(), unit.getRange(), before, after, step);
+    result.steps.push_back(std::move(step));
+  }
+
+  void addFaults(ArrayRef<Fault> faults) {
+    for (const Fault &fault : faults) {
+      if (fault.repaired ||
+          llvm::none_of(
+              ArrayRef{fault.victim, fault.rewrite.origin},
+              [&](Operation *op) { return op && subject.op->isAncestor(op); }))
+        continue;
+      addReason(fault.victim, fault.rewrite.name.str() +
+                                  " was left out: " + describeHarm(fault.kind) +
+                                  " (" + fault.detail + ").");
+    }
+  }
+
+  void addRefusals(ArrayRef<Refusal> refusals) {
+    llvm::StringSet<> told;
+    for (const Refusal &refusal : refusals) {
+      std::string message =
+          refusal.rewrite.name.str() + " does not apply: " + refusal.reason;
+      if (refusal.rewrite.origin == subject.op && told.insert(message).second)
+        addReason(subject.op, std::move(message));
+    }
+    if (!result.reasons.empty())
+      return;
+    addReason(
+        subject.op,
+        &subject == &unit ? "It is canonical already."
+        : subject.state != Statement::State::Parsed
+            ? "It is unknown or has an error, so nothing rewrites it."
+            : "No fold or pattern applies to it, and none gives a reason.");
+  }
+
+  Linter &linter;
+  Document &document;
+  Statement &unit, &subject;
+  Explanation result;
+};
+} // namespace
+
+llvm::Expected<std::vector<Explanation>>
+tlsp::explain(Linter &linter, std::optional<Offset> offset,
+              ExplainScope scope) {
+  Statement *op = offset ? findOpOnLine(linter.document, *offset) : nullptr;
+  if (offset && !op)
+    return llvm::createStringError("there is no op here");
+  std::vector<Explanation> explanations;
+  for (Statement *unit : linter.document.getUnits()) {
+    bool holdsOp = op && unit->getRange().contains(op->getRange());
+    if (op && !holdsOp && !op->getRange().contains(unit->getRange()))
+      continue;
+    bool wantsOp = holdsOp && scope == ExplainScope::Op && op->op;
+    auto explanation = Explainer(linter, *unit, wantsOp ? *op : *unit).run();
+    if (!explanation && holdsOp)
+      return explanation.takeError();
+    if (explanation)
+      explanations.push_back(std::move(*explanation));
+    else
+      explanations.push_back({describe(linter.document, *unit),
+                              unit->getOpNameRange(),
+                              {},
+                              0,
+                              {{unit->getOpNameRange(),
+                                llvm::toString(explanation.takeError())}}});
+  }
+  if (op && explanations.empty())
+    explanations.push_back(
+        {describe(linter.document, *op),
+         op->getOpNameRange(),
+         {},
+         0,
+         {{op->getOpNameRange(),
+           "It is outside any function, so nothing rewrites it."}}});
+  return explanations;
+}

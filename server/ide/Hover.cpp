@@ -1,0 +1,247 @@
+#include "server/ide/Hover.h"
+#include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/Operation.h"
+#include "server/edit/Preview.h"
+#include "server/ide/CastReasons.h"
+#include "server/ide/OpDocs.h"
+#include "server/ide/Signature.h"
+#include "server/ide/Spelling.h"
+#include "server/ide/Syntax.h"
+#include "server/model/Prototype.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace tlsp;
+using llvm::StringRef;
+
+static constexpr size_t maxValues = 8, maxShownLines = 12, maxLineSize = 400;
+
+static std::string markLines(StringRef text, StringRef mark) {
+  std::string marked;
+  size_t lines = 0;
+  for (StringRef line : llvm::split(text, '\n')) {
+    if (++lines > maxShownLines)
+      return marked + mark.str() + "…\n";
+    marked += mark.str() + shorten(line.rtrim(), maxLineSize) + "\n";
+  }
+  return marked;
+}
+
+static std::string noteIfOurs(bool isOurs) {
+  return isOurs
+             ? " (by tensor-lsp alone: MLIR's canonicalizer does not find this)"
+             : "";
+}
+
+namespace {
+class HoverWriter {
+public:
+  HoverWriter(const Document &document, UnitFacts facts)
+      : document(document), facts(facts) {}
+
+  void writeName(NameRef name) {
+    NameRef definition = resolveName(document, name);
+    if (!definition)
+      return;
+    switch (name.name->kind) {
+    case Name::Kind::Value:
+      return writeValueName(name, definition);
+    case Name::Kind::Block:
+      return writeBlock(definition);
+    case Name::Kind::Symbol:
+      return writeSymbol(*definition.statement);
+    default:
+      return writeAlias(definition);
+    }
+  }
+
+  void writeOp(Statement &statement) {
+    std::string name = document.getFullOpName(statement);
+    const OpDoc *doc = findOpDoc(name);
+    add("**" + toCodeSpan(name) + "**" +
+        (doc && !doc->summary.empty() ? ": " + doc->summary.str() : ""));
+    if (statement.state == Statement::State::Foreign)
+      add("Its dialect is not loaded, so this op is not checked.");
+    if (statement.state == Statement::State::Parsed && statement.op) {
+      if (statement.op->getNumResults() == 1 &&
+          facts.find(statement.op->getResult(0)))
+        writeValue(statement.op->getResult(0));
+      writeChange(statement);
+      add("Generic form:");
+      add(toCodeBlock(
+          Preview(document).show(statement.op, Preview::Form::GenericShell)));
+    }
+    if (doc && !doc->description.empty())
+      add("---\n\n" + doc->description.str());
+  }
+
+  std::string take() { return llvm::join(paragraphs, "\n\n"); }
+
+private:
+  void add(std::string paragraph) {
+    paragraphs.push_back(std::move(paragraph));
+  }
+
+  void writeValueName(NameRef name, NameRef definition) {
+    llvm::SmallVector<mlir::Value> values = getValues(definition);
+    if (name != definition && name.name->number < values.size())
+      values = {values[name.name->number]};
+    for (mlir::Value value : llvm::ArrayRef(values).take_front(maxValues))
+      writeValue(value);
+    Statement &statement = *definition.statement;
+    if (values.empty())
+      add(toCodeBlock(getHeadline(document, statement)));
+    else if (definition.name->role == Name::Role::Argument)
+      writeArgumentOwner(values.front(), statement);
+    else if (!writeChange(statement))
+      add(toCodeBlock(getHeadline(document, statement)));
+  }
+
+  void writeArgumentOwner(mlir::Value value, Statement &statement) {
+    auto argument = mlir::dyn_cast<mlir::BlockArgument>(value);
+    if (!argument)
+      return;
+    std::string owner =
+        statement.kind == Statement::Kind::Label
+            ? getText(document, {&statement, &statement.names.front()}).str()
+            : describe(document, statement);
+    add("Argument " + std::to_string(argument.getArgNumber()) + " of " +
+        toCodeSpan(owner) + ".");
+  }
+
+  void writeValue(mlir::Value value) {
+    const ValueFact *fact = facts.find(value);
+    std::string line = toCodeSpan(document.getSpelling(value)) + ": ";
+    bool isGuessed = document.isTypeGuessed(value);
+    if (isGuessed && mlir::isa<mlir::NoneType>(value.getType()))
+      return add(line + "its type is not known");
+    line += toCodeSpan(spellBriefly(value.getType()));
+    if (fact && !fact->foldedType.empty())
+      line += " folds to " + toCodeSpan(fact->foldedType) +
+              noteIfOurs(fact->foldedTypeIsOurs);
+    add(isGuessed ? line + " (read from the text, not checked)" : line);
+    if (fact)
+      writeFact(value, *fact);
+  }
+
+  void writeFact(mlir::Value value, const ValueFact &fact) {
+    mlir::Operation *op = value.getDefiningOp();
+    if (!fact.constant.empty() && !isConstant(op))
+      add("It folds to " + toCodeSpan(fact.constant) + ", a constant" +
+          noteIfOurs(fact.constantIsOurs) + ".");
+    else if (!fact.replacement.empty())
+      add("It is replaced by " + toCodeSpan(fact.replacement) + ".");
+    else if (fact.erased && value.use_empty())
+      add("It is unused, so canonicalization removes it.");
+    if (!fact.remarks.empty())
+      add("- " + llvm::join(fact.remarks, "\n- "));
+    if (!isCast(op))
+      return;
+    std::vector<std::string> items;
+    for (const Note &note : explainCast(document, *facts.unit, op, fact))
+      items.push_back("- " + note.message);
+    if (survives(fact))
+      add("**Why does this cast survive?**");
+    if (!items.empty())
+      add(llvm::join(items, "\n"));
+  }
+
+  /// The op before and after canonicalization, if they differ.
+  bool writeChange(Statement &statement) {
+    if (!statement.op || statement.op->getNumResults() == 0)
+      return false;
+    const ValueFact *fact = facts.find(statement.op->getResult(0));
+    if (!fact ||
+        (fact->after.empty() && fact->replacement.empty() && !fact->erased))
+      return false;
+    std::string diff = markLines(getHeadline(document, statement), "- ");
+    if (!fact->after.empty())
+      diff += markLines(fact->after, "+ ");
+    add(toCodeBlock(diff, "diff"));
+    return true;
+  }
+
+  void writeBlock(NameRef definition) {
+    Statement &label = *definition.statement;
+    add(toCodeBlock(getHeadline(document, label)));
+    if (!label.block || !label.block->getParent())
+      return;
+    mlir::Block &block = *label.block;
+    add("Block " +
+        std::to_string(
+            std::distance(block.getParent()->begin(), block.getIterator())) +
+        " of " + toCodeSpan(describe(document, *label.getParent())) + ".");
+    llvm::DenseMap<mlir::Block *, StringRef> names;
+    for (const auto &sibling : label.parent->statements)
+      if (sibling->kind == Statement::Kind::Label)
+        names[sibling->block] =
+            getText(document, {sibling.get(), &sibling->names.front()});
+    auto list = [&](StringRef title, auto blocks) {
+      std::vector<std::string> items;
+      for (mlir::Block *each : blocks)
+        items.push_back(names.contains(each) ? toCodeSpan(names[each])
+                                             : "the entry block");
+      if (!items.empty())
+        add(title.str() + llvm::join(items, ", "));
+    };
+    list("Predecessors: ", block.getPredecessors());
+    list("Successors: ", block.getSuccessors());
+  }
+
+  void writeSymbol(Statement &statement) {
+    add(toCodeBlock(isFunction(document, statement)
+                        ? document.getFullOpName(statement) + " " +
+                              getSignature(document, statement).label
+                        : getHeadline(document, statement)));
+  }
+
+  void writeAlias(NameRef definition) {
+    Statement &alias = *definition.statement;
+    if (alias.kind != Statement::Kind::Alias)
+      return;
+    add(toCodeBlock(getHeadline(document, alias)));
+    bool restsOnOthers =
+        llvm::any_of(llvm::drop_begin(alias.names), [](const Name &name) {
+          return name.kind == Name::Kind::Alias;
+        });
+    if (restsOnOthers && alias.prototype && alias.prototype->value &&
+        !mlir::isa<mlir::LocationAttr>(alias.prototype->value))
+      add("In full: " + toCodeSpan(spellBriefly(alias.prototype->value)));
+  }
+
+  const Document &document;
+  UnitFacts facts;
+  std::vector<std::string> paragraphs;
+};
+} // namespace
+
+std::optional<Hover> tlsp::getHover(const Document &document,
+                                    FindReport findReport, Offset offset) {
+  Statement &statement = document.getStatementAt(offset);
+  NameRef name = document.getNameAt(offset);
+  if (name && (name.name->kind == Name::Kind::Location ||
+               name.name->kind == Name::Kind::DialectSymbol))
+    return std::nullopt;
+  Range range = name ? name.getRange() : statement.getOpNameRange();
+  if (range.empty() || !range.touches({offset, offset}))
+    return std::nullopt;
+
+  constexpr uint32_t allowedMs = 2000;
+  Watch &watch = document.getWorkspace().watch;
+  uint64_t key = llvm::xxh3_64bits(getHeadline(document, statement));
+  if (auto casualties = watch.findCasualties(Phase::Print, key);
+      !casualties.empty())
+    return Hover{range,
+                 "MLIR's printer " + casualties.begin()->cause + " here."};
+  Watch::Task task(watch, Phase::Print, key, allowedMs);
+
+  HoverWriter writer(document, UnitFacts(document, findReport, offset));
+  if (name)
+    writer.writeName(name);
+  else
+    writer.writeOp(statement);
+  std::string markdown = writer.take();
+  if (markdown.empty())
+    return std::nullopt;
+  return Hover{range, std::move(markdown)};
+}

@@ -1,0 +1,23 @@
+#ifndef TENSOR_LSP_SERVER_IDE_INLAYHINTS_H
+#define TENSOR_LSP_SERVER_IDE_INLAYHINTS_H
+
+#include "server/ide/Facts.h"
+
+namespace tlsp {
+
+/// What a value folds to, behind the name that defines it.
+struct InlayHint {
+  Offset offset;
+  /// Such as "tensor<4xf32>" or "12".
+  std::string text;
+  bool isType;
+  /// It comes from our own folds, not from MLIR's.
+  bool isOurs;
+};
+
+std::vector<InlayHint> getInlayHints(const Document &document,
+                                     FindReport findReport, Range range);
+
+} // namespace tlsp
+
+#endif

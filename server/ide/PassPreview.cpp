@@ -1,0 +1,140 @@
+#include "server/ide/PassPreview.h"
+#include "mlir/IR/Iterators.h"
+#include "mlir/IR/Operation.h"
+#include "server/edit/Diff.h"
+#include "server/edit/EditBuilder.h"
+#include "server/edit/Preview.h"
+#include "server/ide/Pipeline.h"
+#include "server/ide/Spelling.h"
+#include "server/ide/Syntax.h"
+#include "server/lint/Linter.h"
+#include "server/settings/Settings.h"
+
+using namespace tlsp;
+using llvm::StringRef;
+
+/// The function at `offset`, or else whatever is analysed as one there.
+static Statement *findScope(const Document &document,
+                            std::optional<Offset> offset) {
+  Statement *op = offset ? findOpOnLine(document, *offset) : nullptr;
+  if (!op)
+    return nullptr;
+  Statement *function = findFunction(document, *op);
+  return function ? function : findUnit(document, op->getBegin());
+}
+
+static std::string makeTitle(const Document &document, StringRef passes,
+                             Statement *scope) {
+  constexpr size_t maxSize = 80;
+  return shorten(passes, maxSize) + " on " +
+         (scope ? describe(document, *scope) : "the file");
+}
+
+PassPreview tlsp::previewCanonicalization(Linter &linter,
+                                          std::optional<Offset> offset) {
+  StringRef text = linter.document.getText();
+  Statement *scope = findScope(linter.document, offset);
+  Rewritten rewritten =
+      scope ? linter.canonicalize(scope->getRange()) : linter.canonicalize();
+  PassPreview preview{makeTitle(linter.document, "canonicalize", scope)};
+  preview.text = applyEdits(text, rewritten.edits);
+  preview.diff = formatHunks(diffTexts(text, preview.text));
+  for (Note &note : rewritten.leftOut)
+    preview.notes.push_back(std::move(note.message));
+  return preview;
+}
+
+/// Passes tell nobody what they replace, but what they make in an op's place
+/// takes its location, and can take its names.
+static llvm::DenseMap<mlir::Value, mlir::Value>
+matchValues(mlir::Operation *root) {
+  llvm::DenseMap<mlir::Value, mlir::Value> predecessors;
+  llvm::DenseSet<mlir::Value> taken;
+  auto match = [&](mlir::ValueRange values, mlir::ValueRange originals) {
+    if (values.size() == originals.size())
+      for (auto [value, original] : llvm::zip(values, originals))
+        if (!predecessors.contains(value) && taken.insert(original).second)
+          predecessors[value] = original;
+  };
+  // An op of the same kind has the first claim, then the last one made.
+  for (bool sameKind : {true, false})
+    root->walk<mlir::WalkOrder::PostOrder, mlir::ReverseIterator>(
+        [&](mlir::Operation *op) {
+          Statement *statement = Document::getStatement(op->getLoc());
+          mlir::Operation *original = statement ? statement->op : nullptr;
+          if (!original || sameKind != (original->getName() == op->getName()))
+            return;
+          match(op->getResults(), original->getResults());
+          for (auto [region, old] :
+               llvm::zip(op->getRegions(), original->getRegions()))
+            for (auto [block, oldBlock] : llvm::zip(region, old))
+              match(block.getArguments(), oldBlock.getArguments());
+        });
+  return predecessors;
+}
+
+static std::string show(const Document &document, mlir::Operation *op) {
+  if (!op)
+    return "";
+  auto predecessors = matchValues(op);
+  return Preview(document).show(op) + "\n";
+}
+
+static llvm::Error addSection(Linter &linter, Statement &section,
+                              Statement *function, StringRef pipeline,
+                              PassPreview &preview) {
+  Document &document = linter.document;
+  SoundView view(document, section);
+  const Limits &limits = linter.settings.limits;
+  auto result = runPipeline(document, section, pipeline, limits);
+  if (!result)
+    return result.takeError();
+  Watch::Task task(document.getWorkspace().watch, Phase::Print, 0,
+                   limits.getFoldMs(section.range.size()) * 10);
+  StringRef separator = preview.text.empty() ? "" : "\n// -----\n\n";
+  *preview.before +=
+      separator.str() +
+      show(document, function ? function->op : getTopModule(section));
+  preview.text +=
+      separator.str() +
+      show(document, function ? findFunctionIn(*result, document, *function)
+                              : *result->module);
+  llvm::append_range(preview.notes, result->notes);
+  return llvm::Error::success();
+}
+
+llvm::Expected<PassPreview> tlsp::previewPipeline(Linter &linter,
+                                                  std::optional<Offset> offset,
+                                                  StringRef pipeline) {
+  Document &document = linter.document;
+  Statement *scope = findScope(document, offset);
+  PassPreview preview{makeTitle(document, pipeline, scope), ""};
+  Statement *function = scope && getSymbol(*scope) ? scope : nullptr;
+  // A test often has chunks that are meant to fail.
+  std::string firstFailure;
+  bool anyRan = false;
+  for (auto [index, section] : llvm::enumerate(document.getSections())) {
+    if ((scope && &scope->getSection() != section.get()) ||
+        section->bodies.front()->statements.empty())
+      continue;
+    llvm::Error error =
+        addSection(linter, *section, function, pipeline, preview);
+    if (!error) {
+      anyRan = true;
+      continue;
+    }
+    std::string message = llvm::toString(std::move(error));
+    preview.notes.push_back("Chunk " + std::to_string(index + 1) +
+                            " is left out: " + message);
+    if (firstFailure.empty())
+      firstFailure = message;
+  }
+  if (!anyRan && !firstFailure.empty())
+    return llvm::createStringError(firstFailure);
+  uint64_t megabytes = linter.settings.limits.printedMegabytes;
+  if (preview.text.size() > megabytes << 20)
+    return llvm::createStringError("the preview is larger than its limit of " +
+                                   llvm::Twine(megabytes) + " MB");
+  preview.diff = formatHunks(diffTexts(*preview.before, preview.text));
+  return preview;
+}

@@ -1,0 +1,116 @@
+#include "server/ide/Rename.h"
+#include "server/ide/Navigation.h"
+#include "server/ide/Syntax.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace tlsp;
+using llvm::StringRef;
+
+static bool isOneToken(StringRef text) {
+  return Lexer(text).next().text == text;
+}
+
+static std::string quote(StringRef name) {
+  std::string quoted = "\"";
+  llvm::raw_string_ostream stream(quoted);
+  llvm::printEscapedString(name, stream);
+  return quoted + '"';
+}
+
+static llvm::Expected<std::string> spellName(Name::Kind kind, char sigil,
+                                             StringRef name) {
+  name = name.trim();
+  name.consume_front(StringRef(&sigil, 1));
+  if (kind == Name::Kind::Symbol) {
+    std::string plain = unquote(name);
+    bool bare =
+        isOneToken(plain) && Lexer(plain).next().kind == TokenKind::Word;
+    if (!plain.empty())
+      return "@" + (bare ? plain : quote(plain));
+  }
+  std::string spelling = sigil + name.str();
+  if (kind == Name::Kind::Symbol || name.empty())
+    return llvm::createStringError("the new name is empty");
+  if (!isOneToken(spelling) || name.contains('#'))
+    return llvm::createStringError(
+        spelling + " is not a valid name: use digits alone, or letters, "
+                   "digits and $._- with no digit in front");
+  if (kind == Name::Kind::Alias && name.contains('.'))
+    return llvm::createStringError("the name of an alias cannot hold a dot");
+  return spelling;
+}
+
+static bool mentions(const Statement &statement, const Name &like,
+                     uint64_t id) {
+  return llvm::any_of(statement.names, [&](const Name &name) {
+    return name.kind == like.kind && name.id == id;
+  });
+}
+
+static bool mentionsInside(Statement &scope, const Name &like, uint64_t id) {
+  bool found = false;
+  scope.walk([&](Statement &each) { found |= mentions(each, like, id); });
+  return found;
+}
+
+/// Whether a statement that sees the definition has the new name already.
+static bool isTaken(const Document &document, NameRef definition,
+                    StringRef spelling) {
+  Statement &statement = *definition.statement;
+  const Name &name = *definition.name;
+  uint64_t id = getNameId(spelling);
+  if (name.kind == Name::Kind::Value) {
+    if (document.lookup(statement, spelling))
+      return true;
+    if (statement.kind == Statement::Kind::Op &&
+        name.role != Name::Role::Result)
+      return mentionsInside(statement, name, id);
+  }
+  return llvm::any_of(statement.parent->statements, [&](const auto &sibling) {
+    return name.kind == Name::Kind::Block ? mentions(*sibling, name, id)
+                                          : mentionsInside(*sibling, name, id);
+  });
+}
+
+std::optional<Range> tlsp::prepareRename(const Document &document,
+                                         Offset offset) {
+  if (findOccurrences(document, offset).empty())
+    return std::nullopt;
+  return getStemRange(document, document.getNameAt(offset));
+}
+
+llvm::Expected<std::vector<TextEdit>>
+tlsp::rename(const Document &document, Offset offset, StringRef newName) {
+  std::vector<Reference> references = findOccurrences(document, offset);
+  if (references.empty())
+    return llvm::createStringError(
+        "only a value, block, symbol or alias defined in this file can be "
+        "renamed");
+  NameRef definition = document.getNameAt(
+      llvm::find_if(references, [](const Reference &reference) {
+        return reference.isDefinition;
+      })->range.begin);
+  Name::Kind kind = definition.name->kind;
+  auto spelling = spellName(
+      kind, kind == Name::Kind::Symbol ? '@' : getText(document, definition)[0],
+      newName);
+  if (!spelling)
+    return spelling.takeError();
+  if (getNameId(*spelling) != definition.name->id &&
+      isTaken(document, definition, *spelling))
+    return llvm::createStringError(*spelling +
+                                   " is already used in this scope");
+
+  std::vector<TextEdit> edits;
+  for (Reference reference : references) {
+    StringRef old = reference.range.in(document.getText());
+    if (kind == Name::Kind::Value)
+      reference.range.end = reference.range.begin + old.split('#').first.size();
+    // The generic form defines a symbol as `sym_name = "name"`.
+    edits.push_back({reference.range,
+                     old.starts_with("\"")
+                         ? quote(unquote(StringRef(*spelling).drop_front()))
+                         : *spelling});
+  }
+  return edits;
+}

@@ -1,0 +1,89 @@
+#include "server/ide/Spelling.h"
+#include "dialect/ir/Foreign.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/IR/BuiltinAttributes.h"
+#include "server/text/Lexer.h"
+
+using namespace tlsp;
+using llvm::StringRef;
+
+std::string tlsp::shorten(StringRef text, size_t maxSize) {
+  if (text.size() <= maxSize)
+    return text.str();
+  while (maxSize > 0 && (text[maxSize] & 0xC0) == 0x80)
+    --maxSize;
+  return (text.take_front(maxSize) + "…").str();
+}
+
+std::string tlsp::squeeze(StringRef text, size_t maxSize) {
+  // Enough for any layout, and far less than a line of weights.
+  Lexer lexer(text.take_front(maxSize * 50));
+  std::string line;
+  Token last;
+  for (Token token = lexer.nextCode();
+       token.kind != TokenKind::End && line.size() <= maxSize;
+       last = token, token = lexer.nextCode()) {
+    bool hugs = token.startsLine && (last.is('(') || token.is(')'));
+    if (!line.empty() && last.end() != token.begin && !hugs)
+      line += ' ';
+    line += token.text;
+  }
+  return shorten(line, maxSize);
+}
+
+/// Stops counting at the limit, so aliases that double each other cost nothing.
+template <typename Element>
+static bool hasFewParts(Element element, int &budget) {
+  if (--budget >= 0)
+    element.walkImmediateSubElements(
+        [&](mlir::Attribute part) { hasFewParts(part, budget); },
+        [&](mlir::Type part) { hasFewParts(part, budget); });
+  return budget >= 0;
+}
+
+template <typename Element>
+static std::string spellElement(Element element) {
+  constexpr int maxElements = 32;
+  constexpr size_t maxSize = 1000;
+  int maxParts = 2000;
+  if (!hasFewParts(element, maxParts))
+    return "…";
+  mlir::AsmState state(
+      element.getContext(),
+      mlir::OpPrintingFlags().elideLargeElementsAttrs(maxElements));
+  std::string printed;
+  llvm::raw_string_ostream stream(printed);
+  element.print(stream, state);
+  return shorten(respellForeign(printed), maxSize);
+}
+
+std::string tlsp::spellBriefly(mlir::Type type) { return spellElement(type); }
+
+std::string tlsp::spellBriefly(mlir::Attribute attribute) {
+  return spellElement(attribute);
+}
+
+std::string tlsp::count(size_t number, StringRef noun) {
+  return (llvm::Twine(number) + " " + noun + (number == 1 ? "" : "s")).str();
+}
+
+static std::string makeFence(StringRef text, size_t minSize) {
+  size_t run = 0;
+  for (char c : text) {
+    run = c == '`' ? run + 1 : 0;
+    minSize = std::max(minSize, run + 1);
+  }
+  return std::string(minSize, '`');
+}
+
+std::string tlsp::toCodeSpan(StringRef text) {
+  std::string fence = makeFence(text, 1), line = text.str();
+  std::replace_if(line.begin(), line.end(), isLineBreak, ' ');
+  const char *padding = fence.size() > 1 ? " " : "";
+  return fence + padding + line + padding + fence;
+}
+
+std::string tlsp::toCodeBlock(StringRef text, StringRef language) {
+  std::string fence = makeFence(text, 3);
+  return (fence + language + "\n" + text.rtrim() + "\n" + fence).str();
+}

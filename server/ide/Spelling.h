@@ -1,0 +1,31 @@
+// Short text for people to read, whatever the size of what it stands for.
+
+#ifndef TENSOR_LSP_SERVER_IDE_SPELLING_H
+#define TENSOR_LSP_SERVER_IDE_SPELLING_H
+
+#include "mlir/IR/Attributes.h"
+#include "mlir/IR/Types.h"
+#include <string>
+
+namespace tlsp {
+
+/// Cuts between characters, and ends in "…" if it did.
+std::string shorten(llvm::StringRef text, size_t maxSize);
+/// MLIR text on one line without its comments, shortened.
+std::string squeeze(llvm::StringRef text, size_t maxSize);
+
+/// Weights are elided, and what would be too long to print is "…".
+std::string spellBriefly(mlir::Type type);
+std::string spellBriefly(mlir::Attribute attribute);
+
+/// "1 cast" or "2 casts".
+std::string count(size_t number, llvm::StringRef noun);
+
+/// Markdown that shows `text` as it is, whatever backticks it holds.
+std::string toCodeSpan(llvm::StringRef text);
+std::string toCodeBlock(llvm::StringRef text,
+                        llvm::StringRef language = "mlir");
+
+} // namespace tlsp
+
+#endif

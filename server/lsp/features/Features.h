@@ -1,0 +1,57 @@
+// The wire form of what is under server/ide. Each file adds its handlers and
+// the capabilities that announce them.
+
+#ifndef TENSOR_LSP_SERVER_LSP_FEATURES_FEATURES_H
+#define TENSOR_LSP_SERVER_LSP_FEATURES_FEATURES_H
+
+#include "server/lsp/Message.h"
+
+namespace tlsp {
+
+void addNavigation(Features &features);
+void addStructure(Features &features);
+void addTyping(Features &features);
+void addFolds(Features &features);
+void addCustomRequests(Features &features);
+
+inline constexpr llvm::StringLiteral showPreviewCommand =
+                                         "tensor-lsp.showPreview",
+                                     showTraceCommand = "tensor-lsp.showTrace";
+
+/// A `Command` whose argument names the document, with `more` members.
+llvm::json::Object makeCommand(const Request &request, llvm::StringRef title,
+                               llvm::StringRef command,
+                               llvm::json::Object more);
+
+llvm::json::Object toMarkup(llvm::StringRef markdown);
+/// Empty if the path is not absolute.
+std::string toFileUri(llvm::StringRef path);
+
+/// Wraps a handler that works at `params.position`.
+template <llvm::Expected<Reply> (*run)(const Request &, Offset)>
+llvm::Expected<Reply> atPosition(const Request &request) {
+  llvm::Expected<Offset> offset = request.getOffset();
+  if (!offset)
+    return offset.takeError();
+  return run(request, *offset);
+}
+
+/// Wraps a handler that works on `params.range`, or without it on everything.
+template <llvm::Expected<Reply> (*run)(const Request &, Range)>
+llvm::Expected<Reply> inRange(const Request &request) {
+  if (!request.params.get("range"))
+    return run(request, {0, Offset(request.lines.getText().size())});
+  llvm::Expected<Range> range = request.getRange();
+  if (!range)
+    return range.takeError();
+  return run(request, *range);
+}
+
+/// The request's reports, as features take them.
+inline auto getReports(const Request &request) {
+  return [&request](const Statement &unit) { return request.findReport(unit); };
+}
+
+} // namespace tlsp
+
+#endif

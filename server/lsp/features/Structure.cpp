@@ -1,0 +1,198 @@
+#include "server/ide/CallHierarchy.h"
+#include "server/ide/Folding.h"
+#include "server/ide/Selection.h"
+#include "server/ide/SemanticTokens.h"
+#include "server/lsp/features/Features.h"
+
+using namespace tlsp;
+using llvm::ArrayRef;
+using llvm::Expected;
+using llvm::StringRef;
+namespace json = llvm::json;
+
+static int toSymbolKind(Symbol::Kind kind) {
+  // Namespace, Module, Function, Variable, Class, Constant.
+  constexpr int kinds[] = {3, 2, 12, 13, 5, 14};
+  return kinds[size_t(kind)];
+}
+
+static json::Object toItem(const Request &request, const Symbol &symbol) {
+  return json::Object{{"name", toJsonString(symbol.name)},
+                      {"detail", toJsonString(symbol.detail)},
+                      {"kind", toSymbolKind(symbol.kind)},
+                      {"range", request.toJson(symbol.range)},
+                      {"selectionRange", request.toJson(symbol.nameRange)}};
+}
+
+static json::Array toTree(const Request &request, ArrayRef<Symbol> symbols) {
+  json::Array items;
+  for (const Symbol &symbol : symbols) {
+    json::Object item = toItem(request, symbol);
+    if (!symbol.children.empty())
+      item["children"] = toTree(request, symbol.children);
+    items.push_back(std::move(item));
+  }
+  return items;
+}
+
+static json::Object toInformation(const Request &request, const Symbol &symbol,
+                                  StringRef container, Range range) {
+  return json::Object{{"name", toJsonString(symbol.name)},
+                      {"kind", toSymbolKind(symbol.kind)},
+                      {"containerName", toJsonString(container)},
+                      {"location", request.toLocation(range)}};
+}
+
+static Expected<Reply> documentSymbols(const Request &request) {
+  std::vector<Symbol> outline = getOutline(request.document);
+  if (request.client.supports(
+          "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport"))
+    return Reply(toTree(request, outline));
+  json::Array items;
+  walkOutline(outline, [&](const Symbol &symbol, StringRef container) {
+    items.push_back(toInformation(request, symbol, container, symbol.range));
+  });
+  return Reply(std::move(items));
+}
+
+static Expected<Reply> workspaceSymbols(const Request &request) {
+  constexpr size_t maxItems = 1000;
+  StringRef query = request.params.getString("query").value_or("").ltrim('@');
+  json::Array items;
+  walkOutline(getOutline(request.document),
+              [&](const Symbol &symbol, StringRef container) {
+                bool isExact = symbol.name == query;
+                if (symbol.kind != Symbol::Kind::Section &&
+                    (isExact || items.size() < maxItems) &&
+                    matchesQuery(symbol.name, query))
+                  items.push_back(toInformation(request, symbol, container,
+                                                symbol.nameRange));
+              });
+  return Reply(std::move(items));
+}
+
+static json::Object toCallItem(const Request &request, const Symbol &symbol) {
+  json::Object item = toItem(request, symbol);
+  item["uri"] = request.uri.str();
+  return item;
+}
+
+static Expected<Reply> prepareCalls(const Request &request, Offset offset) {
+  std::optional<Symbol> function = findCallable(request.document, offset);
+  if (!function)
+    return Reply(nullptr);
+  return Reply(json::Array{toCallItem(request, *function)});
+}
+
+template <bool incoming>
+static Expected<Reply> calls(const Request &request) {
+  auto offset =
+      request.toOffset(findPath(request.params, "item.selectionRange.start"));
+  if (!offset)
+    return offset.takeError();
+  json::Array items;
+  auto *find = incoming ? findIncomingCalls : findOutgoingCalls;
+  for (const Calls &each : find(request.document, *offset)) {
+    json::Array sites;
+    for (Range site : each.sites)
+      sites.push_back(request.toJson(site));
+    items.push_back(json::Object{
+        {incoming ? "from" : "to", toCallItem(request, each.function)},
+        {"fromRanges", std::move(sites)}});
+  }
+  return Reply(std::move(items));
+}
+
+static Expected<Reply> semanticTokens(const Request &request, Range range) {
+  // Hundreds of thousands of numbers, written without a tree.
+  Reply reply(nullptr);
+  reply.json = "{\"data\":[";
+  Position last;
+  for (const SemanticToken &token :
+       getSemanticTokens(request.document, range)) {
+    Position start = request.toPosition(token.range.begin);
+    for (uint32_t number :
+         {start.line - last.line,
+          start.column - (start.line == last.line ? last.column : 0),
+          request.toPosition(token.range.end).column - start.column,
+          uint32_t(token.kind),
+          uint32_t(token.isDefinition | token.isConstant << 1)})
+      reply.json.append(std::to_string(number)).push_back(',');
+    last = start;
+  }
+  if (reply.json.back() == ',')
+    reply.json.pop_back();
+  reply.json += "]}";
+  return reply;
+}
+
+static Expected<Reply> foldingRanges(const Request &request) {
+  json::Array items;
+  std::optional<uint32_t> lastLine;
+  for (const FoldingRange &fold : getFoldingRanges(request.document)) {
+    uint32_t line = request.lines.getLine(fold.range.begin);
+    if (std::exchange(lastLine, line) == line)
+      continue;
+    json::Object item{{"startLine", line},
+                      {"endLine", request.lines.getLine(fold.range.end)}};
+    if (fold.kind != FoldingRange::Kind::Code)
+      item["kind"] =
+          fold.kind == FoldingRange::Kind::Comment ? "comment" : "region";
+    items.push_back(std::move(item));
+  }
+  return Reply(std::move(items));
+}
+
+static Expected<Reply> selectionRanges(const Request &request) {
+  const json::Array *positions = request.params.getArray("positions");
+  if (!positions)
+    return makeError(ErrorCode::InvalidParams, "positions must be an array");
+  json::Array items;
+  for (const json::Value &position : *positions) {
+    Expected<Offset> offset = request.toOffset(&position);
+    if (!offset)
+      return offset.takeError();
+    // Each nests in the next, and clients limit how deep JSON may be.
+    constexpr size_t maxRanges = 100;
+    std::vector<Range> ranges = getSelectionRanges(request.document, *offset);
+    json::Object item;
+    for (Range range : llvm::reverse(ArrayRef(ranges).take_front(maxRanges))) {
+      json::Object inner{{"range", request.toJson(range)}};
+      if (!item.empty())
+        inner["parent"] = std::move(item);
+      item = std::move(inner);
+    }
+    items.push_back(std::move(item));
+  }
+  return Reply(std::move(items));
+}
+
+void tlsp::addStructure(Features &features) {
+  llvm::append_values(
+      features.handlers,
+      Handler{"textDocument/documentSymbol", documentSymbols},
+      Handler{"workspace/symbol", workspaceSymbols,
+              Handler::Scope::AllDocuments},
+      Handler{"textDocument/prepareCallHierarchy", atPosition<prepareCalls>},
+      Handler{"callHierarchy/incomingCalls", calls<true>},
+      Handler{"callHierarchy/outgoingCalls", calls<false>},
+      Handler{"textDocument/semanticTokens/full", inRange<semanticTokens>},
+      Handler{"textDocument/semanticTokens/range", inRange<semanticTokens>},
+      Handler{"textDocument/foldingRange", foldingRanges},
+      Handler{"textDocument/selectionRange", selectionRanges});
+  json::Object &capabilities = features.capabilities;
+  capabilities["documentSymbolProvider"] = true;
+  capabilities["workspaceSymbolProvider"] = true;
+  capabilities["callHierarchyProvider"] = true;
+  capabilities["foldingRangeProvider"] = true;
+  capabilities["selectionRangeProvider"] = true;
+  // In the order of `SemanticToken::Kind`.
+  json::Array types{"method",   "variable", "parameter", "label",
+                    "function", "type",     "macro"};
+  capabilities["semanticTokensProvider"] = json::Object{
+      {"full", true},
+      {"range", true},
+      {"legend", json::Object{{"tokenTypes", std::move(types)},
+                              {"tokenModifiers",
+                               json::Array{"declaration", "readonly"}}}}};
+}
