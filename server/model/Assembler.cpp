@@ -1,0 +1,260 @@
+#include "server/model/Assembler.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "server/model/Instantiate.h"
+#include "server/model/Linker.h"
+#include "server/model/Reader.h"
+#include "server/model/Symbols.h"
+
+using namespace mlir;
+using namespace tlsp;
+using Kind = Statement::Kind;
+
+std::unique_ptr<Statement>
+Assembler::buildSection(const SectionExtent &extent) {
+  auto section = std::make_unique<Statement>();
+  section->kind = Kind::Section;
+  section->range = {extent.marker.begin, extent.end};
+  section->revision = state.revision;
+  ModuleOp module = ModuleOp::create(locate(*section, state.workspace.context));
+  section->op = module;
+
+  Body &body = *section->bodies.emplace_back(std::make_unique<Body>());
+  body.owner = section.get();
+  body.range = {extent.marker.size(), section->range.size()};
+  body.defaultDialect = "builtin";
+  body.region = &module.getBodyRegion();
+
+  Scanner::Result scanned =
+      state.makeScanner(state.text)
+          .scanSection(body, body.getRange(), extent.isDump);
+  SectionState &sectionState = state.sectionStates[section.get()];
+  sectionState.isDump = extent.isDump;
+  sectionState.balanced = scanned.balanced;
+  body.statements = std::move(scanned.statements);
+  buildAll(body, body.statements, extent.marker.end,
+           {module.getBody(), module.getBody()->end()});
+  bindBranches(body);
+  pending.fresh.push_back(section.get());
+  return section;
+}
+
+void Assembler::destroySection(Statement &section) {
+  section.walk([&](Statement &statement) { forget(statement); });
+  state.sectionStates.erase(&section);
+  section.op->erase();
+}
+
+void Assembler::cutInTwo(Body &body, Statements &statements, size_t index,
+                         Offset origin, Offset cut) {
+  Range whole = statements[index]->range.shifted(origin);
+  bool wasSplitOff = statements[index]->splitOff;
+  Scanner scanner = state.makeScanner(state.text);
+  Statements pieces =
+      scanner.scan(body, origin, {whole.begin, whole.begin + cut}).statements;
+  for (auto &piece :
+       scanner.scan(body, origin, {whole.begin + cut, whole.end}).statements)
+    pieces.push_back(std::move(piece));
+  for (auto &piece : pieces)
+    piece->splitOff = true;
+  pieces.front()->splitOff = wasSplitOff;
+  statements[index] = std::move(pieces.front());
+  statements.insert(statements.begin() + index + 1,
+                    std::make_move_iterator(pieces.begin() + 1),
+                    std::make_move_iterator(pieces.end()));
+}
+
+void Assembler::buildAll(Body &body, Statements &statements, Offset origin,
+                         InsertionPoint point) {
+  for (size_t index = 0; index < statements.size();) {
+    Statement &statement = *statements[index];
+    Range range = statement.range.shifted(origin);
+    statement.parent = &body;
+    Reader reader(state, statement, range.in(state.text), statement);
+    std::optional<Problem> problem = reader.read();
+    if (reader.getCut()) {
+      cutInTwo(body, statements, index, origin, reader.getCut());
+      continue;
+    }
+    if (problem)
+      state.parseProblems[&statement] = std::move(*problem);
+    statement.revision = state.revision;
+
+    if (statement.kind == Kind::Label) {
+      buildLabel(statement, index == 0, point);
+    } else if (statement.kind == Kind::Alias) {
+      Statement *&first =
+          state.sectionStates[body.owner].aliases[statement.names[0].id];
+      if (!first || statement.range.begin < first->range.begin)
+        first = &statement;
+    } else if (statement.kind == Kind::Op || !statement.bodies.empty()) {
+      buildOp(statement, range.begin, point);
+    }
+    ++index;
+  }
+}
+
+void Assembler::buildOp(Statement &statement, Offset begin,
+                        InsertionPoint point) {
+  StringRef text = state.text.substr(begin, statement.range.size());
+  noteSymbols(statement, text);
+  instantiateOp(statement, text, state.workspace.context);
+  point.block->getOperations().insert(point.before, statement.op);
+
+  if (statement.state == Statement::State::Foreign) {
+    StringRef name = statement.opName.in(text);
+    // `return` in `util.func` is of that op's dialect.
+    for (Statement *outer = statement.getParent(); !name.contains('.') && outer;
+         outer = outer->getParent())
+      name = outer->getOpNameRange().in(state.text);
+    if (name.contains('.'))
+      state.unknownOps.add(statement, name.split('.').first.ltrim('"'));
+  } else if (!statement.op->getDialect()) {
+    state.unknownOps.add(statement,
+                         statement.op->getName().getDialectNamespace());
+  }
+
+  for (auto &body : statement.bodies) {
+    Block &entry = body->region->front();
+    buildAll(*body, body->statements, begin + body->range.begin,
+             {&entry, entry.end()});
+    updateImplicitTerminator(*body);
+    bindBranches(*body);
+  }
+}
+
+void Assembler::buildLabel(Statement &statement, bool isFirst,
+                           InsertionPoint &point) {
+  Body &body = *statement.parent;
+  if (isFirst && !body.arguments.empty()) {
+    isFirst = false;
+    statement.state = Statement::State::Broken;
+    state.parseProblems[&statement] = {
+        Problem::Kind::Syntax, statement.names[0].range,
+        "invalid block name in region with named arguments"};
+  }
+  statement.block = isFirst ? point.block : &body.region->emplaceBlock();
+  point = {statement.block, statement.block->end()};
+  instantiateLabel(statement, state.workspace.context);
+}
+
+void Assembler::noteSymbols(Statement &statement, StringRef text) {
+  markSymbolDefinition(statement, text);
+  std::optional<uint64_t> defined = getDefinedSymbol(statement);
+  if (defined) {
+    pending.changedSymbols.insert(*defined);
+    dropSymbolCaches(state);
+  }
+  if (defined || (statement.prototype &&
+                  isa<SymbolUserOpInterface>(statement.prototype->op)))
+    state.symbolic.insert(&statement);
+}
+
+/// Verifiers look at an op's producers and users, so those are checked again.
+void Assembler::noteNeighbours(Statement &removed) {
+  for (Operation *user : removed.op->getUsers())
+    pending.relink.insert(Document::getStatement(user->getLoc()));
+  removed.op->walk([&](Operation *op) {
+    for (Value operand : op->getOperands())
+      if (Statement *producer = operand ? getDefiner(operand) : nullptr) {
+        pending.recheck.insert(producer);
+        if (!producer->prototype)
+          pending.retype.insert(producer);
+      }
+  });
+}
+
+void Assembler::forget(Statement &statement) {
+  state.parseProblems.erase(&statement);
+  state.linkProblems.erase(&statement);
+  state.verifyProblems.erase(&statement);
+  state.unknownOps.remove(statement);
+  pending.relink.erase(&statement);
+  pending.recheck.erase(&statement);
+  pending.retype.erase(&statement);
+  if (state.symbolic.erase(&statement))
+    if (std::optional<uint64_t> defined = getDefinedSymbol(statement))
+      pending.changedSymbols.insert(*defined);
+  if (!statement.bodies.empty() && !state.symbolNames.empty())
+    for (auto &body : statement.bodies)
+      state.symbolNames.erase(body.get());
+  if (statement.op && (getDefinedSymbol(statement) ||
+                       statement.op->hasTrait<OpTrait::SymbolTable>()))
+    dropSymbolCaches(state);
+}
+
+void Assembler::replace(Body &body, size_t first, size_t last,
+                        Statements fresh) {
+  Statements &all = body.statements;
+  auto removed = llvm::make_range(all.begin() + first, all.begin() + last);
+  llvm::SmallDenseSet<uint64_t> oldNames;
+  for (auto &statement : removed) {
+    if (statement->op)
+      noteNeighbours(*statement);
+    forEachDeclaration(*statement,
+                       [&](Name &name) { oldNames.insert(name.id); });
+    undeclare(*statement);
+  }
+  for (auto &statement : removed) {
+    statement->walk([&](Statement &inner) { forget(inner); });
+    if (statement->op) {
+      statement->op->dropAllUses();
+      statement->op->dropAllReferences();
+    }
+  }
+  for (auto &statement : removed)
+    if (statement->op)
+      statement->op->erase();
+
+  if (body.owner->kind == Kind::Section &&
+      llvm::any_of(removed, [](auto &s) { return s->kind == Kind::Alias; })) {
+    auto &aliases = state.sectionStates[body.owner].aliases;
+    aliases.clear();
+    for (auto [index, statement] : llvm::enumerate(all))
+      if (statement->kind == Kind::Alias && (index < first || index >= last))
+        aliases.try_emplace(statement->names[0].id, statement.get());
+  }
+
+  InsertionPoint point{&body.region->front(), body.region->front().begin()};
+  for (size_t index = first; index-- > 0;) {
+    Statement &previous = *all[index];
+    if (previous.block)
+      point = {previous.block, previous.block->begin()};
+    if (previous.op) {
+      point = {previous.op->getBlock(), std::next(previous.op->getIterator())};
+      pending.recheck.insert(&previous);
+    }
+    if (previous.block || previous.op)
+      break;
+  }
+  buildAll(body, fresh, body.getRange().begin, point);
+  updateImplicitTerminator(body);
+
+  llvm::SmallDenseSet<uint64_t> newNames;
+  for (auto &statement : fresh) {
+    pending.fresh.push_back(statement.get());
+    forEachDeclaration(*statement, [&](Name &name) {
+      if (!oldNames.contains(name.id))
+        newNames.insert(name.id);
+    });
+    declare(*statement);
+  }
+  if (fresh.size() == last - first) {
+    std::move(fresh.begin(), fresh.end(), removed.begin());
+  } else {
+    all.insert(all.erase(removed.begin(), removed.end()),
+               std::make_move_iterator(fresh.begin()),
+               std::make_move_iterator(fresh.end()));
+  }
+  if (body.owner->kind == Kind::Section)
+    bindBranches(body);
+  pending.recheck.insert(body.owner);
+  state.touch(body.owner);
+
+  // A new name may capture a use, or clash with a name further in.
+  if (!newNames.empty())
+    body.owner->walk([&](Statement &statement) {
+      for (const Name &name : statement.names)
+        if (newNames.contains(name.id))
+          pending.relink.insert(&statement);
+    });
+}

@@ -1,0 +1,200 @@
+#include "server/model/Instantiate.h"
+#include "dialect/ir/StandIn.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/IRMapping.h"
+#include "server/model/Document.h"
+#include "server/model/Prototype.h"
+
+using namespace mlir;
+using namespace tlsp;
+
+/// A half-typed `%x:100000000` must not be taken at its word.
+static constexpr uint32_t maxGroupSize = 4096;
+
+Location tlsp::locate(Statement &statement, MLIRContext &context) {
+  return OpaqueLoc::get(reinterpret_cast<uintptr_t>(&statement),
+                        TypeID::get<Document>(), UnknownLoc::get(&context));
+}
+
+Statement *Document::getStatement(Location location) {
+  auto ours = dyn_cast<OpaqueLoc>(location);
+  if (!ours)
+    ours = location->findInstanceOf<OpaqueLoc>();
+  if (!ours || ours.getUnderlyingTypeID() != TypeID::get<Document>())
+    return nullptr;
+  return reinterpret_cast<Statement *>(ours.getUnderlyingLocation());
+}
+
+Statement *Document::getStatement(Operation *op) {
+  Statement *statement = op ? getStatement(op->getLoc()) : nullptr;
+  return statement && statement->op == op ? statement : nullptr;
+}
+
+static void relocate(Region &region, Location location) {
+  for (Block &block : region) {
+    for (BlockArgument argument : block.getArguments())
+      argument.setLoc(location);
+    for (Operation &op : block) {
+      op.setLoc(location);
+      for (Region &inner : op.getRegions())
+        relocate(inner, location);
+    }
+  }
+}
+
+static Operation *copy(Operation &original, Location location) {
+  Operation *op = Operation::create(
+      location, original.getName(), original.getResultTypes(),
+      original.getOperands(), original.getRawDictionaryAttrs(),
+      original.getPropertiesStorage(), original.getSuccessors(),
+      original.getNumRegions());
+  for (auto [from, to] : llvm::zip(original.getRegions(), op->getRegions())) {
+    if (from.hasOneBlock() && from.front().empty()) {
+      Block &block = to.emplaceBlock();
+      for (BlockArgument argument : from.getArguments())
+        block.addArgument(argument.getType(), location);
+    } else if (!from.empty()) {
+      IRMapping mapping;
+      from.cloneInto(&to, mapping);
+      relocate(to, location);
+    }
+  }
+  return op;
+}
+
+void tlsp::nameResults(Statement &statement) {
+  unsigned next = 0;
+  for (Name &name : statement.names) {
+    if (name.role != Name::Role::Result)
+      break;
+    name.value = statement.op->getResult(next);
+    next += name.number;
+  }
+}
+
+static void copyPrototype(Statement &statement, Location location) {
+  const Prototype &prototype = *statement.prototype;
+  Operation *op = statement.op = copy(*prototype.op, location);
+  for (Name &name : statement.names)
+    if (name.kind == Name::Kind::Value && name.role != Name::Role::Result)
+      name.role = Name::Role::None;
+  // The prototype knows only the first use of each name.
+  llvm::SmallDenseSet<uint64_t, 8> inputs;
+  for (unsigned input : prototype.inputs)
+    inputs.insert(statement.names[input].id);
+  for (Name &name : statement.names)
+    if (name.role == Name::Role::None && inputs.contains(name.id))
+      name.role = Name::Role::Use;
+
+  for (auto [body, hole] : llvm::zip(statement.bodies, prototype.holes))
+    body->region = &op->getRegion(hole.region);
+  for (Prototype::Argument argument : prototype.arguments) {
+    Name &name = statement.names[argument.name];
+    Region &region = op->getRegion(argument.region);
+    name.role = Name::Role::Argument;
+    name.value = region.getArgument(argument.number);
+    for (auto &body : statement.bodies)
+      if (body->region == &region)
+        body->arguments.push_back({{&statement, &name}, name.value});
+  }
+}
+
+Operation *tlsp::createStandIn(Statement &statement, StringRef text,
+                               Location location, TypeRange results,
+                               ValueRange operands, bool isTerminator,
+                               BlockRange successors) {
+  MLIRContext *context = location.getContext();
+  SmallVector<Attribute> symbols;
+  for (const Name &name : statement.names)
+    if (name.kind == Name::Kind::Symbol && name.role == Name::Role::Use)
+      symbols.push_back(FlatSymbolRefAttr::get(
+          context, name.range.in(text).drop_front().trim('"')));
+  NamedAttrList attributes;
+  if (!symbols.empty())
+    attributes.append("symbols", ArrayAttr::get(context, symbols));
+  auto name = RegisteredOperationName::lookup(
+      isTerminator ? TypeID::get<StandInTerminatorOp>()
+                   : TypeID::get<StandInOp>(),
+      context);
+  return Operation::create(location, *name, results, operands,
+                           std::move(attributes), nullptr, successors,
+                           statement.bodies.size());
+}
+
+static void makeStandIn(Statement &statement, StringRef text,
+                        Location location) {
+  Type unknown = NoneType::get(location.getContext());
+  SmallVector<Type> results;
+  SmallVector<Block *> successors;
+  for (Name &name : statement.names) {
+    if (name.role == Name::Role::Result) {
+      name.number = std::clamp(name.number, 1u, maxGroupSize);
+      results.append(name.number, unknown);
+    } else if (name.kind == Name::Kind::Block && name.role == Name::Role::Use) {
+      successors.push_back(nullptr);
+    }
+  }
+  statement.op = createStandIn(statement, text, location, results, {},
+                               !successors.empty(), successors);
+
+  // Any name before a body may turn out to be its argument.
+  for (auto [body, region] :
+       llvm::zip(statement.bodies, statement.op->getRegions())) {
+    body->region = &region;
+    Block &entry = region.emplaceBlock();
+    for (const Name &name : statement.names)
+      if (name.kind == Name::Kind::Value && name.role != Name::Role::Result &&
+          name.range.begin < body->range.begin)
+        entry.addArgument(unknown, location);
+  }
+}
+
+void tlsp::instantiateOp(Statement &statement, StringRef text,
+                         MLIRContext &context) {
+  Location location = locate(statement, context);
+  if (statement.prototype)
+    copyPrototype(statement, location);
+  else
+    makeStandIn(statement, text, location);
+  nameResults(statement);
+}
+
+void tlsp::instantiateLabel(Statement &statement, MLIRContext &context) {
+  Location location = locate(statement, context);
+  auto addArgument = [&](Name &name, Type type) {
+    name.role = Name::Role::Argument;
+    name.value = statement.block->addArgument(type, location);
+  };
+  if (const Prototype *prototype = statement.prototype.get()) {
+    for (Prototype::Argument argument : prototype->arguments)
+      addArgument(statement.names[argument.name],
+                  prototype->types[argument.number]);
+    return;
+  }
+  for (Name &name : statement.names)
+    if (name.kind == Name::Kind::Value)
+      addArgument(name, NoneType::get(&context));
+}
+
+Operation *tlsp::getImplicitTerminator(Body &body) {
+  Block &last = body.region->back();
+  return last.empty() || Document::getStatement(&last.back()) ? nullptr
+                                                              : &last.back();
+}
+
+void tlsp::updateImplicitTerminator(Body &body) {
+  Statement &owner = *body.owner;
+  if (!owner.prototype)
+    return;
+  Operation *wanted = nullptr;
+  for (const Prototype::Hole &hole : owner.prototype->holes)
+    if (hole.region == body.region->getRegionNumber())
+      wanted = hole.implicitTerminator;
+  if (!wanted)
+    return;
+  if (Operation *present = getImplicitTerminator(body))
+    present->erase();
+  Block &last = body.region->back();
+  if (last.empty() || !last.back().hasTrait<OpTrait::IsTerminator>())
+    last.push_back(copy(*wanted, owner.op->getLoc()));
+}

@@ -1,0 +1,81 @@
+#include "server/model/OpNames.h"
+#include "mlir/IR/OpImplementation.h"
+
+using namespace mlir;
+using namespace tlsp;
+
+std::string OpNames::getFullName(StringRef name, StringRef defaultDialect) {
+  if (name.consume_front("\""))
+    return name.rtrim('"').str();
+  if (defaultDialect == unknownDialect)
+    defaultDialect = name == "module" ? "builtin" : "";
+  if (name.contains('.') || defaultDialect.empty())
+    return name.str();
+  return (defaultDialect + "." + name).str();
+}
+
+bool OpNames::isDialect(StringRef name) {
+  return context.getOrLoadDialect(name);
+}
+
+std::optional<RegisteredOperationName> OpNames::find(StringRef name,
+                                                     StringRef defaultDialect) {
+  if (!name.contains('.')) {
+    std::string fullName = getFullName(name, defaultDialect);
+    return fullName == name ? std::nullopt : find(fullName, "");
+  }
+  if (auto op = RegisteredOperationName::lookup(name, &context))
+    return op;
+  if (!isDialect(name.split('.').first))
+    return std::nullopt;
+  return RegisteredOperationName::lookup(name, &context);
+}
+
+bool OpNames::isOp(StringRef name, StringRef defaultDialect) {
+  // Nearly every dialect with functions has one.
+  return name == "return" || find(name, defaultDialect);
+}
+
+StringRef OpNames::getInnerDialect(StringRef name, StringRef defaultDialect) {
+  std::optional<RegisteredOperationName> op = find(name, defaultDialect);
+  if (!op)
+    return unknownDialect;
+  auto *syntax = op->getInterface<OpAsmOpInterface>();
+  return syntax ? syntax->getDefaultDialect() : "";
+}
+
+bool OpNames::isForeign(StringRef name, StringRef defaultDialect) {
+  if (name.empty() || name.starts_with("\"") || find(name, defaultDialect))
+    return false;
+  std::string fullName = getFullName(name, defaultDialect);
+  auto [dialect, mnemonic] = StringRef(fullName).split('.');
+  if (mnemonic.empty())
+    return defaultDialect == unknownDialect;
+  // Other projects add their own ops to the transform dialect.
+  if (dialect == "transform")
+    return suggest(fullName, "").empty();
+  return !isDialect(dialect);
+}
+
+StringRef OpNames::suggest(StringRef name, StringRef defaultDialect) {
+  std::string fullName = getFullName(name, defaultDialect);
+  auto [entry, isNew] = suggestions.try_emplace(fullName);
+  if (!isNew)
+    return entry->second;
+  auto [dialect, mnemonic] = StringRef(fullName).split('.');
+  unsigned best = std::min<size_t>(mnemonic.size() / 3 + 1, 2) + 1;
+  size_t bestShared = 0;
+  for (RegisteredOperationName op :
+       context.getRegisteredOperationsByDialect(dialect)) {
+    unsigned distance = op.getStringRef().edit_distance(fullName, true, best);
+    size_t shared = std::ranges::mismatch(op.getStringRef(), fullName).in1 -
+                    op.getStringRef().begin();
+    if (distance < best ||
+        (distance == best && !entry->second.empty() && shared > bestShared)) {
+      best = distance;
+      bestShared = shared;
+      entry->second = op.getStringRef();
+    }
+  }
+  return entry->second;
+}

@@ -1,0 +1,223 @@
+#include "server/model/Reader.h"
+#include "server/text/OwnTokens.h"
+
+using namespace mlir;
+using namespace tlsp;
+using Kind = Statement::Kind;
+
+StatementParser::Output Reader::parse(const Statement &what, StringRef source) {
+  auto findAlias = [&](const Name &name) -> const Statement * {
+    return &place == &statement ? state.findEarlierAlias(place, name.id)
+                                : state.findAlias(place, name.id);
+  };
+  return state.workspace.parser->parse({what, source, findAlias});
+}
+
+std::optional<Problem> Reader::fail(Range range, const Twine &message) {
+  statement.state = Statement::State::Broken;
+  statement.prototype = nullptr;
+  return Problem{Problem::Kind::Syntax, range, message.str()};
+}
+
+std::optional<Problem> Reader::fail(const StatementParser::Output &output) {
+  if (output.error.empty()) {
+    statement.state = Statement::State::Broken;
+    return std::nullopt;
+  }
+  // MLIR points at a token, or just behind the last one that it accepted.
+  Offset at = std::min<Offset>(output.errorOffset, text.size());
+  Token token = Lexer(text, {at, Offset(text.size())}).next();
+  Range range = token.range();
+  if (token.kind == TokenKind::End || token.kind == TokenKind::Comment ||
+      (token.begin > at && token.startsLine))
+    range = {at - std::min<Offset>(at, 1), at};
+
+  StringRef name = statement.opName.in(text);
+  StringRef dialect = statement.parent->defaultDialect;
+  OpNames &opNames = state.getOpNames();
+  if (range != statement.opName ||
+      !StringRef(output.error).contains("is unknown") ||
+      opNames.isOp(name, dialect))
+    return fail(range, output.error);
+  StringRef suggestion = opNames.suggest(name, dialect);
+  return fail(range, suggestion.empty() ? output.error
+                                        : output.error + "; did you mean '" +
+                                              suggestion.str() + "'?");
+}
+
+std::optional<Problem> Reader::read() {
+  Range first = Lexer(text).next().range();
+  if (statement.tooDeep)
+    return fail(first, "brackets nest deeper than the limit of " +
+                           Twine(state.workspace.maxNesting));
+  bool isTopLevel = statement.getParent()->kind == Kind::Section;
+  switch (statement.kind) {
+  case Kind::Op:
+    return readOp();
+  case Kind::Label:
+    if (isTopLevel) {
+      statement.kind = Kind::Junk;
+      return fail(first, "a block must be inside a region");
+    }
+    break;
+  case Kind::Alias:
+  case Kind::Resources:
+    if (!isTopLevel) {
+      statement.kind = Kind::Junk;
+      return fail(first,
+                  "expected an operation; this belongs at the top level");
+    }
+    break;
+  default:
+    return fail(first, text[0] == '}' ? "unexpected '}': no region is open"
+                                      : "expected an operation");
+  }
+  StatementParser::Output output = parse(statement, text);
+  statement.prototype = output.prototype;
+  if (output.prototype)
+    return std::nullopt;
+  cut = findCut();
+  return fail(output);
+}
+
+std::optional<Problem> Reader::readOp() {
+  for (const auto &body : statement.bodies)
+    if (!body->closed)
+      return fail({body->range.begin - 1, body->range.begin},
+                  "expected '}' to close this region");
+  Offset size = text.size();
+  if (statement.opName.empty()) {
+    cut = findCut();
+    return fail({size - 1, size}, text.contains('=')
+                                      ? "expected an operation name"
+                                      : "expected '=' after SSA name");
+  }
+  if (text[0] == '%' && !text.take_front(statement.opName.begin).contains('='))
+    return fail(statement.opName, "expected '=' after SSA name");
+
+  if (state.getOpNames().isForeign(statement.opName.in(text),
+                                   statement.parent->defaultDialect)) {
+    statement.state = Statement::State::Foreign;
+    return checkBrackets();
+  }
+
+  StatementParser::Output output = parse(statement, text);
+  statement.prototype = output.prototype;
+  if (output.prototype || parseInOnePiece())
+    return checkResults(*statement.prototype);
+  cut = output.secondOp > statement.opName.begin ? output.secondOp : findCut();
+  return fail(output);
+}
+
+/// This much holds in any dialect.
+std::optional<Problem> Reader::checkBrackets() {
+  SmallVector<Token> open;
+  for (const OwnToken &token : getOwnTokens(statement, text)) {
+    if (token.kind == TokenKind::String &&
+        (token.text.size() < 2 || token.text.back() != '"'))
+      return fail(token.range(), "expected '\"' in string literal");
+    if (token.is('(') || token.is('[') || token.is('{'))
+      open.push_back(token);
+    else if (!open.empty() && (token.is(')') || token.is(']') || token.is('}')))
+      open.pop_back();
+  }
+  if (open.empty())
+    return std::nullopt;
+  return fail(open.back().range(),
+              "this '" + open.back().text + "' is not closed");
+}
+
+std::optional<Problem> Reader::checkResults(const Prototype &prototype) {
+  uint64_t named = 0;
+  for (const Name &name : statement.names) {
+    if (name.role != Name::Role::Result)
+      break;
+    if (name.number == 0 || name.range.size() == 1 ||
+        name.range.in(text).contains('#'))
+      return fail(name.range,
+                  name.number == 0
+                      ? "expected named operation to have at least 1 result"
+                      : "expected valid ssa identifier");
+    named += name.number;
+  }
+  // The scanner lets a list of results trail off, as in `%a, = op`.
+  if (StringRef head = text.take_front(statement.opName.begin)
+                           .rtrim()
+                           .drop_back(named > 0)
+                           .rtrim();
+      named && (head.ends_with(",") || head.ends_with(":")))
+    return fail({Offset(head.size() - 1), Offset(head.size())},
+                "expected valid ssa identifier");
+  unsigned defined = prototype.op->getNumResults();
+  if (named == 0 || named == defined)
+    return std::nullopt;
+  if (defined == 0)
+    return fail(statement.names[0].range,
+                "cannot name an operation with no results");
+  return fail(statement.names[0].range, "operation defines " + Twine(defined) +
+                                            " results but was provided " +
+                                            Twine(named) + " to bind");
+}
+
+/// For braces that were no region after all, and for an op whose parser looks
+/// into its regions.
+bool Reader::parseInOnePiece() {
+  // No such op is large, and a function with a broken header may be.
+  if (statement.bodies.empty() || text.size() > 65536)
+    return false;
+  Statement whole;
+  whole.parent = statement.parent;
+  whole.opName = statement.opName;
+  whole.names = statement.names;
+  Offset begin = statement.getBegin();
+  statement.walk([&](Statement &inner) {
+    if (&inner == &statement)
+      return;
+    for (Name name : inner.names) {
+      name.range = name.range.shifted(inner.getBegin() - begin);
+      if (name.role != Name::Role::Use)
+        name.role = Name::Role::None;
+      whole.names.push_back(name);
+    }
+  });
+  llvm::sort(whole.names, [](const Name &a, const Name &b) {
+    return a.range.begin < b.range.begin;
+  });
+  statement.prototype = parse(whole, text).prototype;
+  if (!statement.prototype)
+    return false;
+  statement.names = std::move(whole.names);
+  statement.bodies.clear();
+  return true;
+}
+
+/// A line that is not indented under the statement may be a half-typed one of
+/// its own. It is, if the statement parses without it.
+Offset Reader::findCut() {
+  if (&place != &statement)
+    return 0;
+  Offset begin = statement.getBegin();
+  size_t indent = getIndent(state.text, begin).size();
+  SmallVector<OwnToken, 32> tokens = getOwnTokens(statement, text);
+  unsigned tries = 0;
+  for (auto [previous, token] : llvm::zip(tokens, llvm::drop_begin(tokens))) {
+    if (!token.startsLine || token.is('}') || token.is(')') ||
+        getIndent(text, token.begin).size() > indent)
+      continue;
+    if (token.begin == statement.opName.begin &&
+        state.getOpNames().isOp(token.text, statement.parent->defaultDialect))
+      return token.begin;
+    if (token.depth > 0 || ++tries > 8)
+      continue;
+    Statements head =
+        state.makeScanner(state.text)
+            .scan(*statement.parent, begin - statement.range.begin,
+                  {begin, begin + previous.end()})
+            .statements;
+    if (head.size() == 1 && head[0]->kind == statement.kind &&
+        (statement.kind != Kind::Op || !head[0]->opName.empty()) &&
+        parse(*head[0], text.take_front(previous.end())).prototype)
+      return token.begin;
+  }
+  return 0;
+}

@@ -1,0 +1,42 @@
+#ifndef TENSOR_LSP_SERVER_MODEL_READER_H
+#define TENSOR_LSP_SERVER_MODEL_READER_H
+
+#include "server/model/State.h"
+
+namespace tlsp {
+
+/// Decides what a scanned statement is: parsed, foreign or broken.
+class Reader {
+public:
+  /// `text` is the statement's own. Its aliases are those that `place` sees.
+  Reader(Document::State &state, Statement &statement, llvm::StringRef text,
+         Statement &place)
+      : state(state), statement(statement), text(text), place(place) {}
+
+  /// Sets the statement's state and prototype. What is wrong, if anything, has
+  /// a range that counts from the statement's start.
+  std::optional<Problem> read();
+
+  /// After `read`: where the statement has to be cut in two, or 0.
+  Offset getCut() const { return cut; }
+
+private:
+  StatementParser::Output parse(const Statement &what, llvm::StringRef text);
+  std::optional<Problem> readOp();
+  std::optional<Problem> checkBrackets();
+  std::optional<Problem> checkResults(const Prototype &prototype);
+  bool parseInOnePiece();
+  Offset findCut();
+  std::optional<Problem> fail(Range range, const llvm::Twine &message);
+  std::optional<Problem> fail(const StatementParser::Output &output);
+
+  Document::State &state;
+  Statement &statement;
+  llvm::StringRef text;
+  Statement &place;
+  Offset cut = 0;
+};
+
+} // namespace tlsp
+
+#endif

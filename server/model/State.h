@@ -1,0 +1,87 @@
+// What the parts of the model share. An update goes: rescan (Update), parse and
+// instantiate (Assembler), resolve names (Linker), verify (Verifier).
+
+#ifndef TENSOR_LSP_SERVER_MODEL_STATE_H
+#define TENSOR_LSP_SERVER_MODEL_STATE_H
+
+#include "mlir/IR/SymbolTable.h"
+#include "server/model/Document.h"
+#include "server/model/StatementParser.h"
+#include "server/model/UnknownOps.h"
+#include "server/text/Scanner.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace tlsp {
+
+using StatementSet = llvm::DenseSet<Statement *>;
+
+struct SectionState {
+  bool isDump = false;
+  bool balanced = true;
+  /// The first definition of each.
+  llvm::DenseMap<uint64_t, Statement *> aliases;
+};
+
+/// The work that an edit leaves to do.
+struct Pending {
+  /// New statements, with all inside them.
+  std::vector<Statement *> fresh;
+  StatementSet relink, recheck;
+  /// Stand-ins whose values gained or lost a use.
+  StatementSet retype;
+  llvm::DenseSet<uint64_t> changedSymbols;
+};
+
+struct Document::State {
+  State(Workspace &workspace, llvm::StringRef text)
+      : workspace(workspace), text(text) {}
+
+  Workspace &workspace;
+  llvm::StringRef text;
+  Statements sections;
+  llvm::DenseMap<const Statement *, SectionState> sectionStates;
+  uint32_t revision = 1;
+
+  /// Their ranges count from the statement's start.
+  llvm::DenseMap<Statement *, Problem> parseProblems;
+  /// These two are redone on every update, which keeps their ranges right. An
+  /// entry without a message is no fault of the statement.
+  llvm::DenseMap<Statement *, Problem> linkProblems, verifyProblems;
+
+  /// The statements that define or use a symbol.
+  StatementSet symbolic;
+  UnknownOps unknownOps;
+
+  // Caches, dropped when an edit could change them.
+  std::optional<mlir::SymbolTableCollection> symbolTables{std::in_place};
+  llvm::DenseMap<Body *, llvm::DenseMap<uint64_t, NameRef>> symbolNames;
+  llvm::DenseMap<Statement *, std::vector<Statement *>> needingStandIns;
+
+  /// The scopes of the living `SoundView`s.
+  llvm::SmallVector<Statement *> viewed;
+
+  OpNames &getOpNames() const { return workspace.parser->getOpNames(); }
+  Scanner makeScanner(llvm::StringRef source) const {
+    return {source, getOpNames(), workspace.maxNesting};
+  }
+  llvm::StringRef getText(const Statement &statement) const {
+    return statement.getRange().in(text);
+  }
+  Statement *findAlias(Statement &user, uint64_t id) const {
+    return sectionStates.find(&user.getSection())->second.aliases.lookup(id);
+  }
+  /// An alias must come before its use, but for one in a trailing location.
+  Statement *findEarlierAlias(Statement &user, uint64_t id) const {
+    Statement *alias = findAlias(user, id);
+    return alias && alias->getBegin() < user.getBegin() ? alias : nullptr;
+  }
+  /// Marks the statement and all around it as changed.
+  void touch(Statement *statement) const {
+    for (; statement; statement = statement->getParent())
+      statement->revision = revision;
+  }
+};
+
+} // namespace tlsp
+
+#endif

@@ -1,0 +1,334 @@
+#include "server/model/StatementParser.h"
+#include "dialect/ir/Foreign.h"
+#include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/BuiltinDialect.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
+#include "server/model/Document.h"
+#include "server/model/ReadPrototype.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace mlir;
+using namespace tlsp;
+using Kind = Statement::Kind;
+
+/// How many prototypes are kept that no statement uses any more.
+static constexpr size_t spareLimit = 4096;
+/// Text from this size on is data, and not worth copying.
+static constexpr size_t bulkSize = 4096;
+
+/// Goes through the statement's own text in `range`: the text between the
+/// names and bodies, each name but those inside a `loc(...)`, and each body.
+template <typename OnText, typename OnName, typename OnBody>
+static void forEachPiece(const Statement &statement, tlsp::Range range,
+                         OnText onText, OnName onName, OnBody onBody) {
+  Offset at = range.begin;
+  unsigned nextBody = 0;
+  auto advanceTo = [&](Offset offset) {
+    for (; nextBody < statement.bodies.size(); ++nextBody) {
+      tlsp::Range body = statement.bodies[nextBody]->range;
+      if (body.begin > offset)
+        break;
+      if (body.begin < at)
+        continue;
+      onText(tlsp::Range{at, body.begin});
+      onBody(nextBody);
+      at = body.end;
+    }
+    onText(tlsp::Range{at, offset});
+  };
+  const Name *first = llvm::partition_point(
+      statement.names, [&](const Name &name) { return name.range.begin < at; });
+  for (const Name &name : llvm::make_range(first, statement.names.end())) {
+    if (name.range.end > range.end)
+      break;
+    if (name.range.begin < at)
+      continue;
+    advanceTo(name.range.begin);
+    onName(name);
+    at = name.range.end;
+  }
+  advanceTo(range.end);
+}
+
+static Attribute getAliasValue(const Statement *alias) {
+  return alias && alias->prototype ? alias->prototype->value : Attribute();
+}
+
+StatementParser::Key StatementParser::computeKey(const Input &input,
+                                                 Range range, bool asValue) {
+  auto addWord = [&](uint64_t word) {
+    keyText += StringRef(reinterpret_cast<const char *>(&word), sizeof word);
+  };
+  auto addText = [&](Range piece) {
+    if (piece.size() < bulkSize) {
+      keyText += piece.in(input.text);
+      return;
+    }
+    auto hash = llvm::xxh3_128bits(arrayRefFromStringRef(piece.in(input.text)));
+    addWord(hash.low64);
+    addWord(hash.high64);
+  };
+
+  const Statement &statement = input.statement;
+  keyText.clear();
+  if (!asValue) {
+    keyText += statement.parent->defaultDialect;
+    // Prototypes give names by their place, which the results shift.
+    addWord(llvm::count_if(statement.names, [&](const Name &name) {
+      return name.range.begin < range.begin;
+    }));
+  }
+  llvm::SmallDenseMap<uint64_t, uint32_t, 16> ordinals;
+  auto addName = [&](const Name &name) {
+    keyText.push_back(char(name.kind));
+    if (name.kind == Name::Kind::Value || name.kind == Name::Kind::Block) {
+      uint64_t ordinal =
+          ordinals.try_emplace(name.id, ordinals.size()).first->second;
+      return addWord(ordinal << 32 | name.number |
+                     uint32_t(name.range.size() == 1) << 31);
+    }
+    if (name.kind == Name::Kind::Location)
+      return addWord(llvm::count_if(statement.names, [&](const Name &inner) {
+        return name.range.contains(inner.range);
+      }));
+    addText(name.range);
+    if (name.kind == Name::Kind::Alias && name.role == Name::Role::Use)
+      addWord(reinterpret_cast<uintptr_t>(
+          getAliasValue(input.findAlias(name)).getAsOpaquePointer()));
+  };
+  if (asValue && input.text.substr(range.begin).starts_with("loc")) {
+    addText(range);
+    for (const Name &name : statement.names)
+      if (name.kind == Name::Kind::Alias && range.contains(name.range))
+        addName(name);
+  } else {
+    forEachPiece(statement, range, addText, addName,
+                 [&](unsigned) { keyText.push_back('\xFF'); });
+  }
+  auto hash = llvm::xxh3_128bits(arrayRefFromStringRef(keyText));
+  return {hash.low64 >> 1, hash.high64};
+}
+
+/// One run of MLIR's parser.
+class StatementParser::Job {
+public:
+  Job(StatementParser &parser, const Input &input, Range range)
+      : parser(parser), input(input), range(range), fragment(input.text) {}
+
+  Output run(bool asValue, uint64_t key) {
+    prototype->key = key;
+    if (!defineAliases())
+      return {};
+    if (asValue)
+      addValue();
+    else
+      addStatement();
+
+    StringRef dialect = input.statement.parent->defaultDialect;
+    auto error =
+        fragment.parse(parser.workspace.context,
+                       dialect == unknownDialect ? "builtin" : dialect,
+                       {[&](Region &region) { receive(region); },
+                        [&](Attribute value) { prototype->value = value; }});
+    if (error && !isForLackOfKnowledge(error->message)) {
+      output.error = respellForeign(error->message);
+      output.errorOffset = error->offset;
+    }
+    if (!error && !output.secondOp && !output.needsBodies)
+      output.prototype = std::move(prototype);
+    return std::move(output);
+  }
+
+private:
+  /// Returns false if one of them is itself broken.
+  bool defineAliases() {
+    llvm::SmallDenseSet<uint64_t> defined;
+    for (const Name &name : input.statement.names) {
+      if (name.kind != Name::Kind::Alias || name.role != Name::Role::Use ||
+          !range.contains(name.range) || !defined.insert(name.id).second)
+        continue;
+      const Statement *alias = input.findAlias(name);
+      if (!alias)
+        continue;
+      Attribute value = getAliasValue(alias);
+      if (!value)
+        return false;
+      prototype->mentionsForeign |= alias->prototype->mentionsForeign;
+      StringRef spelling = name.range.in(input.text);
+      fragment.add(spelling + " = " +
+                   (spelling[0] == '!'
+                        ? direct.of(cast<TypeAttr>(value).getValue())
+                        : direct.of(value)) +
+                   " ");
+    }
+    return true;
+  }
+
+  void addName(const Name &name) {
+    if (name.kind == Name::Kind::Location)
+      return;
+    StringRef dialect = name.range.in(input.text).drop_front().split('.').first;
+    if (name.kind != Name::Kind::DialectSymbol || dialect.empty() ||
+        parser.opNames.isDialect(dialect))
+      return fragment.copy(name.range);
+    prototype->mentionsForeign = true;
+    fragment.copy({name.range.begin, name.range.begin + 1});
+    fragment.add(foreignPrefix);
+    fragment.copy({name.range.begin + 1, name.range.end});
+  }
+
+  void addOwnText() {
+    forEachPiece(
+        input.statement, range, [&](Range piece) { fragment.copy(piece); },
+        [&](const Name &name) { addName(name); },
+        [&](unsigned body) { fragment.addHole(body); });
+  }
+
+  void addValue() {
+    fragment.add("#tlsp_value = ");
+    if (input.text.substr(range.begin).starts_with("loc"))
+      fragment.copy(range);
+    else
+      addOwnText();
+    fragment.addValue("#tlsp_value");
+  }
+
+  /// Nothing reads a blob's data, so the parser gets only its first bytes.
+  void addResources() {
+    Lexer lexer(input.text);
+    Offset at = 0;
+    for (Token token; (token = lexer.next()).kind != TokenKind::End;) {
+      StringRef digits = token.text;
+      if (digits.size() < bulkSize || !digits.consume_front("\"0x") ||
+          !digits.consume_back("\"") || digits.size() % 2 ||
+          !llvm::all_of(digits, llvm::isHexDigit))
+        continue;
+      fragment.copy({at, token.begin + 19});
+      fragment.add("\"");
+      at = token.end();
+    }
+    fragment.copy({at, range.end});
+  }
+
+  void addStatement() {
+    const Statement &statement = input.statement;
+    if (statement.kind == Kind::Resources)
+      return addResources();
+    if (statement.kind == Kind::Alias) {
+      addOwnText();
+      return fragment.addValue(statement.names[0].range.in(input.text));
+    }
+    fragment.openRegion();
+    addOwnText();
+    if (statement.kind == Kind::Op)
+      for (unsigned target : findTargets(statement))
+        fragment.add(" " + statement.names[target].range.in(input.text) + ":");
+    fragment.closeRegion();
+  }
+
+  void receive(Region &region) {
+    const Statement &statement = input.statement;
+    if (statement.kind == Kind::Label)
+      return readLabel(region, fragment, statement, *prototype);
+    if (region.empty() || region.front().empty()) {
+      output.needsBodies = true;
+    } else if (Operation *second = region.front().front().getNextNode()) {
+      output.secondOp = fragment.locate(second->getLoc());
+    } else {
+      output.needsBodies = !readOp(region, fragment, statement, *prototype);
+    }
+  }
+
+  bool isForLackOfKnowledge(StringRef message) const {
+    // Named LLVM structs live in the context, which outlasts one text.
+    if (message.contains("identified type already used"))
+      return true;
+    if (input.statement.kind == Kind::Resources)
+      return message.starts_with("dialect '");
+    if (message.contains("unknown type mnemonic") ||
+        message.contains("in dialect `transform`"))
+      return input.text.contains("transform.");
+    return prototype->mentionsForeign &&
+           (message.contains("invalid") || message.contains("but got") ||
+            message.contains("must be") || message.contains("unsupported") ||
+            message.contains("expects different type"));
+  }
+
+  StatementParser &parser;
+  const Input &input;
+  Range range;
+  DirectSpelling direct;
+  Fragment fragment;
+  std::shared_ptr<Prototype> prototype = std::make_shared<Prototype>();
+  Output output;
+};
+
+StatementParser::StatementParser(Workspace &workspace)
+    : workspace(workspace), opNames(workspace.context), forgetAt(spareLimit) {
+  Fragment::prepare(workspace.context);
+}
+
+StatementParser::~StatementParser() = default;
+
+StatementParser::Output StatementParser::parse(const Input &input) {
+  return findOrParse(
+      input, {input.statement.opName.begin, Offset(input.text.size())}, false);
+}
+
+StatementParser::Output StatementParser::parseValue(const Input &input,
+                                                    Range range) {
+  return findOrParse(input, range, true);
+}
+
+StatementParser::Output
+StatementParser::findOrParse(const Input &input, Range range, bool asValue) {
+  Key key = computeKey(input, range, asValue);
+  if (auto known = prototypes.find(key); known != prototypes.end())
+    return {known->second};
+
+  // Addresses are part of the key, and differ in the next process.
+  uint64_t watchKey =
+      llvm::xxh3_64bits(range.in(input.text).take_front(bulkSize));
+  for (const Casualty &casualty :
+       workspace.watch.findCasualties(Phase::Parse, watchKey))
+    return {nullptr, "MLIR's parser " + casualty.cause + " on this statement",
+            range.begin};
+
+  // MLIR renames a resource that it has seen before, so each parse that names
+  // one starts with none.
+  bool isResources = input.statement.kind == Kind::Resources;
+  bool namesResource = isResources;
+  forEachPiece(
+      input.statement, range,
+      [&](Range piece) {
+        namesResource |= piece.in(input.text)
+                             .take_front(bulkSize)
+                             .contains("dense_resource");
+      },
+      [](const Name &) {}, [](unsigned) {});
+  if (namesResource) {
+    auto manager = std::make_shared<DialectResourceBlobManager>();
+    DenseResourceElementsHandle::getManagerInterface(&workspace.context)
+        .setBlobManager(blobManagers.emplace_back(std::move(manager)));
+  }
+
+  Watch::Task task(workspace.watch, Phase::Parse, watchKey,
+                   workspace.statementMs + range.size() / 1000);
+  Output output = Job(*this, input, range).run(asValue, watchKey);
+  if (output.prototype) {
+    forgetUnused();
+    prototypes.try_emplace(key, output.prototype);
+  }
+  return output;
+}
+
+void StatementParser::forgetUnused() {
+  if (prototypes.size() < forgetAt)
+    return;
+  for (auto entry = prototypes.begin(); entry != prototypes.end(); ++entry)
+    if (entry->second.use_count() == 1)
+      prototypes.erase(entry);
+  forgetAt = prototypes.size() * 3 / 2 + spareLimit;
+}

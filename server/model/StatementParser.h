@@ -1,0 +1,68 @@
+#ifndef TENSOR_LSP_SERVER_MODEL_STATEMENTPARSER_H
+#define TENSOR_LSP_SERVER_MODEL_STATEMENTPARSER_H
+
+#include "server/model/OpNames.h"
+#include "server/model/Prototype.h"
+#include "llvm/ADT/SmallString.h"
+
+namespace mlir {
+class DialectResourceBlobManager;
+} // namespace mlir
+
+namespace tlsp {
+
+class Workspace;
+
+/// Turns statements into prototypes, and remembers them.
+class StatementParser {
+public:
+  explicit StatementParser(Workspace &workspace);
+  ~StatementParser();
+
+  /// The alias statement that a name refers to, or null.
+  using AliasLookup = llvm::function_ref<const Statement *(const Name &)>;
+
+  /// A statement with its text. Offsets count from its start.
+  struct Input {
+    const Statement &statement;
+    llvm::StringRef text;
+    AliasLookup findAlias;
+  };
+  struct Output {
+    std::shared_ptr<const Prototype> prototype;
+    /// Without a prototype: what is wrong. It is empty if the fault lies
+    /// elsewhere, or is only that we lack a dialect.
+    std::string error;
+    Offset errorOffset = 0;
+    /// Where a second op starts, if the text holds more than one.
+    Offset secondOp = 0;
+    /// The op's parser looks into a body, so it must see all of the text.
+    bool needsBodies = false;
+  };
+
+  Output parse(const Input &input);
+  /// Parses a part of the statement as an attribute; a type gives a TypeAttr.
+  Output parseValue(const Input &input, Range range);
+
+  OpNames &getOpNames() { return opNames; }
+
+private:
+  using Key = std::pair<uint64_t, uint64_t>;
+  class Job;
+
+  Output findOrParse(const Input &input, Range range, bool asValue);
+  Key computeKey(const Input &input, Range range, bool asValue);
+  void forgetUnused();
+
+  Workspace &workspace;
+  OpNames opNames;
+  llvm::DenseMap<Key, std::shared_ptr<const Prototype>> prototypes;
+  size_t forgetAt;
+  llvm::SmallString<512> keyText;
+  /// Attributes point into these for as long as the context lives.
+  std::vector<std::shared_ptr<mlir::DialectResourceBlobManager>> blobManagers;
+};
+
+} // namespace tlsp
+
+#endif

@@ -1,0 +1,98 @@
+#include "server/model/Symbols.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+using namespace tlsp;
+
+std::optional<uint64_t> tlsp::getDefinedSymbol(const Statement &statement) {
+  if (statement.prototype) {
+    Operation *op = statement.prototype->op;
+    auto name = op ? op->getAttrOfType<StringAttr>("sym_name") : nullptr;
+    if (!name)
+      return std::nullopt;
+    return getNameId(("@" + name.getValue()).str());
+  }
+  for (const Name &name : statement.names)
+    if (name.kind == Name::Kind::Symbol && name.role == Name::Role::Definition)
+      return name.id;
+  return std::nullopt;
+}
+
+/// `dialect.op keyword... @name`, unless it reads as a call.
+static bool looksLikeDefinition(const Statement &statement, StringRef text,
+                                const Name &symbol) {
+  StringRef op = statement.opName.in(text);
+  StringRef between = text.slice(statement.opName.end, symbol.range.begin);
+  return statement.opName.begin == 0 && !op.empty() && !op.contains("call") &&
+         !text.substr(symbol.range.end).starts_with("::") &&
+         llvm::all_of(between, [](char c) {
+           return llvm::isAlpha(c) || llvm::isSpace(c) || c == '_' || c == '"';
+         });
+}
+
+void tlsp::markSymbolDefinition(Statement &statement, StringRef text) {
+  Name *symbol = llvm::find_if(statement.names, [](const Name &name) {
+    return name.kind == Name::Kind::Symbol;
+  });
+  if (symbol == statement.names.end())
+    return;
+  if (!statement.prototype) {
+    if (looksLikeDefinition(statement, text, *symbol))
+      symbol->role = Name::Role::Definition;
+    return;
+  }
+  if (statement.opName.in(text).starts_with("\"") ||
+      !getDefinedSymbol(statement))
+    return;
+  // Its id is that of its spelling, which may hold escapes.
+  uint64_t id = *getDefinedSymbol(statement);
+  Name *exact = llvm::find_if(statement.names,
+                              [&](const Name &name) { return name.id == id; });
+  if (exact != statement.names.end())
+    exact->role = Name::Role::Definition;
+  else if (symbol->range.in(text).contains('\\'))
+    symbol->role = Name::Role::Definition;
+}
+
+static NameRef findIn(Document::State &state, Body &body, uint64_t id) {
+  auto [table, isNew] = state.symbolNames.try_emplace(&body);
+  if (isNew)
+    for (auto &statement : body.statements)
+      for (Name &name : statement->names)
+        if (name.kind == Name::Kind::Symbol &&
+            name.role == Name::Role::Definition)
+          table->second.try_emplace(name.id, NameRef{statement.get(), &name});
+  return table->second.lookup(id);
+}
+
+NameRef tlsp::findSymbol(Document::State &state, NameRef use) {
+  Statement &user = *use.statement;
+  if (use.name != user.names.begin()) {
+    Name *before = use.name - 1;
+    if (before->kind == Name::Kind::Symbol &&
+        state.getText(user)
+                .slice(before->range.end, use.name->range.begin)
+                .trim() == "::") {
+      NameRef outer = findSymbol(state, {&user, before});
+      if (!outer || outer.statement->bodies.empty())
+        return {};
+      return findIn(state, *outer.statement->bodies.back(), use.name->id);
+    }
+  }
+  for (Body *body = user.parent; body; body = body->owner->parent) {
+    Statement &owner = *body->owner;
+    Operation *op = owner.prototype ? owner.prototype->op : owner.op;
+    bool isTable = op->hasTrait<OpTrait::SymbolTable>();
+    if (!isTable && owner.prototype && op->isRegistered())
+      continue;
+    // MLIR stops at the nearest table, but some ops look further.
+    if (NameRef found = findIn(state, *body, use.name->id))
+      return found;
+  }
+  return {};
+}
+
+void tlsp::dropSymbolCaches(Document::State &state) {
+  state.symbolTables.emplace();
+  state.symbolNames.shrink_and_clear();
+}

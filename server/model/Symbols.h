@@ -1,0 +1,21 @@
+#ifndef TENSOR_LSP_SERVER_MODEL_SYMBOLS_H
+#define TENSOR_LSP_SERVER_MODEL_SYMBOLS_H
+
+#include "server/model/State.h"
+
+namespace tlsp {
+
+/// Gives the name of the symbol that an op statement defines its role.
+void markSymbolDefinition(Statement &statement, llvm::StringRef text);
+
+/// The id of the symbol that the statement defines, also in generic form.
+std::optional<uint64_t> getDefinedSymbol(const Statement &statement);
+
+/// Follows `@outer::@inner` up to and including `use`.
+NameRef findSymbol(Document::State &state, NameRef use);
+
+void dropSymbolCaches(Document::State &state);
+
+} // namespace tlsp
+
+#endif

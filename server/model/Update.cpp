@@ -1,0 +1,174 @@
+#include "server/model/Update.h"
+#include "server/model/Assembler.h"
+#include "server/model/Linker.h"
+#include "server/model/Rescan.h"
+#include "server/model/Verifier.h"
+
+using namespace tlsp;
+using Kind = Statement::Kind;
+
+/// With more users of a changed alias than this, their section is built anew.
+static constexpr size_t aliasUserLimit = 100;
+
+static void finish(Document::State &state, Pending &pending) {
+  Linker(state, pending).run();
+  Verifier(state).run(pending);
+  state.needingStandIns.clear();
+  ++state.revision;
+}
+
+static void shiftFrom(Statements &statements, size_t first, int64_t growth) {
+  for (auto &statement : llvm::drop_begin(statements, first))
+    statement->range = statement->range.shifted(growth);
+}
+
+static size_t findSection(const Document::State &state, Offset offset) {
+  return llvm::partition_point(state.sections,
+                               [&](const auto &section) {
+                                 return section->range.begin <= offset;
+                               }) -
+         state.sections.begin() - 1;
+}
+
+/// Moves all that follows the statements of `body` before `next`.
+static void shiftRest(Document::State &state, Body &body, size_t next,
+                      int64_t growth) {
+  shiftFrom(body.statements, next, growth);
+  Statement &owner = *body.owner;
+  auto shiftIfBehind = [growth, end = body.range.end](Range &range) {
+    if (range.begin >= end)
+      range = range.shifted(growth);
+  };
+  for (Name &name : owner.names)
+    shiftIfBehind(name.range);
+  for (auto &other : owner.bodies)
+    if (other.get() != &body)
+      shiftIfBehind(other->range);
+  if (auto problem = state.parseProblems.find(&owner);
+      problem != state.parseProblems.end())
+    shiftIfBehind(problem->second.range);
+  body.range.end += growth;
+  owner.range.end += growth;
+  if (owner.parent)
+    shiftRest(state, *owner.parent, owner.getIndex() + 1, growth);
+}
+
+/// Builds those sections anew that the change touches, starts or ends.
+static void rebuildSections(Document::State &state, Change change) {
+  Pending pending;
+  Assembler assembler(state, pending);
+  llvm::DenseMap<Offset, std::unique_ptr<Statement> *> untouched;
+  for (auto &section : state.sections) {
+    if (section->range.begin > change.oldEnd)
+      section->range = section->range.shifted(change.growth());
+    else if (section->range.end >= change.begin)
+      continue;
+    untouched[section->range.begin] = &section;
+  }
+
+  std::vector<SectionExtent> extents = findSections(state.text);
+  Statements sections(extents.size());
+  for (auto [extent, section] : llvm::zip(extents, sections))
+    if (auto *old = untouched.lookup(extent.marker.begin))
+      if (*old && (*old)->range.end == extent.end &&
+          state.sectionStates[old->get()].isDump == extent.isDump)
+        section = std::move(*old);
+  for (auto &section : state.sections)
+    if (section)
+      assembler.destroySection(*section);
+  for (auto [extent, section] : llvm::zip(extents, sections))
+    if (!section)
+      section = assembler.buildSection(extent);
+  state.sections = std::move(sections);
+  finish(state, pending);
+}
+
+void tlsp::open(Document::State &state) { rebuildSections(state, {}); }
+
+/// Returns the aliases whose meaning may have changed.
+static llvm::DenseSet<uint64_t> updateInside(Document::State &state,
+                                             size_t section, Change change) {
+  Splice splice = rescan(state, *state.sections[section], change);
+  Statements &all = splice.body->statements;
+  llvm::DenseSet<uint64_t> aliases;
+  auto noteAliases = [&](auto statements) {
+    for (auto &statement : statements)
+      if (statement->kind == Kind::Alias)
+        aliases.insert(statement->names[0].id);
+  };
+  noteAliases(
+      llvm::ArrayRef(all).slice(splice.first, splice.last - splice.first));
+  if (change.growth()) {
+    shiftRest(state, *splice.body, splice.last, change.growth());
+    shiftFrom(state.sections, section + 1, change.growth());
+  }
+  size_t following = all.size() - splice.last;
+  Pending pending;
+  Assembler(state, pending)
+      .replace(*splice.body, splice.first, splice.last,
+               std::move(splice.fresh));
+  noteAliases(
+      llvm::ArrayRef(all).drop_front(splice.first).drop_back(following));
+  finish(state, pending);
+  return aliases;
+}
+
+static void updateAliasUsers(Document::State &state, size_t section,
+                             llvm::DenseSet<uint64_t> aliases) {
+  std::vector<Offset> users;
+  auto mentionsOne = [&](const Statement &statement) {
+    return llvm::any_of(statement.names, [&](const Name &name) {
+      return name.role == Name::Role::Use && aliases.contains(name.id);
+    });
+  };
+  Statement &root = *state.sections[section];
+  // A location may use an alias that comes later, so aliases go first.
+  for (auto &statement : root.bodies[0]->statements)
+    if (statement->kind == Kind::Alias && mentionsOne(*statement)) {
+      aliases.insert(statement->names[0].id);
+      users.push_back(statement->getBegin());
+    }
+  root.walk([&](Statement &statement) {
+    if (statement.kind != Kind::Alias && mentionsOne(statement))
+      users.push_back(statement.getBegin());
+  });
+
+  const SectionState &sectionState = state.sectionStates[&root];
+  bool isCheap = sectionState.balanced && !sectionState.isDump;
+  if (users.size() > (isCheap ? aliasUserLimit : 1)) {
+    Offset inside = root.range.begin + 1;
+    return rebuildSections(state, {inside, inside, inside});
+  }
+  // As if each one's first byte had been typed again.
+  for (Offset begin : users)
+    updateInside(state, section, {begin, begin + 1, begin + 1});
+}
+
+static bool staysInSection(Document::State &state, size_t section,
+                           Change change) {
+  Range body = state.sections[section]->bodies[0]->getRange();
+  bool isLast = section + 1 == state.sections.size();
+  return change.begin >= body.begin && change.oldEnd + !isLast <= body.end &&
+         (section == 0 || isLineBreak(state.text[body.begin - 1])) &&
+         !touchesSectionMarker(state.text, {change.begin, change.newEnd});
+}
+
+void tlsp::update(Document::State &state, Change change) {
+  size_t section = findSection(state, change.begin);
+  if (!staysInSection(state, section, change))
+    return rebuildSections(state, change);
+
+  // How a statement is cut depends on its indentation, so one that the change
+  // indents counts as changed.
+  Offset end = state.sections[section]->range.end + change.growth();
+  llvm::StringRef rest = state.text.slice(change.newEnd, end);
+  size_t blanks = rest.find_first_not_of(" \t");
+  if (blanks != llvm::StringRef::npos && !isLineBreak(rest[blanks]) &&
+      rest[blanks] != '}') {
+    change.oldEnd += blanks + 1;
+    change.newEnd += blanks + 1;
+  }
+  llvm::DenseSet<uint64_t> aliases = updateInside(state, section, change);
+  if (!aliases.empty())
+    updateAliasUsers(state, section, std::move(aliases));
+}

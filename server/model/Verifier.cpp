@@ -1,0 +1,327 @@
+#include "server/model/Verifier.h"
+#include "dialect/ir/Foreign.h"
+#include "dialect/ir/StandIn.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/Verifier.h"
+#include "server/model/Excuses.h"
+#include "server/model/Instantiate.h"
+#include "server/model/Scopes.h"
+
+using namespace mlir;
+using namespace tlsp;
+
+static tlsp::Range getHeadRange(const Statement &statement) {
+  if (!statement.opName.empty())
+    return statement.getOpNameRange();
+  tlsp::Range range = statement.getRange();
+  return {range.begin, statement.names.empty()
+                           ? range.begin
+                           : range.begin + statement.names[0].range.end};
+}
+
+Verifier::Verifier(Document::State &state)
+    : state(state),
+      handler(&state.workspace.context, [this](Diagnostic &diagnostic) {
+        if (failure || diagnostic.getSeverity() != DiagnosticSeverity::Error)
+          return success();
+        failure = {Problem::Kind::Invalid,
+                   {},
+                   diagnostic.str(),
+                   {},
+                   Document::getStatement(diagnostic.getLocation())};
+        for (Diagnostic &note : diagnostic.getNotes())
+          if (Statement *at = Document::getStatement(note.getLocation()))
+            failure->notes.push_back(
+                {getHeadRange(*at), respellForeign(note.str())});
+        return success();
+      }) {}
+
+/// The region checks of these two walk all inside them, for isolation and for
+/// symbols. The linker and the ops inside do that work instead.
+static bool isModuleOrFunc(Operation *op) {
+  return isa<ModuleOp>(op) || op->getName().getStringRef() == "func.func";
+}
+
+bool tlsp::takesAnyTerminator(Operation *op) {
+  return op->mightHaveTrait<OpTrait::NoTerminator>() || isModuleOrFunc(op);
+}
+
+LogicalResult Verifier::verifyHead(Statement &statement) {
+  Operation *op = statement.op;
+  if (statement.bodies.empty() && op->getNumRegions())
+    return mlir::verify(op);
+  for (NamedAttribute attribute : op->getRawDictionaryAttrs())
+    if (Dialect *dialect = attribute.getNameDialect())
+      if (failed(dialect->verifyOperationAttribute(op, attribute)))
+        return mlir::failure();
+  OperationName name = op->getName();
+  if (!name.isRegistered()) {
+    Dialect *dialect = name.getDialect();
+    if (!dialect || dialect->allowsUnknownOperations())
+      return success();
+    return op->emitError("unregistered operation '")
+           << name << "' found in dialect ('" << dialect->getNamespace()
+           << "') that does not allow unknown operations";
+  }
+  if (failed(name.verifyInvariants(op)))
+    return mlir::failure();
+  return statement.bodies.empty() ? name.verifyRegionInvariants(op) : success();
+}
+
+LogicalResult Verifier::verifySymbolUses(Statement &statement) {
+  Operation *op = statement.op, *parent = op->getParentOp();
+  auto name = op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
+  if (name && parent->hasTrait<OpTrait::SymbolTable>() &&
+      parent->getNumRegions() == 1) {
+    Operation *first = state.symbolTables->getSymbolTable(parent).lookup(name);
+    if (first && first != op) {
+      InFlightDiagnostic error = op->emitError("redefinition of symbol named '")
+                                 << name.getValue() << "'";
+      error.attachNote(first->getLoc())
+          << "see existing symbol definition here";
+      return error;
+    }
+  }
+  auto user = dyn_cast<SymbolUserOpInterface>(op);
+  if (!user || !SymbolTable::getNearestSymbolTable(parent))
+    return success();
+  return user.verifySymbolUses(*state.symbolTables);
+}
+
+LogicalResult Verifier::verifyBlocks(Body &body) {
+  Region &region = *body.region;
+  Operation *op = body.owner->op;
+  bool isSingle = region.hasOneBlock();
+  if (!isSingle && op->isRegistered() && !mayHaveSSADominance(region))
+    return op->emitOpError("expects graph region #")
+           << region.getRegionNumber() << " to have 0 or 1 blocks";
+  for (BlockOperand &branch : region.front().getUses())
+    if (Statement *from = Document::getStatement(branch.getOwner());
+        !from->unverified)
+      return op->emitError("entry block of region may not have predecessors");
+
+  for (Block &block : region) {
+    for (BlockOperand &branch : block.getUses())
+      if (Operation *from = branch.getOwner();
+          from->getNextNode() && !isStandIn(from))
+        return from->emitError("operation with block successors must terminate "
+                               "its parent block");
+    if (isSingle && op->mightHaveTrait<OpTrait::NoTerminator>())
+      continue;
+    if (block.empty())
+      return op->emitError("empty block: expect at least a terminator");
+    Operation &last = block.back();
+    if (!last.mightHaveTrait<OpTrait::IsTerminator>() && !isStandIn(&last))
+      return last.emitError("block with no terminator");
+  }
+  Operation *implicit = getImplicitTerminator(body);
+  return implicit ? mlir::verify(implicit) : success();
+}
+
+LogicalResult Verifier::verifyRegions(Statement &statement) {
+  for (auto &body : statement.bodies)
+    if (failed(verifyBlocks(*body)))
+      return mlir::failure();
+  Operation *op = statement.op;
+  if (isModuleOrFunc(op) || !op->isRegistered())
+    return success();
+  return op->getName().verifyRegionInvariants(op);
+}
+
+bool Verifier::attempt(Statement &statement,
+                       LogicalResult (Verifier::*check)(Statement &)) {
+  failure.reset();
+  // A verifier may die of what the op's producers hold.
+  uint64_t key = statement.prototype->key;
+  for (Value operand : statement.op->getOperands())
+    if (Statement *definer =
+            isa<OpResult>(operand) ? getDefiner(operand) : nullptr)
+      key = key * 31 + (definer->prototype ? definer->prototype->key : 0);
+  if (!statement.bodies.empty())
+    key = key * 31 + statement.range.size();
+
+  Watch &watch = state.workspace.watch;
+  for (const Casualty &casualty : watch.findCasualties(Phase::Verify, key)) {
+    failure = {Problem::Kind::Invalid,
+               {},
+               "MLIR's verifier " + casualty.cause + " on this op"};
+    return false;
+  }
+  Watch::Task task(watch, Phase::Verify, key,
+                   state.workspace.statementMs + statement.range.size() / 1000);
+  return succeeded((this->*check)(statement));
+}
+
+void Verifier::reject(Statement &statement) {
+  statement.unverified = true;
+  if (!failure || isExcused(state, statement, failure->message))
+    return;
+  Statement *culprit = failure->statement ? failure->statement : &statement;
+  // One that is inside, and unverified itself, has had its say.
+  if (culprit != &statement && culprit->unverified &&
+      statement.op->isAncestor(culprit->op ? culprit->op : statement.op))
+    return;
+  failure->statement = culprit;
+  failure->range = getHeadRange(*culprit);
+  failure->message = respellForeign(failure->message);
+  state.verifyProblems[&statement] = std::move(*failure);
+}
+
+/// An op's verifier takes the terminators of its regions on trust.
+bool Verifier::endsSoundly(Statement &statement, bool beforeChildren) {
+  if (statement.bodies.empty() || takesAnyTerminator(statement.op))
+    return true;
+  for (auto &body : statement.bodies)
+    for (Block &block : *body->region)
+      if (Statement *last =
+              block.empty() ? nullptr : Document::getStatement(&block.back()))
+        if (!last->prototype || state.linkProblems.contains(last) ||
+            (!beforeChildren && last->unverified))
+          return false;
+  return true;
+}
+
+void Verifier::checkHead(Statement &statement) {
+  bool isLinked = !state.linkProblems.contains(&statement);
+  statement.unverified = !isLinked;
+  statement.headVerified = statement.kind == Statement::Kind::Section ||
+                           (statement.block && statement.prototype);
+  if (!statement.op || !statement.prototype || !isLinked)
+    return;
+  if (!endsSoundly(statement, /*beforeChildren=*/true) ||
+      (!statement.getParent()->headVerified &&
+       statement.op->hasTrait<OpTrait::IsTerminator>())) {
+    statement.unverified = true;
+    return;
+  }
+  if (!attempt(statement, &Verifier::verifyHead))
+    return reject(statement);
+  statement.headVerified = true;
+  if (!state.symbolic.contains(&statement) ||
+      attempt(statement, &Verifier::verifySymbolUses))
+    return;
+  if (isSymbolUseExcused(state, statement))
+    failure.reset();
+  reject(statement);
+}
+
+void Verifier::checkRegions(Statement &statement) {
+  if (statement.bodies.empty() || !statement.prototype || statement.unverified)
+    return;
+  if (!endsSoundly(statement, /*beforeChildren=*/false))
+    statement.unverified = true;
+  else if (!attempt(statement, &Verifier::verifyRegions))
+    reject(statement);
+}
+
+void Verifier::checkTree(Statement &statement) {
+  state.verifyProblems.erase(&statement);
+  checkHead(statement);
+  for (auto &body : statement.bodies)
+    for (auto &inner : body->statements)
+      checkTree(*inner);
+  checkRegions(statement);
+}
+
+bool Verifier::passes(Statement &statement) {
+  return attempt(statement, &Verifier::verifyHead) &&
+         (!state.symbolic.contains(&statement) ||
+          attempt(statement, &Verifier::verifySymbolUses));
+}
+
+/// Whether an op's verdict can reach its users' verdicts: the affine ops ask
+/// how an index was computed, all the way up.
+static bool passesOn(Statement &statement) {
+  return statement.op && llvm::any_of(statement.op->getResultTypes(),
+                                      [](Type type) { return type.isIndex(); });
+}
+
+void Verifier::addDependents(Pending &pending) {
+  StatementSet &recheck = pending.recheck;
+  for (auto &[statement, problem] : state.verifyProblems)
+    recheck.insert(statement);
+  if (!pending.changedSymbols.empty())
+    for (Statement *statement : state.symbolic) {
+      bool namesOne = false, namesChanged = false;
+      for (const Name &name : statement->names) {
+        namesOne |= name.kind == Name::Kind::Symbol;
+        namesChanged |= pending.changedSymbols.contains(name.id);
+      }
+      if ((namesChanged || !namesOne) && statement->revision != state.revision)
+        recheck.insert(statement);
+    }
+
+  StatementSet reached = pending.relink;
+  SmallVector<Statement *> worklist(reached.begin(), reached.end());
+  while (!worklist.empty()) {
+    Statement *statement = worklist.pop_back_val();
+    if (passesOn(*statement))
+      for (Operation *op : statement->op->getUsers())
+        if (Statement *user = Document::getStatement(op->getLoc());
+            reached.insert(user).second)
+          worklist.push_back(user);
+  }
+  recheck.insert(reached.begin(), reached.end());
+  for (Statement *statement : llvm::to_vector(recheck))
+    for (Statement *outer = statement->getParent();
+         outer && recheck.insert(outer).second;)
+      outer = outer->getParent();
+}
+
+void Verifier::run(Pending &pending) {
+  addDependents(pending);
+  state.verifyProblems.clear();
+
+  struct Item {
+    Offset begin;
+    Statement *statement;
+    bool isTree, wasUnverified;
+  };
+  std::vector<Item> items;
+  for (Statement *root : pending.fresh) {
+    items.push_back({root->getBegin(), root, true, false});
+    pending.recheck.erase(root);
+  }
+  for (Statement *statement : pending.recheck)
+    items.push_back(
+        {statement->getBegin(), statement, false, statement->unverified});
+  // A section starts where its first statement may.
+  llvm::sort(items, [](const Item &a, const Item &b) {
+    return std::pair(a.begin, a.statement->parent != nullptr) <
+           std::pair(b.begin, b.statement->parent != nullptr);
+  });
+
+  SmallVector<Item *> open;
+  auto close = [&] {
+    Item &item = *open.pop_back_val();
+    checkRegions(*item.statement);
+    if (item.statement->unverified != item.wasUnverified)
+      state.touch(item.statement);
+  };
+  Offset checkedUpTo = 0;
+  for (Item &item : items) {
+    Statement &statement = *item.statement;
+    if (item.begin < checkedUpTo)
+      continue;
+    while (!open.empty() &&
+           open.back()->begin + open.back()->statement->range.size() <=
+               item.begin)
+      close();
+    if (!item.isTree) {
+      bool wasVerified = statement.headVerified;
+      checkHead(statement);
+      // The ops inside are judged by whether this one holds.
+      item.isTree =
+          statement.headVerified != wasVerified && !statement.bodies.empty();
+    }
+    if (!item.isTree) {
+      open.push_back(&item);
+      continue;
+    }
+    checkTree(statement);
+    state.touch(&statement);
+    checkedUpTo = item.begin + statement.range.size();
+  }
+  while (!open.empty())
+    close();
+}

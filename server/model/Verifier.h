@@ -1,0 +1,47 @@
+#ifndef TENSOR_LSP_SERVER_MODEL_VERIFIER_H
+#define TENSOR_LSP_SERVER_MODEL_VERIFIER_H
+
+#include "mlir/IR/Diagnostics.h"
+#include "server/model/State.h"
+
+namespace tlsp {
+
+/// Does what `mlir::verify` does, but op by op and past the first error. As
+/// there, an op's head is checked before the ops inside it, and its regions
+/// after them.
+class Verifier {
+public:
+  explicit Verifier(Document::State &state);
+
+  void run(Pending &pending);
+
+  /// Whether the op of a parsed statement passes where it is now.
+  bool passes(Statement &statement);
+
+private:
+  void checkTree(Statement &statement);
+  void checkHead(Statement &statement);
+  void checkRegions(Statement &statement);
+  void addDependents(Pending &pending);
+  bool endsSoundly(Statement &statement, bool beforeChildren);
+
+  mlir::LogicalResult verifyHead(Statement &statement);
+  mlir::LogicalResult verifySymbolUses(Statement &statement);
+  mlir::LogicalResult verifyBlocks(Body &body);
+  mlir::LogicalResult verifyRegions(Statement &statement);
+  /// Runs a check under watch. A failure leaves `failure` set.
+  bool attempt(Statement &statement,
+               mlir::LogicalResult (Verifier::*check)(Statement &));
+  void reject(Statement &statement);
+
+  Document::State &state;
+  std::optional<Problem> failure;
+  mlir::ScopedDiagnosticHandler handler;
+};
+
+/// Whether an op is content with any terminator, as a function is.
+bool takesAnyTerminator(mlir::Operation *op);
+
+} // namespace tlsp
+
+#endif

@@ -1,0 +1,181 @@
+#include "server/text/Boundaries.h"
+#include <optional>
+
+using namespace tlsp;
+using llvm::StringRef;
+
+static bool isOneOf(const Token &token, StringRef punctuation) {
+  return token.kind == TokenKind::Punctuation && token.text.size() == 1 &&
+         punctuation.contains(token.text[0]);
+}
+
+static Token peek(Lexer lexer) { return lexer.nextCode(); }
+
+static bool wantsMore(const Token &token) {
+  return isOneOf(token, ",=:") || token.text == "->";
+}
+
+static bool isDotted(const Token &token) {
+  return token.kind == TokenKind::Word && token.text.contains('.');
+}
+
+static bool isGenericName(const Token &token, const Lexer &rest) {
+  return token.kind == TokenKind::String && peek(rest).is('(');
+}
+
+/// Given `%a`, skips `:2, %b =` and returns the token after it.
+static std::optional<Token> skipResults(Lexer &rest) {
+  while (true) {
+    Token token = rest.nextCode();
+    if (token.is(':')) {
+      if (rest.nextCode().kind != TokenKind::Number)
+        return std::nullopt;
+      token = rest.nextCode();
+    }
+    if (token.is('='))
+      return rest.nextCode();
+    if (!token.is(',') || rest.nextCode().kind != TokenKind::Value)
+      return std::nullopt;
+  }
+}
+
+/// Given `^name`, skips `(...):` and returns the token after it.
+static std::optional<Token> skipLabel(Lexer rest) {
+  Token token = rest.nextCode();
+  if (token.is('(')) {
+    for (int depth = 1; depth > 0;) {
+      token = rest.nextCode();
+      if (token.kind == TokenKind::End || token.kind == TokenKind::Block)
+        return std::nullopt;
+      depth += token.is('(') - token.is(')');
+    }
+    token = rest.nextCode();
+  }
+  return token.is(':') ? std::optional(rest.nextCode()) : std::nullopt;
+}
+
+static bool isKnownOp(const Surroundings &at, const Token &token) {
+  return token.kind == TokenKind::Word &&
+         at.vocabulary.isOp(token.text, at.defaultDialect);
+}
+
+/// Whether the token starts `%a = dialect.op`, as no op's own syntax does.
+static bool startsSureAssignment(const Surroundings &at) {
+  Lexer rest = at.rest;
+  std::optional<Token> name = skipResults(rest);
+  return name && (isDotted(*name) || isKnownOp(at, *name) ||
+                  isGenericName(*name, rest));
+}
+
+static bool endsLineWithComma(Lexer rest) {
+  while (rest.nextCode().is(',')) {
+    Token next = rest.nextCode();
+    if (next.kind != TokenKind::Value || next.startsLine)
+      return next.startsLine;
+  }
+  return false;
+}
+
+bool Surroundings::startsStatement() const {
+  switch (token.kind) {
+  case TokenKind::Value: {
+    // A half-typed `op %a,` does not begin the next line's results.
+    if (!token.startsLine)
+      return !previous.is(',') && !endsLineWithComma(rest) &&
+             startsSureAssignment(*this);
+    Lexer ahead = rest;
+    std::optional<Token> name = skipResults(ahead);
+    return name && (name->startsLine || (name->kind != TokenKind::Value &&
+                                         name->kind != TokenKind::Number));
+  }
+  case TokenKind::Word:
+    if (!token.startsLine)
+      return !wantsMore(previous) &&
+             (isDotted(token) || token.text == "return") &&
+             isKnownOp(*this, token);
+    return isKnownOp(*this, token) ? isDotted(token) || !previous.is('=')
+                                   : isDotted(token) && !wantsMore(previous);
+  case TokenKind::String:
+    return token.startsLine && !wantsMore(previous) &&
+           isGenericName(token, rest);
+  case TokenKind::Block: {
+    if (previous.is(',') || previous.text == "->")
+      return false;
+    std::optional<Token> next = skipLabel(rest);
+    // `invoke @f() to ^a unwind ^b : () -> ()` has no label.
+    return next && (token.startsLine || next->kind == TokenKind::Value ||
+                    next->kind == TokenKind::String || isDotted(*next) ||
+                    isKnownOp(*this, *next));
+  }
+  case TokenKind::Attribute:
+  case TokenKind::Type:
+    return peek(rest).is('=') && (token.startsLine || !wantsMore(previous)) &&
+           !token.text.contains('.') && defaultDialect == "builtin";
+  default:
+    return token.text == "{-#";
+  }
+}
+
+bool Surroundings::startsStatementInside(char bracket) const {
+  if (!token.startsLine)
+    return false;
+  switch (token.kind) {
+  case TokenKind::Value:
+    return startsSureAssignment(*this);
+  case TokenKind::Word: {
+    Token next = peek(rest);
+    if (isOneOf(next, "=,:<])") || (previous.is('{') && isOneOf(next, "{}")))
+      return false;
+    return isKnownOp(*this, token) ||
+           (isDotted(token) &&
+            (next.kind == TokenKind::Value || next.kind == TokenKind::Symbol));
+  }
+  case TokenKind::String:
+    return !wantsMore(previous) && !isOneOf(previous, "([<{") &&
+           isGenericName(token, rest);
+  case TokenKind::Block:
+    return bracket != '[' && skipLabel(rest);
+  case TokenKind::Attribute:
+  case TokenKind::Type:
+    return startsStatement();
+  default:
+    return false;
+  }
+}
+
+bool Surroundings::opensBody() const {
+  Lexer ahead = rest;
+  Token first = ahead.nextCode(), second = peek(ahead);
+  switch (first.kind) {
+  case TokenKind::End:
+    return false;
+  case TokenKind::Block:
+    return true;
+  case TokenKind::Value:
+    return skipResults(ahead) || (first.startsLine && !isOneOf(second, ",:}"));
+  case TokenKind::String:
+    return second.is('(') || (first.startsLine && !isOneOf(second, "=,}"));
+  case TokenKind::Word:
+    if (isOneOf(second, "=,"))
+      return false;
+    if (second.is('}'))
+      return first.startsLine && isKnownOp(*this, first);
+    return first.startsLine || isDotted(first) || isKnownOp(*this, first);
+  default:
+    return first.startsLine && !first.is('}') &&
+           first.kind != TokenKind::Symbol;
+  }
+}
+
+bool Surroundings::startsDumpedStatement() const {
+  Token next = peek(rest);
+  if (token.kind == TokenKind::Attribute || token.kind == TokenKind::Type)
+    return next.is('=');
+  // A diagnostic starts with a dotted word as well: `model.mlir:3:5: error`.
+  if (isDotted(token) && !isKnownOp(*this, token))
+    return next.kind == TokenKind::Symbol || next.is('{') ||
+           next.text == "public" || next.text == "private" ||
+           next.text == "attributes";
+  return isKnownOp(*this, token) || isGenericName(token, rest) ||
+         token.text == "{-#";
+}

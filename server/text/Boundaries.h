@@ -1,0 +1,47 @@
+// White space means nothing to MLIR, so where a statement starts and whether a
+// brace opens a region are guessed from the tokens around. The parser has the
+// last word: the model mends a wrong guess when a statement does not parse.
+
+#ifndef TENSOR_LSP_SERVER_TEXT_BOUNDARIES_H
+#define TENSOR_LSP_SERVER_TEXT_BOUNDARIES_H
+
+#include "server/text/Lexer.h"
+
+namespace tlsp {
+
+/// What the scanner needs to know about ops.
+class Vocabulary {
+public:
+  virtual ~Vocabulary() = default;
+  virtual bool isOp(llvm::StringRef name, llvm::StringRef defaultDialect) = 0;
+  /// The default dialect in the regions of an op in custom syntax.
+  virtual llvm::StringRef getInnerDialect(llvm::StringRef name,
+                                          llvm::StringRef defaultDialect) = 0;
+};
+
+/// The default dialect in the regions of an op that we do not know.
+inline constexpr llvm::StringLiteral unknownDialect = "?";
+
+/// A token with what comes before and after it.
+struct Surroundings {
+  const Token &previous;
+  const Token &token;
+  /// Stands just behind `token`.
+  const Lexer &rest;
+  Vocabulary &vocabulary;
+  llvm::StringRef defaultDialect;
+
+  /// Whether the token starts a statement, all brackets being closed.
+  bool startsStatement() const;
+  /// Whether it surely does, though `bracket` is still open.
+  bool startsStatementInside(char bracket) const;
+  /// Whether the token, a brace, opens a region with something in it.
+  /// `defaultDialect` is the one that would hold inside.
+  bool opensBody() const;
+  /// Whether it starts IR, in a log that also holds other output.
+  bool startsDumpedStatement() const;
+};
+
+} // namespace tlsp
+
+#endif

@@ -1,0 +1,201 @@
+#include "mlir/IR/Verifier.h"
+#include "test/unit/Marked.h"
+#include "test/unit/TestWorkspace.h"
+#include <gmock/gmock.h>
+
+using namespace tlsp;
+
+/// Each marked range has an error with the next of `messages`, and no other
+/// has.
+static void expectProblems(llvm::StringRef markedText,
+                           std::vector<std::string> messages = {}) {
+  Marked marked(markedText);
+  Document document(getTestWorkspace(), marked.text);
+  std::vector<Problem> problems = document.getProblems();
+  std::string listing;
+  for (const Problem &problem : problems)
+    listing +=
+        problem.range.in(marked.text).str() + ": " + problem.message + "\n";
+  ASSERT_EQ(problems.size(), marked.ranges.size()) << listing;
+  ASSERT_EQ(problems.size(), messages.size()) << listing;
+  for (auto [problem, range, message] :
+       llvm::zip(problems, marked.ranges, messages)) {
+    EXPECT_EQ(problem.range, range) << listing;
+    EXPECT_THAT(problem.message, testing::HasSubstr(message));
+  }
+  for (Statement *unit : document.getUnits()) {
+    SoundView view(document, *unit);
+    EXPECT_TRUE(mlir::succeeded(mlir::verify(unit->op)));
+  }
+}
+
+TEST(Problems, NoneInValidText) {
+  expectProblems(R"(#id = affine_map<(i) -> (i)>
+!t = tensor<4xf32>
+func.func @f(%a: !t, %n: index, %c: i1) -> !t {
+  %r = linalg.generic {indexing_maps = [#id, #id], iterator_types = ["parallel"]}
+  ins(%a : !t) outs(%a : !t) {
+  ^bb0(%in: f32, %out: f32):
+    %e = math.exp %in : f32 loc(#where)
+    linalg.yield %e : f32
+  } -> !t
+  %m = linalg.map { arith.addf {fastmath = #arith.fastmath<fast>} } ins(%r, %r : !t, !t) outs(%a : !t)
+  scf.for %i = %n to %n step %n { %x = arith.addi %i, %i : index }
+  cf.cond_br %c,
+    ^done, ^done
+^done:
+  return %m : !t
+}
+#where = loc("model.py":1:2))");
+}
+
+TEST(Problems, NoneOnOneLine) {
+  expectProblems("func.func @f(%a: i32) -> i32 { %b = arith.addi %a, %a : i32 "
+                 "call @g() : () -> () cf.br ^x ^x: return %b : i32 } "
+                 "func.func @g() { return }");
+}
+
+TEST(Problems, NoneWhereTheParserLooksIntoARegion) {
+  expectProblems(R"(
+func.func @f(%m: vector<4xi1>, %v: vector<4xf32>) -> f32 {
+  %r = vector.mask %m { vector.reduction <add>, %v : vector<4xf32> into f32 } : vector<4xi1> -> f32
+  return %r : f32
+})");
+}
+
+TEST(Problems, EachBrokenStatementHasItsOwn) {
+  expectProblems(R"(
+func.func @f(%a: i32) -> i32 {
+  %b = arith.addi %a«,»
+  %c = «arith.adi» %b, %b : i32
+  %d = arith.addi %c, «%nothing» : i32
+  %e = «arith.addf» %d, %d : i32
+  %f = arith.muli «%e», %e : i64
+  «ret»
+  return %e : i32
+})",
+                 {"expected SSA operand", "did you mean 'arith.addi'",
+                  "undeclared", "floating-point", "different type", "unknown"});
+}
+
+TEST(Problems, NamesFollowMlirsRules) {
+  expectProblems(R"(
+func.func @f(%a: i32, %n: index) {
+  «%a» = arith.constant 1 : i32
+  %early = arith.addi «%late», %a : i32
+  %late = arith.constant 1 : i32
+  scf.for «%late» = %n to %n step %n {
+    %inner = arith.constant 1 : i32
+  }
+  %inner = arith.addi «%a#1», %a : i32
+  cf.br «^nowhere»
+}
+«func.func» @f() {
+  «call» @missing() : () -> ()
+  return
+})",
+                 {"redefinition of SSA", "does not dominate", "already in use",
+                  "invalid result number", "undefined block",
+                  "redefinition of symbol", "valid function"});
+}
+
+TEST(Problems, AnUnclosedBracketCostsItsStatement) {
+  expectProblems(R"(
+func.func @f(%a: tensor<4xf32>, %n: index) -> f32 {
+  %x = tensor.extract %a[%«n»
+  scf.for %i = %n to %n step %n «{»
+    %y = arith.addf %x, %x : f32
+  return %x : f32
+}
+func.func @g() -> f32 {
+  return «%a» : f32
+})",
+                 {"expected", "expected '}'", "undeclared"});
+}
+
+TEST(Problems, AStrayBraceCostsItsFunction) {
+  expectProblems(R"(
+func.func @f(%a: f32) -> f32 {
+  %x = arith.addf %a, %a : f32
+  «}»
+  return %x : f32
+})",
+                 {"unexpected '}'"});
+}
+
+TEST(Problems, ABrokenAliasIsToldOnce) {
+  expectProblems(R"(
+!t = tensor<4x«x»>
+func.func @f(%a: !t) -> !t {
+  return %a : !t
+})",
+                 {"expected"});
+}
+
+TEST(Problems, NoneInUnknownDialects) {
+  expectProblems(R"(
+util.global private @weights : tensor<4xf32>
+util.func public @f(%a: tensor<?xf32>, %n: index) -> tensor<?xf32> {
+  %buffer = hal.binding layout(#hal.layout<x>) : memref<4x!hal.word, #hal.space<uniform>>
+  %word = memref.load %buffer[%n] : memref<4x!hal.word, #hal.space<uniform>>
+  %r:2 = stablehlo.while(%state = %a, %i = %n) : tensor<?xf32>, index
+  cond {
+    stablehlo.return %i : index
+  } do {
+    %next = math.exp %state : tensor<?xf32>
+    stablehlo.return %next, %i : tensor<?xf32>, index
+  }
+  %w = flow.dispatch.workgroups(%a) : (tensor<?xf32>{%n}) -> tensor<?xf32>{%n} = (%n: f32) {
+    %twice = arith.addf %n, %n : f32
+    flow.return
+  }
+  %size = tensor.dim %r#0, %n : tensor<?xf32>
+  util.return %w : tensor<?xf32>
+})");
+}
+
+TEST(Problems, KnownOpsInsideUnknownOnesAreChecked) {
+  expectProblems(R"(
+tt.func @f(%a: i32) {
+  %b = «arith.addf» %a, %a : i32
+  tt.return
+})",
+                 {"floating-point"});
+}
+
+TEST(Problems, OnlyATrueMarkerSplits) {
+  expectProblems(R"(
+func.func private @f()
+// -----
+func.func private @f()
+// ----------------
+«func.func» private @f())",
+                 {"redefinition"});
+}
+
+TEST(Problems, NoneForOtherOutputInADump) {
+  expectProblems(R"(compiling "model.mlir (1 of 2
+// -----// IR Dump After CSE (cse) //----- //
+func.func @f() {
+  call @elsewhere() : () -> ()
+  return
+}
+model.mlir:3:5: warning: it's slow {
+  %0 = arith.addi %a, %b : i32
+// -----// IR Dump After Canonicalizer (canonicalize) //----- //
+func.func @f() {
+  return «%0» : i32
+})",
+                 {"undeclared"});
+}
+
+TEST(Problems, NestingPastTheLimitIsRefused) {
+  std::string text;
+  for (int level = 0; level < 5000; ++level)
+    text += "module {\n";
+  text.append(5000, '}');
+  std::vector<Problem> problems =
+      Document(getTestWorkspace(), text).getProblems();
+  ASSERT_EQ(problems.size(), 1u);
+  EXPECT_THAT(problems[0].message, testing::HasSubstr("limit of 1000"));
+}
