@@ -46,7 +46,12 @@ static std::string getReadableName(OperationName op, const Pattern *pattern) {
   StringRef name = pattern->getDebugName();
   if (name.empty() || name.ends_with("FnPattern"))
     return (op.getStringRef() + " canonicalize").str();
-  return withoutNamespaces(name);
+  // The first template argument is the op; the others are plumbing.
+  std::string plain = withoutNamespaces(name);
+  size_t comma = plain.find(',');
+  if (comma != std::string::npos && StringRef(plain).count('<') == 1)
+    return plain.substr(0, comma) + ">";
+  return plain;
 }
 
 const PatternLibrary::Entry &PatternLibrary::lookup(OperationName op,

@@ -87,8 +87,7 @@ void Referee::judge(const Attempt &attempt, const Guard *objector) {
     quarantine(attempt);
 
   const Fault *worst = findWorst(found);
-  // A guard that expects invalid IR only knows the cure; the checks decide.
-  if (objector && (objector->kind != Fault::Kind::InvalidResult || worst)) {
+  if (objector && (objector->rewrites != "fold" || attempt.getRootRemoval())) {
     Veto objection = vetoFor(objector->describe(rewrite));
     objection.guard = objector;
     return veto(objection);

@@ -124,7 +124,8 @@ bool Run::begin(RewriteKind kind, StringRef name,
       referee.report(*veto.fault);
     return false;
   };
-  if (const Veto *veto = vetoes.find(current, root))
+  if (const Veto *veto = vetoes.find(current, root);
+      veto && (!veto->guard || veto->guard->applies(root.op)))
     return obey(*veto);
   if (options.onAttempt)
     options.onAttempt(current);
