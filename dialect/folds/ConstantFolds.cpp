@@ -235,7 +235,9 @@ static Attribute foldUpstream(Operation *op, ArrayRef<Attribute> operands) {
   return {};
 }
 
-llvm::MapVector<Value, Attribute> tlsp::findOwnConstants(Operation *root) {
+llvm::MapVector<Value, Attribute>
+tlsp::findOwnConstants(Operation *root,
+                       function_ref<Attribute(Value)> getKnown) {
   llvm::MapVector<Value, Attribute> constants;
   auto isOwn = [&](Value value) { return constants.contains(value); };
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
@@ -246,8 +248,12 @@ llvm::MapVector<Value, Attribute> tlsp::findOwnConstants(Operation *root) {
     for (Value operand : op->getOperands()) {
       Attribute &constant = operands.emplace_back(constants.lookup(operand));
       if (!constant && !matchPattern(operand, m_Constant(&constant)))
+        constant = getKnown(operand);
+      if (!constant)
         return;
     }
+    if (op->getNumResults() != 1 || getKnown(op->getResult(0)))
+      return;
     if (Attribute constant = hasOwnFold(op) ? foldTypeChanging(op, operands)
                                             : foldUpstream(op, operands))
       constants[op->getResult(0)] = constant;

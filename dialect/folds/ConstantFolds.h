@@ -17,9 +17,11 @@ mlir::Attribute foldTypeChanging(mlir::Operation *op,
                                  llvm::ArrayRef<mlir::Attribute> operands);
 
 /// The values in `root` that are constant through those folds, or through
-/// MLIR's arithmetic on their results, in the order of the IR.
+/// MLIR's arithmetic on their results, in the order of the IR. `getKnown` gives
+/// what is constant without them, or null.
 llvm::MapVector<mlir::Value, mlir::Attribute>
-findOwnConstants(mlir::Operation *root);
+findOwnConstants(mlir::Operation *root,
+                 llvm::function_ref<mlir::Attribute(mlir::Value)> getKnown);
 
 } // namespace tlsp
 

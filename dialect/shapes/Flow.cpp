@@ -12,12 +12,9 @@ using namespace tlsp;
 /// functions that are all tied by calls would take quadratic time.
 static constexpr size_t maxFunctions = 64, maxCallingFunctions = 32;
 
-Operation *Symbols::findCallee(CallOpInterface call,
-                               function_ref<bool(Operation *)> isWanted) {
+Operation *Symbols::findCallee(CallOpInterface call) {
   auto name = dyn_cast<SymbolRefAttr>(call.getCallableForCallee());
-  Operation *callee =
-      name ? tables.lookupNearestSymbolFrom(call, name) : nullptr;
-  return callee && isWanted(callee) ? callee : nullptr;
+  return name ? tables.lookupNearestSymbolFrom(call, name) : nullptr;
 }
 
 std::optional<SmallVector<Operation *>>
@@ -145,12 +142,6 @@ Flow::Function *Flow::enter(Operation *op) {
   return entry.get();
 }
 
-Operation *Flow::findCallee(Operation *call) {
-  return symbols.findCallee(
-      cast<CallOpInterface>(call),
-      [&](Operation *callee) { return isFollowed(callee); });
-}
-
 void Flow::linkCallers(Operation *op) {
   Function *entry = enter(op);
   // The C interface is a way in from outside, whatever the visibility.
@@ -167,7 +158,7 @@ void Flow::linkCallers(Operation *op) {
     auto call = dyn_cast<CallOpInterface>(user);
     callers.insert(user->getParentOfType<FunctionOpInterface>());
     if (!call || callers.size() > maxCallingFunctions ||
-        findCallee(call) != op ||
+        symbols.findCallee(call) != op ||
         call.getArgOperands().getTypes() != function.getArgumentTypes() ||
         call->getResultTypes() != function.getResultTypes())
       return;
@@ -188,9 +179,9 @@ void Flow::linkCallers(Operation *op) {
 ArrayRef<OpOperand *> Flow::getSources(Value value) {
   if (auto result = dyn_cast<OpResult>(value)) {
     Operation *op = result.getOwner();
-    if (isa<CallOpInterface>(op)) {
+    if (auto call = dyn_cast<CallOpInterface>(op)) {
       // What a function returns is known even if its other callers are not.
-      Function *callee = enter(findCallee(op));
+      Function *callee = enter(symbols.findCallee(call));
       if (!callee || callee->returned.size() != op->getNumResults())
         return {};
       return callee->returned[result.getResultNumber()];
@@ -211,8 +202,8 @@ ArrayRef<OpOperand *> Flow::getSources(Value value) {
 
 ArrayRef<Value> Flow::getTargets(OpOperand &operand) {
   Operation *op = operand.getOwner();
-  if (isa<CallOpInterface>(op)) {
-    linkCallers(findCallee(op));
+  if (auto call = dyn_cast<CallOpInterface>(op)) {
+    linkCallers(symbols.findCallee(call));
   } else if (!op->hasTrait<OpTrait::IsTerminator>()) {
     linkRegions(op);
   } else if (op->hasSuccessors()) {

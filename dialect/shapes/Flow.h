@@ -15,10 +15,8 @@ class Symbols {
 public:
   virtual ~Symbols() = default;
 
-  /// Null if it is not known, or if `isWanted` turns it down.
-  virtual mlir::Operation *
-  findCallee(mlir::CallOpInterface call,
-             llvm::function_ref<bool(mlir::Operation *)> isWanted);
+  /// Null if it is not known.
+  virtual mlir::Operation *findCallee(mlir::CallOpInterface call);
   /// Every op that mentions `function`; nothing if there may be others.
   virtual std::optional<llvm::SmallVector<mlir::Operation *>>
   findUsers(mlir::Operation *function);
@@ -59,7 +57,6 @@ private:
   /// Null for a function that is not followed.
   Function *enter(mlir::Operation *function);
   bool isFollowed(mlir::Operation *function) const;
-  mlir::Operation *findCallee(mlir::Operation *call);
 
   Symbols &symbols;
   mlir::Operation *opened;

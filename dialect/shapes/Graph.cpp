@@ -163,9 +163,10 @@ void Graph::expand(Node &node) {
     return give(node, getDomain(quantity.kind));
   if (isBeyondRank(quantity))
     return give(node, Extent());
-  Node *formula = define(quantity);
+  Node *formula = formulaBudget ? define(quantity) : nullptr;
   if (!formula)
     return give(node, getDomain(quantity.kind));
+  --formulaBudget;
   if (formula->isWhole || formula->isSolved)
     formula = make(Node::Op::AllOf, formula);
   node.op = formula->op;

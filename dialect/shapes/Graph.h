@@ -78,6 +78,8 @@ public:
   /// How often ValueBounds may still be asked. It takes 100 times as long as a
   /// formula.
   unsigned valueBoundsBudget = 256;
+  /// How many more quantities may get a formula. The rest stay unknown.
+  size_t formulaBudget = SIZE_MAX;
 
 private:
   Node *define(Quantity quantity);

@@ -23,6 +23,9 @@ public:
   explicit ShapeAnalysis(Symbols &symbols, mlir::Operation *opened = nullptr)
       : flow(symbols, opened), graph(flow) {}
 
+  /// For an answer in constant time: leaves what is far away unknown.
+  void lookOnlyNearby() { graph.formulaBudget = 256; }
+
   Extent getExtent(Quantity quantity) { return getSolved(quantity).extent; }
   /// The earliest other quantity in scope that it always equals.
   std::optional<Quantity> findEqual(Quantity quantity);

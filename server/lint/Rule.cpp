@@ -10,6 +10,7 @@ ArrayRef<const Rule *> getRules() {
   static const Rule *const all[] = {
       &rules::syntaxError,      &rules::invalidIr,
       &rules::renamedOp,        &rules::foldableCast,
+      &rules::needlessCast,     &rules::failingCast,
       &rules::droppedAttribute, &rules::canonicalizerFault,
       &rules::unmetExpectation, &rules::staticShape,
       &rules::constantResult,   &rules::foldableOp,

@@ -1,5 +1,6 @@
 #include "server/lint/Causes.h"
 #include "server/lint/Outcomes.h"
+#include "server/lint/OwnFolds.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -21,6 +22,7 @@ static void check(UnitContext &context) {
   context.getShared<Causes>().reportRoots(
       rules::constantResult,
       [&](const Step &step) { return word(context, step.rewrite.origin); });
+  reportOwnConstants(context);
 }
 
 const Rule rules::constantResult = {
@@ -43,6 +45,7 @@ func.func @width(%batch: tensor<?x12xf32>) -> index {
   return %width : index
 })mlir",
     .checkUnit = check,
+    .rewrite = writeOwnConstants,
 };
 
 } // namespace tlsp

@@ -1,6 +1,7 @@
 #include "dialect/ir/Foreign.h"
 #include "server/lint/Causes.h"
 #include "server/lint/Outcomes.h"
+#include "server/lint/OwnFolds.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -26,12 +27,13 @@ static void check(UnitContext &context) {
   context.getShared<Causes>().reportRoots(
       rules::staticShape,
       [&](const Step &step) { return word(context, step.rewrite.origin); });
+  reportOwnShapes(context);
 }
 
 const Rule rules::staticShape = {
     .name = "static-shape",
     .severity = Severity::Hint,
-    .what = "A `?` that canonicalization proves to be a number.",
+    .what = "A `?` that is provably a number.",
     .why = "Static sizes let later passes tile, vectorize and allocate without "
            "run-time checks.",
     .skips = "Sizes that become known only after another finding is fixed, and "
@@ -51,6 +53,7 @@ func.func @scratch() -> tensor<?xf32> {
   return %buffer_cast : tensor<?xf32>
 })mlir",
     .checkUnit = check,
+    .rewrite = writeOwnShapes,
 };
 
 } // namespace tlsp

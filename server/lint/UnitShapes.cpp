@@ -1,0 +1,125 @@
+#include "server/lint/UnitShapes.h"
+#include "dialect/shapes/Types.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+using llvm::formatv;
+
+namespace tlsp {
+
+/// The statement's symbol in that role, if it has just one.
+static NameRef findSymbol(Operation *op, Name::Role role) {
+  Statement *statement = Document::getStatement(op);
+  if (!statement)
+    return {};
+  SmallVector<Name *, 2> found;
+  for (Name &name : statement->names)
+    if (name.kind == Name::Kind::Symbol && name.role == role)
+      found.push_back(&name);
+  return found.size() == 1 ? NameRef{statement, found.back()} : NameRef();
+}
+
+Operation *DocumentSymbols::findCallee(CallOpInterface call) {
+  NameRef use = findSymbol(call, Name::Role::Use);
+  if (!use || !isa<SymbolRefAttr>(call.getCallableForCallee()))
+    return nullptr;
+  readOtherUnits();
+  NameRef definition = document.findDefinition(use);
+  return definition ? definition.statement->op : nullptr;
+}
+
+std::optional<SmallVector<Operation *>>
+DocumentSymbols::findUsers(Operation *function) {
+  NameRef definition = findSymbol(function, Name::Role::Definition);
+  // A pass dump may hold a function without its callers.
+  if (!definition ||
+      !document.getDumpTitle(definition.statement->getSection()).empty())
+    return std::nullopt;
+  readOtherUnits();
+  SmallVector<Operation *> users;
+  for (NameRef use : document.findUses(definition)) {
+    if (use.statement->kind != Statement::Kind::Op || !use.statement->op)
+      return std::nullopt;
+    users.push_back(use.statement->op);
+  }
+  return users;
+}
+
+UnitShapes::UnitShapes(UnitContext &context)
+    : symbols(context), analysis(symbols) {
+  context.unit.op->walk([&](Operation *op) {
+    if (isShapeCast(op))
+      casts.push_back(op);
+  });
+}
+
+std::string nameComponent(Quantity quantity) {
+  switch (quantity.kind) {
+  case Quantity::Kind::Size:
+    return formatv("dim {0}", quantity.dim);
+  case Quantity::Kind::Stride:
+    return formatv("stride {0}", quantity.dim);
+  case Quantity::Kind::Rank:
+    return "the rank";
+  case Quantity::Kind::Offset:
+    return "the offset";
+  default:
+    return "the value";
+  }
+}
+
+std::string nameQuantity(const UnitContext &context, Quantity quantity,
+                         StringRef quote) {
+  std::string name = (quote + context.nameOf(quantity.value) + quote).str();
+  if (quantity.kind == Quantity::Kind::Index)
+    return name;
+  return nameComponent(quantity) + " of " + name;
+}
+
+Fix describePlan(const CastPlan &plan, Operation *op, std::string title) {
+  return {.kind = Fix::Kind::Custom,
+          .title = std::move(title),
+          .targets = {UnitContext::getTarget(op, plan.types.size())}};
+}
+
+static Draft draftAround(Operation *scope, ArrayRef<CastPlan> plans) {
+  SetVector<Operation *> focus;
+  for (const CastPlan &plan : plans) {
+    focus.insert_range(plan.getTouchedOps());
+    for (Operation *function : plan.functions)
+      while (!scope->isProperAncestor(function))
+        scope = scope->getParentOp();
+  }
+  Draft draft(scope, focus.getArrayRef());
+  applyPlans(plans, draft);
+  return draft;
+}
+
+llvm::Expected<Draft> draftPlans(FixContext &context,
+                                 ArrayRef<const Fix *> fixes, Planner planner,
+                                 Operation *opened) {
+  SmallVector<Operation *> ops;
+  for (const Fix *fix : fixes)
+    if (Operation *op = context.getOp(fix->targets.front()))
+      ops.push_back(op);
+  DocumentSymbols symbols(context);
+  auto plan = [&](bool isNearby) {
+    ShapeAnalysis analysis(symbols, opened);
+    if (isNearby)
+      analysis.lookOnlyNearby();
+    return planner(analysis, ops);
+  };
+  // A report lists every fix, and tracing each one's sizes back to the start of
+  // a long function would be quadratic.
+  std::vector<CastPlan> plans;
+  if (fixes.size() == 1)
+    plans = plan(/*isNearby=*/true);
+  if (plans.size() != 1 ||
+      plans.front().types.size() != fixes.front()->targets.front().code)
+    plans = plan(/*isNearby=*/false);
+  if (plans.empty())
+    return llvm::createStringError("these types can no longer be tightened");
+  return draftAround(context.unit.op, plans);
+}
+
+} // namespace tlsp

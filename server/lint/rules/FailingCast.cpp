@@ -1,0 +1,62 @@
+#include "server/lint/UnitShapes.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+using llvm::formatv;
+
+namespace tlsp {
+
+static std::string describe(const Extent &extent) {
+  std::string text = extent.describe();
+  return text.empty() ? "not negative" : text;
+}
+
+static void report(UnitContext &context, ShapeAnalysis &analysis,
+                   Operation *cast, const CastFailure &failure) {
+  Finding &finding = context.report(
+      rules::failingCast, cast,
+      formatv("cast {0} must fail: {1} is {2}, but the cast needs {3}",
+              context.nameOf(cast->getResult(0)),
+              nameQuantity(context, failure.quantity), describe(failure.actual),
+              describe(failure.demanded)));
+  for (Quantity origin : analysis.findOrigins(failure.quantity))
+    finding.notes.push_back(
+        {UnitContext::getRange(origin.value),
+         formatv("{0} is {1}", nameQuantity(context, origin),
+                 describe(analysis.getExtent(origin)))});
+}
+
+static void check(UnitContext &context) {
+  UnitShapes &shapes = context.getShared<UnitShapes>();
+  for (Operation *cast : shapes.casts) {
+    if (std::optional<CastFailure> failure =
+            shapes.analysis.findFailure(cast)) {
+      context.protect(cast);
+      report(context, shapes.analysis, cast, *failure);
+    }
+  }
+}
+
+const Rule rules::failingCast = {
+    .name = "failing-cast",
+    .severity = Severity::Warning,
+    .what = "A cast that must fail if it is reached.",
+    .why = "Its source never has the rank, size, stride or offset that it "
+           "asserts, so the program's behaviour is undefined. MLIR's verifier "
+           "sees only the two types, and its canonicalizer may fold the "
+           "evidence away. Notes show where each number comes from, and no fix "
+           "of any rule removes such a cast.",
+    .skips = "Casts that can succeed on some path or for some caller, and "
+             "sizes that come from public functions' arguments or from ops of "
+             "unknown dialects.",
+    .example = R"mlir(
+func.func @head(%row: tensor<6xf32>) -> tensor<4xf32> {
+  %any = tensor.cast %row : tensor<6xf32> to tensor<?xf32>
+  %four = tensor.cast %any : tensor<?xf32> to tensor<4xf32>
+  return %four : tensor<4xf32>
+})mlir",
+    .checkUnit = check,
+    .guardsFixes = true,
+};
+
+} // namespace tlsp
