@@ -1,8 +1,10 @@
 #include "server/lsp/CodeActions.h"
+#include "server/ide/Actions.h"
 #include "server/lint/Linter.h"
 #include "server/lsp/Diagnostics.h"
 #include "server/lsp/Message.h"
 #include "server/lsp/Offers.h"
+#include "server/lsp/features/Features.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -20,6 +22,12 @@ Error makeUnknownAction() {
   return makeError(ErrorCode::InvalidParams, "this is not one of our actions");
 }
 
+Expected<Rewritten> toRewritten(Expected<std::vector<TextEdit>> edits) {
+  if (!edits)
+    return edits.takeError();
+  return Rewritten{std::move(*edits)};
+}
+
 Expected<Rewritten> computeFix(Linter &linter, StringRef encoded) {
   std::vector<char> bytes;
   std::optional<Finding> finding;
@@ -27,15 +35,14 @@ Expected<Rewritten> computeFix(Linter &linter, StringRef encoded) {
     finding = deserializeFinding({bytes.data(), bytes.size()});
   if (!finding || finding->fixes.empty())
     return makeUnknownAction();
-  auto edits = linter.computeFix(*finding, finding->fixes.front());
-  if (!edits)
-    return edits.takeError();
-  return Rewritten{std::move(*edits)};
+  return toRewritten(linter.computeFix(*finding, finding->fixes.front()));
 }
 
 Expected<Rewritten> compute(Linter &linter, const json::Object &data) {
   if (std::optional<StringRef> fix = data.getString("fix"))
     return computeFix(linter, *fix);
+  if (std::optional<StringRef> id = data.getString("ide"))
+    return toRewritten(computeIdeAction(linter, *id));
   if (data.get("fixAll"))
     return linter.fixAll();
   if (data.getString("scope") == "file")
@@ -46,11 +53,21 @@ Expected<Rewritten> compute(Linter &linter, const json::Object &data) {
   return linter.canonicalize({Offset(*begin), Offset(*end)});
 }
 
+json::Value makeTraceCommand(const Request &request, const Offer &offer) {
+  json::Object argument{{"textDocument", json::Object{{"uri", request.uri}}},
+                        {"position", request.toJson(*offer.explains)}};
+  return json::Object{{"title", toJsonString(offer.title)},
+                      {"command", showTraceCommand},
+                      {"arguments", json::Array{std::move(argument)}}};
+}
+
 void writeAction(json::OStream &out, const Request &request, Offer &offer,
                  ArrayRef<TextEdit> edits) {
   offer.data["uri"] = request.uri;
   offer.data["version"] = request.version;
   out.object([&] {
+    if (offer.explains)
+      out.attribute("command", makeTraceCommand(request, offer));
     out.attribute("data", std::move(offer.data));
     if (offer.finding)
       out.attributeArray("diagnostics", [&] {
@@ -77,7 +94,7 @@ Expected<Reply> listActions(const Request &request) {
   return Reply::stream([&](json::OStream &out) {
     out.array([&] {
       for (Offer &offer : listOffers(request, *range)) {
-        if (resolvesEdits(request.client)) {
+        if (offer.explains || resolvesEdits(request.client)) {
           writeAction(out, request, offer, {});
         } else if (!isAutomatic || !offer.kind.starts_with("source")) {
           auto result = expectedToOptional(compute(request.linter, offer.data));
@@ -131,7 +148,7 @@ void addCodeActions(Features &features, const Client &client) {
   features.handlers.push_back(
       {.method = "codeAction/resolve", .run = resolveAction, .forks = true});
   features.capabilities["codeActionProvider"] = json::Object{
-      {"codeActionKinds", json::Array{kinds::quickFix, kinds::rewrite,
+      {"codeActionKinds", json::Array{kinds::quickFix, kinds::rewrite, kinds::explain, kinds::fileCheck,
                                       kinds::canonicalize, kinds::fixAll}},
       {"resolveProvider", true}};
 }

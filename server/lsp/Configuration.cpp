@@ -45,8 +45,7 @@ void Configurations::load(const std::string &path, File &file) {
   Configuration loaded =
       file.configuration ? *file.configuration : Configuration();
   if (!path.empty()) {
-    // Reading the names of plugins is safe; `choosePlugins` guards the loading.
-    if (Expected<Settings> settings = loadSettings(path, Trust::Trusted))
+    if (Expected<Settings> settings = loadSettings(path))
       loaded.settings = std::move(*settings);
     else
       transport.send(formatShowMessage(MessageType::Error,

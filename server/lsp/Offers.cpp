@@ -1,4 +1,5 @@
 #include "server/lsp/Offers.h"
+#include "server/ide/Actions.h"
 #include "server/lint/Linter.h"
 #include "server/lsp/Diagnostics.h"
 #include "server/model/Document.h"
@@ -59,6 +60,8 @@ public:
       addQuickFixes();
     if (wants(kinds::rewrite))
       addCanonicalizations();
+    if (wants(kinds::explain) || wants(kinds::fileCheck))
+      addIdeActions();
     addFileActions();
     return std::move(offers);
   }
@@ -71,6 +74,7 @@ private:
   void addFixesOf(Finding finding);
   void addCanonicalizations();
   void addCanonicalization(StringRef scope, const Twine &subject, Range part);
+  void addIdeActions();
   void addFileActions();
 
   const Request &request;
@@ -172,6 +176,15 @@ void Lister::addCanonicalization(StringRef scope, const Twine &subject,
         {("Apply canonicalization to " + subject).str(), kinds::rewrite,
          json::Object{
              {"scope", scope}, {"begin", part.begin}, {"end", part.end}}});
+}
+
+void Lister::addIdeActions() {
+  for (IdeAction &action : listIdeActions(request.linter, range))
+    if (wants(action.kind))
+      offers.push_back({.title = std::move(action.title),
+                        .kind = action.kind,
+                        .data = json::Object{{"ide", action.id}},
+                        .explains = action.id.empty() ? std::optional(action.offset) : std::nullopt});
 }
 
 void Lister::addFileActions() {

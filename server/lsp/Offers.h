@@ -13,7 +13,7 @@ namespace kinds {
 inline constexpr llvm::StringLiteral quickFix = "quickfix",
                                      rewrite = "refactor.rewrite.canonicalize",
                                      canonicalize = "source.canonicalize",
-                                     fixAll = "source.fixAll";
+                                     fixAll = "source.fixAll", explain = "refactor.explain", fileCheck = "refactor.rewrite.filecheck";
 } // namespace kinds
 
 struct Offer {
@@ -24,6 +24,8 @@ struct Offer {
   /// The finding that it fixes, if any.
   std::optional<Finding> finding;
   bool isPreferred = false;
+  /// Instead of an edit: the op whose trace it shows.
+  std::optional<Offset> explains;
 };
 
 /// Those of the kinds that the request's context asks for.

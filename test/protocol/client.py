@@ -80,6 +80,7 @@ class Client:
                                         stderr=subprocess.DEVNULL, cwd=cwd, bufsize=0)
         self.inbox: list[Json] = []
         self.last_id = 0
+        self.syncs_ranges = True
         self.buffer = bytearray()
         # When the last whole message had been read, before it was decoded.
         self.read_at = 0.0
@@ -164,6 +165,7 @@ class Client:
     def initialize(self, capabilities: Json = CAPABILITIES, **params: Json) -> Json:
         result = self.request("initialize", {
             "processId": None, "rootUri": None, "capabilities": capabilities, **params})
+        self.syncs_ranges = result["capabilities"]["textDocumentSync"]["change"] == 2
         self.notify("initialized", {})
         return result
 
@@ -198,6 +200,8 @@ class Buffer:
         """Changes the client's copy, and gives the message that tells the server."""
         change = {"range": self.span(begin, end), "text": new}
         self.text = self.text[:begin] + new + self.text[end:]
+        if not self.client.syncs_ranges:
+            change = {"text": self.text}
         self.version += 1
         return encode({"method": "textDocument/didChange", "params": {
             "textDocument": {"uri": self.uri, "version": self.version},
