@@ -78,13 +78,16 @@ void Assembler::buildAll(Body &body, Statements &statements, Offset origin,
     if (problem)
       state.parseProblems[&statement] = std::move(*problem);
     statement.revision = state.revision;
+    dropSymbolMentions(state, statement);
 
     if (statement.kind == Kind::Label) {
       buildLabel(statement, index == 0, point);
     } else if (statement.kind == Kind::Alias) {
       Statement *&first =
           state.sectionStates[body.owner].aliases[statement.names[0].id];
-      if (!first || statement.range.begin < first->range.begin)
+      if (first && statement.range.begin < first->range.begin)
+        pending.relink.insert(std::exchange(first, nullptr));
+      if (!first)
         first = &statement;
     } else if (statement.kind == Kind::Op || !statement.bodies.empty()) {
       buildOp(statement, range.begin, point);
@@ -97,8 +100,7 @@ void Assembler::buildOp(Statement &statement, Offset begin,
                         InsertionPoint point) {
   StringRef text = state.text.substr(begin, statement.range.size());
   noteSymbols(statement, text);
-  instantiateOp(statement, text, state.workspace.context);
-  point.block->getOperations().insert(point.before, statement.op);
+  instantiateOp(statement, text, *point.block, point.before);
 
   if (statement.state == Statement::State::Foreign) {
     StringRef name = statement.opName.in(text);
@@ -168,6 +170,7 @@ void Assembler::forget(Statement &statement) {
   state.linkProblems.erase(&statement);
   state.verifyProblems.erase(&statement);
   state.unknownOps.remove(statement);
+  dropSymbolMentions(state, statement);
   pending.relink.erase(&statement);
   pending.recheck.erase(&statement);
   pending.retype.erase(&statement);

@@ -121,8 +121,8 @@ Operation *tlsp::createStandIn(Statement &statement, StringRef text,
                            statement.bodies.size());
 }
 
-static void makeStandIn(Statement &statement, StringRef text,
-                        Location location) {
+static void makeStandIn(Statement &statement, StringRef text, Location location,
+                        Block &block) {
   Type unknown = NoneType::get(location.getContext());
   SmallVector<Type> results;
   SmallVector<Block *> successors;
@@ -131,7 +131,7 @@ static void makeStandIn(Statement &statement, StringRef text,
       name.number = std::clamp(name.number, 1u, maxGroupSize);
       results.append(name.number, unknown);
     } else if (name.kind == Name::Kind::Block && name.role == Name::Role::Use) {
-      successors.push_back(nullptr);
+      successors.push_back(&block);
     }
   }
   statement.op = createStandIn(statement, text, location, results, {},
@@ -149,13 +149,15 @@ static void makeStandIn(Statement &statement, StringRef text,
   }
 }
 
-void tlsp::instantiateOp(Statement &statement, StringRef text,
-                         MLIRContext &context) {
+void tlsp::instantiateOp(Statement &statement, StringRef text, Block &block,
+                         Block::iterator before) {
+  MLIRContext &context = *block.getParentOp()->getContext();
   Location location = locate(statement, context);
   if (statement.prototype)
     copyPrototype(statement, location);
   else
-    makeStandIn(statement, text, location);
+    makeStandIn(statement, text, location, block);
+  block.getOperations().insert(before, statement.op);
   nameResults(statement);
 }
 

@@ -3,6 +3,7 @@
 #ifndef TENSOR_LSP_SERVER_MODEL_INSTANTIATE_H
 #define TENSOR_LSP_SERVER_MODEL_INSTANTIATE_H
 
+#include "mlir/IR/Block.h"
 #include "server/text/Statement.h"
 
 namespace tlsp {
@@ -13,7 +14,7 @@ mlir::Location locate(Statement &statement, mlir::MLIRContext &context);
 /// Sets `statement.op` to a copy of its prototype, or else to a stand-in, and
 /// gives each body its region.
 void instantiateOp(Statement &statement, llvm::StringRef text,
-                   mlir::MLIRContext &context);
+                   mlir::Block &block, mlir::Block::iterator before);
 
 /// Gives `statement.block` the label's arguments.
 void instantiateLabel(Statement &statement, mlir::MLIRContext &context);

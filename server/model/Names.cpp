@@ -94,6 +94,9 @@ std::vector<NameRef> Document::findUses(NameRef definition) const {
   } else if (definition.name->kind == Name::Kind::Block) {
     for (auto &user : definition.statement->parent->statements)
       search(*user);
+  } else if (definition.name->kind == Name::Kind::Symbol) {
+    for (Statement *user : findSymbolMentions(*state, definition.name->id))
+      search(*user);
   } else {
     definition.statement->getSection().walk(search);
   }

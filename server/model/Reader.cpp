@@ -92,8 +92,8 @@ std::optional<Problem> Reader::readOp() {
                                       ? "expected an operation name"
                                       : "expected '=' after SSA name");
   }
-  if (text[0] == '%' && !text.take_front(statement.opName.begin).contains('='))
-    return fail(statement.opName, "expected '=' after SSA name");
+  if (std::optional<Problem> problem = checkResults())
+    return problem;
 
   if (state.getOpNames().isForeign(statement.opName.in(text),
                                    statement.parent->defaultDialect)) {
@@ -104,7 +104,7 @@ std::optional<Problem> Reader::readOp() {
   StatementParser::Output output = parse(statement, text);
   statement.prototype = output.prototype;
   if (output.prototype || parseInOnePiece())
-    return checkResults(*statement.prototype);
+    return std::nullopt;
   cut = output.secondOp > statement.opName.begin ? output.secondOp : findCut();
   return fail(output);
 }
@@ -127,36 +127,28 @@ std::optional<Problem> Reader::checkBrackets() {
               "this '" + open.back().text + "' is not closed");
 }
 
-std::optional<Problem> Reader::checkResults(const Prototype &prototype) {
-  uint64_t named = 0;
+/// The parser is told only how many results there are.
+std::optional<Problem> Reader::checkResults() {
+  if (statement.opName.begin == 0)
+    return std::nullopt;
   for (const Name &name : statement.names) {
     if (name.role != Name::Role::Result)
       break;
-    if (name.number == 0 || name.range.size() == 1 ||
-        name.range.in(text).contains('#'))
+    if (name.number == 0)
       return fail(name.range,
-                  name.number == 0
-                      ? "expected named operation to have at least 1 result"
-                      : "expected valid ssa identifier");
-    named += name.number;
+                  "expected named operation to have at least 1 result");
+    if (name.range.size() == 1 || name.range.in(text).contains('#'))
+      return fail(name.range, "expected valid ssa identifier");
   }
-  // The scanner lets a list of results trail off, as in `%a, = op`.
-  if (StringRef head = text.take_front(statement.opName.begin)
-                           .rtrim()
-                           .drop_back(named > 0)
-                           .rtrim();
-      named && (head.ends_with(",") || head.ends_with(":")))
-    return fail({Offset(head.size() - 1), Offset(head.size())},
-                "expected valid ssa identifier");
-  unsigned defined = prototype.op->getNumResults();
-  if (named == 0 || named == defined)
-    return std::nullopt;
-  if (defined == 0)
-    return fail(statement.names[0].range,
-                "cannot name an operation with no results");
-  return fail(statement.names[0].range, "operation defines " + Twine(defined) +
-                                            " results but was provided " +
-                                            Twine(named) + " to bind");
+  Lexer lexer(text, {0, statement.opName.begin});
+  Token beforeLast, last;
+  for (Token token; (token = lexer.nextCode()).kind != TokenKind::End;)
+    beforeLast = std::exchange(last, token);
+  if (!last.is('='))
+    return fail(last.range(), "expected '=' after SSA name");
+  if (beforeLast.kind == TokenKind::Punctuation)
+    return fail(beforeLast.range(), "expected valid ssa identifier");
+  return std::nullopt;
 }
 
 /// For braces that were no region after all, and for an op whose parser looks

@@ -24,7 +24,7 @@ private:
   StatementParser::Output parse(const Statement &what, llvm::StringRef text);
   std::optional<Problem> readOp();
   std::optional<Problem> checkBrackets();
-  std::optional<Problem> checkResults(const Prototype &prototype);
+  std::optional<Problem> checkResults();
   bool parseInOnePiece();
   Offset findCut();
   std::optional<Problem> fail(Range range, const llvm::Twine &message);

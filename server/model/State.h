@@ -55,6 +55,7 @@ struct Document::State {
   // Caches, dropped when an edit could change them.
   std::optional<mlir::SymbolTableCollection> symbolTables{std::in_place};
   llvm::DenseMap<Body *, llvm::DenseMap<uint64_t, NameRef>> symbolNames;
+  llvm::DenseMap<uint64_t, llvm::SmallVector<Statement *, 1>> symbolMentions;
   llvm::DenseMap<Statement *, std::vector<Statement *>> needingStandIns;
 
   /// The scopes of the living `SoundView`s.

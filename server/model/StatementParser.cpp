@@ -52,6 +52,14 @@ static void forEachPiece(const Statement &statement, tlsp::Range range,
   advanceTo(range.end);
 }
 
+static uint64_t countResults(const Statement &statement) {
+  uint64_t count = 0;
+  for (const Name &name : statement.names)
+    if (name.role == Name::Role::Result)
+      count += name.number;
+  return count;
+}
+
 static Attribute getAliasValue(const Statement *alias) {
   return alias && alias->prototype ? alias->prototype->value : Attribute();
 }
@@ -79,6 +87,7 @@ StatementParser::Key StatementParser::computeKey(const Input &input,
     addWord(llvm::count_if(statement.names, [&](const Name &name) {
       return name.range.begin < range.begin;
     }));
+    addWord(countResults(statement));
   }
   llvm::SmallDenseMap<uint64_t, uint32_t, 16> ordinals;
   auto addName = [&](const Name &name) {
@@ -221,6 +230,8 @@ private:
       return fragment.addValue(statement.names[0].range.in(input.text));
     }
     fragment.openRegion();
+    if (uint64_t results = countResults(statement))
+      fragment.add("%tlsp_results:" + Twine(results) + " = ");
     addOwnText();
     if (statement.kind == Kind::Op)
       for (unsigned target : findTargets(statement))

@@ -92,6 +92,33 @@ NameRef tlsp::findSymbol(Document::State &state, NameRef use) {
   return {};
 }
 
+ArrayRef<Statement *> tlsp::findSymbolMentions(Document::State &state,
+                                               uint64_t id) {
+  if (state.symbolMentions.empty())
+    for (auto &section : state.sections)
+      section->walk([&](Statement &statement) {
+        for (const Name &name : statement.names) {
+          if (name.kind != Name::Kind::Symbol)
+            continue;
+          auto &mentions = state.symbolMentions[name.id];
+          if (mentions.empty() || mentions.back() != &statement)
+            mentions.push_back(&statement);
+        }
+      });
+  auto found = state.symbolMentions.find(id);
+  return found == state.symbolMentions.end() ? ArrayRef<Statement *>()
+                                             : found->second;
+}
+
+void tlsp::dropSymbolMentions(Document::State &state,
+                              const Statement &statement) {
+  if (!state.symbolMentions.empty() &&
+      llvm::any_of(statement.names, [](const Name &name) {
+        return name.kind == Name::Kind::Symbol;
+      }))
+    state.symbolMentions.clear();
+}
+
 void tlsp::dropSymbolCaches(Document::State &state) {
   state.symbolTables.emplace();
   state.symbolNames.shrink_and_clear();

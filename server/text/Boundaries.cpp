@@ -159,7 +159,9 @@ bool Surroundings::opensBody() const {
     if (isOneOf(second, "=,"))
       return false;
     if (second.is('}'))
-      return first.startsLine && isKnownOp(*this, first);
+      return first.startsLine &&
+             (isKnownOp(*this, first) ||
+              (isDotted(first) && previous.text != "attributes"));
     return first.startsLine || isDotted(first) || isKnownOp(*this, first);
   default:
     return first.startsLine && !first.is('}') &&
