@@ -1,7 +1,7 @@
 #ifndef TENSOR_LSP_SERVER_EDIT_EDITBUILDER_H
 #define TENSOR_LSP_SERVER_EDIT_EDITBUILDER_H
 
-#include "server/text/Range.h"
+#include "server/edit/TextEdits.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <memory>
@@ -40,9 +40,6 @@ private:
 /// reads all the sections that the edits touch, so check edits together.
 llvm::Error checkEdits(Document &document, llvm::ArrayRef<TextEdit> edits,
                        llvm::ArrayRef<const Draft *> drafts);
-
-/// `edits` are sorted and apart.
-std::string applyEdits(llvm::StringRef text, llvm::ArrayRef<TextEdit> edits);
 
 } // namespace tlsp
 

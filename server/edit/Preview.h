@@ -2,6 +2,7 @@
 #define TENSOR_LSP_SERVER_EDIT_PREVIEW_H
 
 #include "mlir/IR/Value.h"
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -27,6 +28,10 @@ public:
   explicit Preview(const Document &document);
   /// For the ops of `draft`, also in the middle of a run, and the document's.
   Preview(const Document &document, const Draft &draft);
+  /// For the ops of any clone, whose values `getOriginal` traces back. It gives
+  /// null for a new value.
+  Preview(const Document &document,
+          std::function<mlir::Value(mlir::Value)> getOriginal);
   ~Preview();
 
   /// As a use spells it. A value that a rewrite made gets a readable name.

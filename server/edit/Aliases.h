@@ -1,0 +1,36 @@
+#ifndef TENSOR_LSP_SERVER_EDIT_ALIASES_H
+#define TENSOR_LSP_SERVER_EDIT_ALIASES_H
+
+#include "server/text/Statement.h"
+
+namespace tlsp {
+
+class Document;
+
+/// Puts the author's aliases into printed text.
+class Aliases {
+public:
+  explicit Aliases(const Document &document) : document(document) {}
+
+  /// `printed` shows `op`, and with `nested` the ops inside it too. It is to
+  /// stand at `place`, whose own aliases are preferred among equals.
+  std::string shorten(std::string printed, mlir::Operation *op, bool nested,
+                      Statement &place);
+  /// The same for a text that shows only `types`.
+  std::string shorten(std::string printed, mlir::TypeRange types,
+                      Statement &place);
+
+private:
+  /// By the type or attribute that they stand for.
+  using Table = llvm::DenseMap<const void *, Statement *>;
+  class Shortener;
+
+  const Table &getTable(Statement &section);
+
+  const Document &document;
+  llvm::DenseMap<const Statement *, Table> tables;
+};
+
+} // namespace tlsp
+
+#endif

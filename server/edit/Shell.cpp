@@ -1,0 +1,347 @@
+// A changed op is printed, merged into the author's text, and parsed again. If
+// that is not the op, a plainer way of writing it is tried.
+
+#include "server/edit/Shell.h"
+#include "dialect/ir/Foreign.h"
+#include "dialect/ir/StandIn.h"
+#include "dialect/rewrite/Draft.h"
+#include "server/edit/Aliases.h"
+#include "server/edit/Names.h"
+#include "server/edit/Originals.h"
+#include "server/edit/Printer.h"
+#include "server/edit/TextEdits.h"
+#include "server/edit/TokenMerge.h"
+#include "server/model/Document.h"
+#include "server/model/Prototype.h"
+
+using namespace mlir;
+using namespace tlsp;
+
+namespace {
+/// `Whole` is for an op whose parser looks into its regions.
+enum class Form { Custom, Whole, Generic, GenericWithoutAliases };
+
+/// The merge takes the names of the old op from the author's text.
+struct Anonymous : Naming {
+  Spelling getSpelling(Value) override { return {}; }
+};
+
+/// A printed shell on one line, with a `bodyMark` for each region.
+struct Printed {
+  std::string text;
+  unsigned holes = 0;
+};
+
+class ShellWriter {
+public:
+  ShellWriter(const ShellContext &context, const Item &item)
+      : context(context), item(item), op(item.op), source(item.source),
+        place(source ? *source : findPlace()),
+        isSameKind(source && source->op->getName() == op->getName()) {
+    if (source)
+      readSource();
+  }
+
+  std::optional<Shell> run();
+
+private:
+  Statement &findPlace() const {
+    Operation *origin = context.draft.getOrigin(op);
+    return *getNearestStatement(origin ? origin
+                                       : context.draft.getOriginalRoot());
+  }
+
+  void readSource();
+  Offset toDocument(Offset offset) const;
+  Printed print(Operation *printed, Form form) const;
+  std::optional<Shell> tryForm(Form form);
+  std::optional<Shell> tryEdits(std::vector<TextEdit> edits, unsigned holes);
+  bool saysOp(const Statement &parsed, StringRef text) const;
+  void addHole(Shell &shell, ArrayRef<TextEdit> edits, Offset offset,
+               Shell::Hole hole) const;
+
+  const ShellContext &context;
+  const Item &item;
+  Operation *op;
+  Statement *source;
+  /// The statement that it replaces or was made for.
+  Statement &place;
+  bool isSameKind;
+  /// The source from its op's name up to its `loc`, with marks for its bodies.
+  std::string written;
+  Offset writtenBegin = 0;
+  SmallVector<Offset, 2> writtenHoles;
+};
+} // namespace
+
+void ShellWriter::readSource() {
+  StringRef text = source->getRange().in(context.document.getText());
+  for (const Name &name : source->names)
+    if (name.kind == Name::Kind::Location && name.range.end == text.size())
+      text = text.take_front(name.range.begin).rtrim();
+  Offset done = source->opName.begin;
+  writtenBegin = source->getBegin() + done;
+  for (const auto &body : source->bodies) {
+    written += text.slice(done, body->range.begin);
+    writtenHoles.push_back(written.size());
+    written += bodyMark[1];
+    done = body->range.end;
+  }
+  written += text.substr(done);
+}
+
+Offset ShellWriter::toDocument(Offset offset) const {
+  Offset result = writtenBegin + offset;
+  for (auto [index, hole] : llvm::enumerate(writtenHoles))
+    if (hole < offset)
+      result += source->bodies[index]->range.size() - 1;
+  return result;
+}
+
+static Printed flatten(StringRef text) {
+  Printed printed;
+  Lexer lexer(text);
+  Offset done = 0;
+  for (Token token; (token = lexer.next()).kind != TokenKind::End;) {
+    if (token.begin < done)
+      continue;
+    if (token.begin > done)
+      printed.text += ' ';
+    bool isHole = text.substr(token.begin).starts_with(skippedRegion);
+    printed.text += isHole ? StringRef(bodyMark) : token.text;
+    printed.holes += isHole;
+    done = isHole ? token.begin + skippedRegion.size() : token.end();
+  }
+  return printed;
+}
+
+Printed ShellWriter::print(Operation *printed, Form form) const {
+  bool isGeneric = form >= Form::Generic;
+  auto getOpName = [&](Operation *named) -> std::string {
+    if (named != printed || isGeneric || !op->isRegistered())
+      return "";
+    if (!isSameKind || written.starts_with('"'))
+      return op->getName().getStringRef().str();
+    if (printed == op)
+      return getOpSpelling(context, item).str();
+    return source->getOpNameRange().in(context.document.getText()).str();
+  };
+  PrintOptions options{.withResults = false, .getOpName = getOpName};
+  options.flags.skipRegions(form != Form::Whole).printGenericOpForm(isGeneric);
+  Anonymous anonymous;
+  std::string text = printOp(
+      printed, printed == op ? (Naming &)context.names : anonymous, options);
+  if (form != Form::GenericWithoutAliases)
+    text = context.aliases.shorten(std::move(text), printed,
+                                   form == Form::Whole, place);
+  return flatten(text);
+}
+
+std::optional<Shell> ShellWriter::run() {
+  if (!place.getOpNameRange()
+           .in(context.document.getText())
+           .starts_with("\"")) {
+    if (auto shell = tryForm(Form::Custom))
+      return shell;
+    if (auto shell = op->getNumRegions() ? tryForm(Form::Whole) : std::nullopt)
+      return shell;
+  }
+  if (auto shell = tryForm(Form::Generic))
+    return shell;
+  return tryForm(Form::GenericWithoutAliases);
+}
+
+std::optional<Shell> ShellWriter::tryForm(Form form) {
+  auto [after, holes] = print(op, form);
+  if (isSameKind) {
+    std::string before = print(source->op, form).text;
+    if (auto shell = tryEdits(mergeTokens(written, before, after), holes))
+      return shell;
+  }
+  if (isSameKind || (holes > 0 && !writtenHoles.empty()))
+    if (auto shell = tryEdits(mergeTokens(written, written, after), holes))
+      return shell;
+  return tryEdits({{{0, Offset(written.size())}, after}}, holes);
+}
+
+/// Whether a prototype's op is ours, with our names for all that it uses.
+bool ShellWriter::saysOp(const Statement &parsed, StringRef text) const {
+  const Prototype &prototype = *parsed.prototype;
+  auto getText = [&](unsigned name) {
+    return parsed.names[name].range.in(text);
+  };
+  auto isNamed = [&](Value value, unsigned name) {
+    Spelling spelling = context.names.getSpelling(value);
+    return getText(name).split('#').first == spelling.name &&
+           parsed.names[name].number == spelling.number;
+  };
+  auto isInput = [&](Value value, Value input) {
+    return input.getParentBlock() == &prototype.storage &&
+           isNamed(value,
+                   prototype.inputs[cast<BlockArgument>(input).getArgNumber()]);
+  };
+  auto isSuccessor = [&](Block *block, unsigned name) {
+    return context.names.getLabel(block) == getText(name);
+  };
+  if (!haveSameShell(op, prototype.op) ||
+      !matchAll(op->getOperands(), prototype.op->getOperands(), isInput) ||
+      !matchAll(op->getSuccessors(), prototype.successors, isSuccessor))
+    return false;
+
+  for (auto [region, read] :
+       llvm::zip(op->getRegions(), prototype.op->getRegions())) {
+    bool isHole = llvm::any_of(prototype.holes, [&](Prototype::Hole hole) {
+      return hole.region == read.getRegionNumber();
+    });
+    if (isHole && read.getNumArguments() == 0)
+      continue;
+    if (region.empty() != read.empty() ||
+        !llvm::equal(region.getArgumentTypes(), read.getArgumentTypes()))
+      return false;
+    // A region that uses nothing from outside follows from the op's own text.
+    if (!isHole && prototype.captures &&
+        !OperationEquivalence::isRegionEquivalentTo(
+            &region, &read,
+            [&](Value value, Value other) {
+              return success(region.isAncestor(value.getParentRegion()) ||
+                             isInput(value, other));
+            },
+            nullptr, OperationEquivalence::IgnoreLocations))
+      return false;
+  }
+  return llvm::all_of(prototype.arguments, [&](Prototype::Argument argument) {
+    return isNamed(op->getRegion(argument.region).getArgument(argument.number),
+                   argument.name);
+  });
+}
+
+/// Finds out whose braces are those around `offset` of the edited shell.
+void ShellWriter::addHole(Shell &shell, ArrayRef<TextEdit> edits, Offset offset,
+                          Shell::Hole hole) const {
+  for (auto [index, edit] : llvm::enumerate(edits)) {
+    if (offset <= edit.range.begin)
+      break;
+    if (offset < edit.range.begin + edit.text.size()) {
+      hole.edit = index;
+      hole.offset = offset - edit.range.begin;
+      return shell.holes.push_back(hole);
+    }
+    offset += edit.range.size() - edit.text.size();
+  }
+  size_t index = llvm::find(writtenHoles, offset) - writtenHoles.begin();
+  if (index < writtenHoles.size() &&
+      source->bodies[index].get() ==
+          findBody(*source, hole.region->getRegionNumber())) {
+    hole.body = source->bodies[index].get();
+  } else {
+    hole.edit = shell.edits.size();
+    shell.edits.push_back(
+        {{toDocument(offset), toDocument(offset + 1)}, {bodyMark[1]}});
+  }
+  shell.holes.push_back(hole);
+}
+
+std::optional<Shell> ShellWriter::tryEdits(std::vector<TextEdit> edits,
+                                           unsigned holes) {
+  std::string text = applyEdits(written, edits);
+  Body &around = place.parent ? *place.parent : *place.bodies.front();
+  std::unique_ptr<Statement> parsed =
+      context.document.parseDetached(text, around).statement;
+  if (!parsed || !parsed->prototype || !parsed->prototype->op ||
+      parsed->range.size() != text.size() || parsed->bodies.size() < holes ||
+      llvm::any_of(parsed->bodies,
+                   [](const auto &body) { return body->range.size() != 1; }) ||
+      !saysOp(*parsed, text))
+    return std::nullopt;
+
+  Shell shell{.prototype = parsed->prototype};
+  for (const TextEdit &edit : edits)
+    shell.edits.push_back(
+        {{toDocument(edit.range.begin), toDocument(edit.range.end)},
+         edit.text});
+  for (auto [body, hole] : llvm::zip(parsed->bodies, shell.prototype->holes))
+    addHole(
+        shell, edits, body->range.begin,
+        {.region = &op->getRegion(hole.region),
+         .namesArguments =
+             shell.prototype->op->getRegion(hole.region).getNumArguments() > 0,
+         .implicitTerminator = hole.implicitTerminator});
+  Shell results;
+  writeResults(context, item, results);
+  for (Shell::Hole &hole : shell.holes)
+    hole.edit += results.edits.size();
+  shell.edits.insert(shell.edits.begin(), results.edits.begin(),
+                     results.edits.end());
+  return shell;
+}
+
+static std::string formatLabel(StringRef name, Block &block, Naming &naming) {
+  std::string text = name.str();
+  for (BlockArgument argument : block.getArguments()) {
+    Spelling spelling = naming.getSpelling(argument);
+    text += argument.getArgNumber() ? ", " : "(";
+    text += (spelling ? spelling.getUse() : "%_") + ": ";
+    text += spell(argument.getType());
+  }
+  return text + (block.getNumArguments() ? "):" : ":");
+}
+
+static Shell writeLabel(const ShellContext &context, const Item &item) {
+  Block &block = *item.block;
+  Statement *source = item.source;
+  if (source && matchAll(block.getArguments(), source->block->getArguments(),
+                         [&](Value value, Value was) {
+                           return value.getType() == was.getType() &&
+                                  context.names.isSpeltAs(value, was);
+                         }))
+    return {};
+  Statement &place =
+      source ? *source
+             : *Document::getStatement(context.draft.getOriginalRoot());
+  std::string name = context.names.getLabel(&block);
+  auto format = [&](Block &shown, Naming &naming) {
+    return context.aliases.shorten(formatLabel(name, shown, naming),
+                                   shown.getArgumentTypes(), place);
+  };
+  Shell shell{{{{}, format(block, context.names)}}};
+  if (!source)
+    return shell;
+  Anonymous anonymous;
+  shell.edits =
+      mergeTokens(source->getRange().in(context.document.getText()),
+                  format(*source->block, anonymous), shell.edits[0].text);
+  for (TextEdit &edit : shell.edits)
+    edit.range = edit.range.shifted(source->getBegin());
+  return shell;
+}
+
+/// Whether each edit is of a value that the statement uses.
+static bool renamesOnlyOperands(const Shell &shell, const Statement &source) {
+  return llvm::all_of(shell.edits, [&](const TextEdit &edit) {
+    tlsp::Range range = edit.range.shifted(-int64_t(source.getBegin()));
+    return llvm::any_of(source.names, [&](const Name &name) {
+      return name.range == range && name.role == Name::Role::Use;
+    });
+  });
+}
+
+llvm::Expected<Shell> tlsp::writeShell(const ShellContext &context,
+                                       const Item &item) {
+  if (item.kind == Item::Kind::Label)
+    return writeLabel(context, item);
+  std::optional<Shell> shell =
+      item.source ? renameShell(context, item) : std::nullopt;
+  if (isStandIn(item.op)) {
+    if (shell && renamesOnlyOperands(*shell, *item.source))
+      return std::move(*shell);
+    return llvm::createStringError(
+        "the change would alter an op that could not be checked");
+  }
+  if (!shell)
+    shell = ShellWriter(context, item).run();
+  if (shell)
+    return std::move(*shell);
+  return llvm::createStringError("the new " +
+                                 item.op->getName().getStringRef() +
+                                 " does not read back as it was printed");
+}

@@ -1,0 +1,51 @@
+#include "server/edit/TextEdits.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace tlsp;
+using llvm::ArrayRef;
+using llvm::StringRef;
+
+std::string tlsp::applyEdits(StringRef text, ArrayRef<TextEdit> edits) {
+  return applyEdits(text, {0, Offset(text.size())}, edits);
+}
+
+std::string tlsp::applyEdits(StringRef text, Range range,
+                             ArrayRef<TextEdit> edits) {
+  size_t size = range.size();
+  for (const TextEdit &edit : edits)
+    size += edit.text.size() - edit.range.size();
+  std::string result;
+  result.reserve(size);
+  Offset done = range.begin;
+  for (const TextEdit &edit : edits) {
+    result += text.slice(done, edit.range.begin);
+    result += edit.text;
+    done = edit.range.end;
+  }
+  result += text.slice(done, range.end);
+  return result;
+}
+
+bool tlsp::normalizeEdits(StringRef text, std::vector<TextEdit> &edits) {
+  auto precedes = [](const TextEdit &a, const TextEdit &b) {
+    return a.range < b.range;
+  };
+  if (!llvm::is_sorted(edits, precedes))
+    llvm::stable_sort(edits, precedes);
+  std::vector<TextEdit> joined;
+  for (TextEdit &edit : edits) {
+    if (joined.empty() || joined.back().range.end < edit.range.begin) {
+      joined.push_back(std::move(edit));
+      continue;
+    }
+    if (joined.back().range.end > edit.range.begin)
+      return false;
+    joined.back().range.end = edit.range.end;
+    joined.back().text += edit.text;
+  }
+  llvm::erase_if(joined, [&](const TextEdit &edit) {
+    return edit.range.in(text) == edit.text;
+  });
+  edits = std::move(joined);
+  return true;
+}
