@@ -1,0 +1,143 @@
+--- The `:TensorLsp` command.
+local edits = require("tensor-lsp.edits")
+local server = require("tensor-lsp.server")
+local views = require("tensor-lsp.views")
+
+local M = {}
+
+---@class tensor_lsp.Call
+---@field client vim.lsp.Client
+---@field scope? string
+---@field rest string What follows the scope.
+---@field lines? [integer, integer] The command's range, if it has one.
+
+---@class tensor_lsp.Subcommand
+---@field scopes string[] The first is the default.
+---@field run fun(call: tensor_lsp.Call)
+---@field takes_rest? boolean
+---@field works_detached? boolean
+
+---@param call tensor_lsp.Call
+---@return lsp.TextDocumentPositionParams
+local function target_of(call)
+  local params = vim.lsp.util.make_position_params(0, call.client.offset_encoding)
+  if call.scope == "file" then
+    params.position = nil
+  end
+  return params
+end
+
+---@param call tensor_lsp.Call
+---@return lsp.Range
+local function range_of(call)
+  local encoding = call.client.offset_encoding
+  if not call.lines then
+    return vim.lsp.util.make_range_params(0, encoding).range
+  end
+  local first, last = unpack(call.lines)
+  return {
+    start = { line = first - 1, character = 0 },
+    ["end"] = { line = last - 1, character = vim.str_utfindex(vim.fn.getline(last), encoding) },
+  }
+end
+
+---@type table<string, tensor_lsp.Subcommand>
+local subcommands = {
+  canonicalize = {
+    scopes = { "function", "op", "file" },
+    run = function(call)
+      edits.canonicalize(call.client, range_of(call), call.lines and "selection" or call.scope)
+    end,
+  },
+  fix = {
+    scopes = {},
+    run = function(call)
+      edits.fix_all(call.client, range_of(call))
+    end,
+  },
+  preview = {
+    scopes = { "function", "file" },
+    takes_rest = true,
+    run = function(call)
+      local pipeline = call.rest ~= "" and call.rest or nil
+      views.preview(call.client, vim.tbl_extend("error", target_of(call), { pipeline = pipeline }))
+    end,
+  },
+  explain = {
+    scopes = { "op", "function", "file" },
+    run = function(call)
+      local scope = call.scope == "op" and "op" or "function"
+      views.explain(call.client, vim.tbl_extend("error", target_of(call), { scope = scope }))
+    end,
+  },
+  restart = { scopes = {}, works_detached = true, run = server.restart },
+  log = {
+    scopes = {},
+    works_detached = true,
+    run = function()
+      vim.cmd.split(vim.fn.fnameescape(vim.lsp.log.get_filename()))
+    end,
+  },
+}
+
+---@return string[]
+local function subcommand_names()
+  return vim.fn.sort(vim.tbl_keys(subcommands))
+end
+
+---@param text string
+---@return string word
+---@return string rest
+local function split_word(text)
+  return text:match("^%s*(%S*)%s*(.-)%s*$")
+end
+
+---@param command {args: string, range: integer, line1: integer, line2: integer}
+---@return string? failure
+local function dispatch(command)
+  local name, arguments = split_word(command.args)
+  local subcommand = subcommands[name]
+  if not subcommand then
+    return ("%q is not one of %s."):format(name, table.concat(subcommand_names(), ", "))
+  end
+  local scope, rest = split_word(arguments)
+  if not vim.list_contains(subcommand.scopes, scope) then
+    scope, rest = subcommand.scopes[1], arguments
+  end
+  if rest ~= "" and not subcommand.takes_rest then
+    return ("%s does not take %q. See :help :TensorLsp"):format(name, rest)
+  end
+  if command.range > 0 and name ~= "canonicalize" then
+    return name .. " does not take a range."
+  end
+  local client = vim.lsp.get_clients({ name = server.name, bufnr = 0 })[1]
+  if not client and not subcommand.works_detached then
+    return "no server is attached to this buffer. See :checkhealth tensor-lsp"
+  end
+  local lines = command.range > 0 and { command.line1, command.line2 } or nil
+  subcommand.run({ client = client, scope = scope, rest = rest, lines = lines })
+end
+
+---@param command {args: string, range: integer, line1: integer, line2: integer}
+function M.run(command)
+  local failure = dispatch(command)
+  if failure then
+    server.notify(failure, vim.log.levels.ERROR)
+  end
+end
+
+---@param lead string
+---@param line string
+---@return string[]
+function M.complete(lead, line)
+  local name, arguments = line:match("^%S+%s+(%S+)%s+(.*)$")
+  local words = subcommand_names()
+  if name then
+    words = arguments == lead and vim.tbl_get(subcommands, name, "scopes") or {}
+  end
+  return vim.tbl_filter(function(word)
+    return vim.startswith(word, lead)
+  end, words)
+end
+
+return M

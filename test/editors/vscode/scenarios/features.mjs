@@ -1,0 +1,154 @@
+import assert from "node:assert/strict";
+import * as path from "node:path";
+import { writeFile } from "../extension.mjs";
+import { addBytecode, scenario } from "../scenario.mjs";
+import { eventually, until } from "../workbench.mjs";
+
+const changedLines = ".monaco-diff-editor .editor.modified .view-line";
+
+function runAt(code, word, command, effect) {
+  return until(async () => {
+    await code.openModel();
+    await code.click(word);
+    await code.run(`tensor-lsp: ${command}`);
+  }, effect);
+}
+
+function webviewOf(code) {
+  return code.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+}
+
+const steps = {
+  async squiggle(code) {
+    await code.openModel();
+    await code.seesSquiggle();
+  },
+  async "inlay hint"(code) {
+    await code.sees(".view-line", /%loose.*8x16.* = tensor\.cast/);
+  },
+  async "folded-type hover"(code) {
+    await until(
+      () => code.hover("%loose,"),
+      code.shows(".monaco-hover", /tensor<\?x16xf32>.*folds to.*tensor<8x16xf32>/s),
+    );
+  },
+  async "diff preview"(code) {
+    await runAt(
+      code,
+      "%loose,",
+      "Preview Canonicalization of File",
+      code.shows(changedLines, /return %size/),
+    );
+  },
+  async "preview from the code lens"(code) {
+    await code.showOnlyModel();
+    const lens = code.page.locator(".codelens-decoration a", { hasText: "1 cast folds" });
+    const isOpen = code.shows(changedLines, /ins\(%tokens/);
+    await until(() => isOpen().catch(() => lens.click()), isOpen);
+  },
+  async "pipeline preview"(code) {
+    await until(
+      async () => {
+        await runAt(
+          code,
+          "%loose,",
+          "Preview Pass Pipeline...",
+          code.shows(".quick-input-title", /pass pipeline/),
+        );
+        await code.page.locator(".quick-input-box input").fill("linalg-generalize-named-ops");
+        await code.press("Enter");
+        await code.pick("The function at the cursor");
+      },
+      code.shows(changedLines, /linalg\.generic/),
+    );
+  },
+  async trace(code) {
+    await code.showOnlyModel();
+    await runAt(
+      code,
+      "%still :",
+      "Trace Rewrites of Function",
+      code.shows(".tab.active", /Step 1 of/),
+    );
+    await code.sees(".panel .monaco-list-row", /1\. .*arith.*2\. /s);
+    await until(
+      () => code.run("tensor-lsp: Next Rewrite"),
+      code.shows(".tab.active", /Step [2-9] of/),
+    );
+    await code.sees(changedLines, /@width/);
+  },
+  async graph(code) {
+    await until(() => code.run("View: Toggle Panel Visibility"), code.shows(".part.panel", /^$/));
+    await code.showOnlyModel();
+    const webview = webviewOf(code);
+    await runAt(
+      code,
+      "%loose,",
+      "Show Dataflow",
+      code.shows(".node.folds", /tensor\.cast/, webview),
+    );
+    await code.sees("text.folded", /tensor<8x16xf32>/, webview);
+  },
+  async "jump from the graph"(code) {
+    const node = webviewOf(code).locator(".node", { hasText: "return" });
+    await until(() => node.click(), code.shows("#status\\.editor\\.selection", /Ln 8, Col 3/));
+    await code.sees(".node.focus", /return/, webviewOf(code));
+  },
+  async "graph in a light theme"(code) {
+    const ink = () =>
+      webviewOf(code)
+        .locator("text.op")
+        .first()
+        .evaluate((text) => globalThis.getComputedStyle(text).fill);
+    await eventually(async () => assert.equal(await ink(), "rgb(204, 204, 204)"));
+    await until(
+      () => code.configure({ "workbench.colorTheme": "Light Modern" }),
+      async () => assert.equal(await ink(), "rgb(59, 59, 59)"),
+    );
+  },
+  async "quick fix menu"(code) {
+    await code.showOnlyModel();
+    await code.seesSquiggle();
+    await until(
+      async () => {
+        await code.click("tensor.cast");
+        await code.press("Control+Period");
+      },
+      code.shows(".action-widget .action.focused", /^Fold/),
+    );
+  },
+  async "quick fix saved to disk"(code) {
+    await code.press("Enter");
+    await code.sees(".view-line", /ins\(%tokens/);
+    await code.saves("model.mlir", code.read("fixed.mlir"));
+  },
+  async "canonicalization of a function"(code) {
+    await runAt(
+      code,
+      "@width",
+      "Apply Canonicalization to Function",
+      code.shows(".view-line", /return %size/),
+    );
+    await code.saves("model.mlir", code.read("canonical.mlir"));
+  },
+  async bytecode(code) {
+    await code.open("compiled.mlirbc", /%arg0/);
+    await code.seesSquiggle();
+  },
+  async "schema of the settings file"(code) {
+    const folder = code.page.locator(".explorer-folders-view").getByText("nested");
+    await until(() => folder.click(), code.shows(".explorer-folders-view", /tensor-lsp\.json/));
+    await code.open(".tensor-lsp.json", /noSuchKey/);
+    await until(
+      () => code.hover("noSuchKey"),
+      code.shows(".monaco-hover", /noSuchKey is not allowed/),
+    );
+  },
+};
+
+function prepare(workspace) {
+  addBytecode(workspace);
+  writeFile(path.join(workspace, "nested/.tensor-lsp.json"), { noSuchKey: true });
+}
+
+scenario("works with no settings", { prepare }, steps);

@@ -1,0 +1,3 @@
+func.func @broken() -> index {
+  return %missing : index
+}

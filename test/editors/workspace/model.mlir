@@ -1,0 +1,17 @@
+func.func @project(%tokens: tensor<8x16xf32>, %keys: tensor<16x4xf32>,
+                   %zeros: tensor<8x4xf32>) -> tensor<8x4xf32> {
+  // Left over from the importer.
+  %loose = tensor.cast %tokens : tensor<8x16xf32> to tensor<?x16xf32>
+  %scores = linalg.matmul
+      ins(%loose, %keys : tensor<?x16xf32>, tensor<16x4xf32>)
+      outs(%zeros : tensor<8x4xf32>) -> tensor<8x4xf32>  // Größe 🙂
+  return %scores : tensor<8x4xf32>
+}
+
+func.func @width(%size: index) -> index {
+  %zero = arith.constant 0 : index
+  %one = arith.constant 1 : index
+  %same = arith.addi %size, %zero : index
+  %still = arith.muli %same, %one : index
+  return %still : index
+}

@@ -1,0 +1,33 @@
+// What the extension and the dataflow webview say to each other.
+
+import type { Range } from "vscode-languageclient";
+
+export interface DataflowNode {
+  id: number;
+  kind: "cast" | "argument" | "constant" | "op" | "unknown";
+  label: string;
+  names: string[];
+  range: Range;
+  folds: boolean;
+}
+
+export interface DataflowEdge {
+  from: number;
+  to: number;
+  value: string;
+  type: string;
+  foldedType: string | null;
+  constant: string | null;
+  folds: boolean;
+}
+
+export interface Dataflow {
+  focus: number;
+  nodes: DataflowNode[];
+  edges: DataflowEdge[];
+  truncated: boolean;
+}
+
+export type ToWebview = { kind: "graph"; graph: Dataflow } | { kind: "notice"; text: string };
+
+export type FromWebview = { kind: "draw"; depth: number } | { kind: "jump"; range: Range };

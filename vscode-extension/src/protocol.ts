@@ -1,0 +1,58 @@
+// The server's custom requests, as docs/features.md gives them.
+
+import { RequestType } from "vscode-languageclient/node";
+import type { Position, Range, TextDocumentIdentifier } from "vscode-languageclient/node";
+import type { Dataflow } from "./graph";
+
+/** A place in a document, or the whole document if there is no position. */
+export interface Target {
+  textDocument: TextDocumentIdentifier;
+  position?: Position;
+}
+
+export interface ExplainParams extends Target {
+  scope: "op" | "function";
+}
+
+export interface Step {
+  pattern: string;
+  op: string;
+  range: Range;
+  before: string;
+  after: string;
+}
+
+export interface Reason {
+  range: Range;
+  message: string;
+}
+
+export interface Trace {
+  subject: string;
+  steps: Step[];
+  omittedSteps: number;
+  reasons: Reason[];
+}
+
+export interface PreviewParams extends Target {
+  pipeline?: string;
+}
+
+export interface Preview {
+  title: string;
+  /** What to compare `text` with, if not the document. */
+  before: string | null;
+  text: string;
+  diff: string;
+  notes: string[];
+}
+
+export const explainRequest = new RequestType<ExplainParams, Trace, void>("tensor-lsp/explain");
+export const previewRequest = new RequestType<PreviewParams, Preview, void>("tensor-lsp/preview");
+export const dataflowRequest = new RequestType<Target & { depth: number }, Dataflow | null, void>(
+  "tensor-lsp/dataflow",
+);
+
+type Conversion = RequestType<{ uri: string }, { output: string }, void>;
+export const fromBytecodeRequest: Conversion = new RequestType("mlir/convertFromBytecode");
+export const toBytecodeRequest: Conversion = new RequestType("mlir/convertToBytecode");
