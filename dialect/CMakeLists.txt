@@ -8,3 +8,9 @@ mlir_tablegen(${generated}/StandInDialect.cpp.inc -gen-dialect-defs)
 add_public_tablegen_target(TensorLspStandInIncGen)
 
 tensor_lsp_library(TensorLspDialect DIRS ir rewrite folds shapes LINK MLIR LLVM)
+
+add_subdirectory(example)
+install(FILES folds/MemRefCasts.h COMPONENT Development
+  DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tensor-lsp)
+install(DIRECTORY example/ COMPONENT Development
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/tensor-lsp/example-plugin)

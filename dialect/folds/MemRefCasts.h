@@ -1,4 +1,5 @@
-// All inline, so that a dialect plugin can use it without linking to us.
+// All inline, so that a dialect plugin can use it without linking to us. It is
+// installed as <tensor-lsp/MemRefCasts.h>.
 
 #ifndef TENSOR_LSP_DIALECT_FOLDS_MEMREFCASTS_H
 #define TENSOR_LSP_DIALECT_FOLDS_MEMREFCASTS_H
