@@ -80,7 +80,7 @@ struct GraphBuilder {
       node.names.push_back(document.getSpelling(result));
     if (statement.state != Statement::State::Parsed) {
       node.kind = Kind::Unknown;
-    } else if (isConstant(op)) {
+    } else if (definesConstant(statement)) {
       node.kind = Kind::Constant;
     } else if (isCast(op)) {
       node.kind = Kind::Cast;

@@ -1,5 +1,6 @@
 #include "server/ide/Facts.h"
-#include "mlir/IR/OpDefinition.h"
+#include "mlir/IR/Operation.h"
+#include "server/edit/Originals.h"
 #include "server/lint/Linter.h"
 
 using namespace tlsp;
@@ -31,8 +32,8 @@ bool tlsp::isCast(mlir::Operation *op) {
          op->getNumOperands() == 1 && op->getNumResults() == 1;
 }
 
-bool tlsp::isConstant(mlir::Operation *op) {
-  return op && op->hasTrait<mlir::OpTrait::ConstantLike>();
+bool tlsp::definesConstant(const Statement &statement) {
+  return statement.op && isConstant(statement.op);
 }
 
 llvm::SmallVector<mlir::Value> tlsp::getValues(NameRef definition) {

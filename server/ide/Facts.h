@@ -27,7 +27,7 @@ struct UnitFacts {
 
 /// A tensor.cast or memref.cast.
 bool isCast(mlir::Operation *op);
-bool isConstant(mlir::Operation *op);
+bool definesConstant(const Statement &statement);
 /// The values that a defining name stands for: two for `%pair:2`.
 llvm::SmallVector<mlir::Value> getValues(NameRef definition);
 

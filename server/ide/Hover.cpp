@@ -126,7 +126,8 @@ private:
 
   void writeFact(mlir::Value value, const ValueFact &fact) {
     mlir::Operation *op = value.getDefiningOp();
-    if (!fact.constant.empty() && !isConstant(op))
+    if (!fact.constant.empty() &&
+        !definesConstant(*Document::getDefinition(value).statement))
       add("It folds to " + toCodeSpan(fact.constant) + ", a constant" +
           noteIfOurs(fact.constantIsOurs) + ".");
     else if (!fact.replacement.empty())

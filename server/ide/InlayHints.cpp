@@ -14,7 +14,7 @@ static void addHints(const UnitFacts &facts, NameRef definition,
       continue;
     Offset end = definition.getRange().end;
     std::string prefix = count > 1 ? "#" + std::to_string(number) + " " : "";
-    if (!fact->constant.empty() && !isConstant(definition.statement->op))
+    if (!fact->constant.empty() && !definesConstant(*definition.statement))
       hints.push_back({end, prefix + shorten(fact->constant, maxConstantSize),
                        false, fact->constantIsOurs});
     else if (!fact->foldedType.empty())

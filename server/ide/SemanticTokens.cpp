@@ -18,11 +18,11 @@ static SemanticToken classify(const Document &document, NameRef ref,
     token.kind = isType ? Kind::Type : Kind::Attribute;
   } else if (NameRef definition =
                  token.isDefinition ? ref : document.findDefinition(ref)) {
-    mlir::Operation *op = definition.statement->op;
+
     if (definition.name->role != Name::Role::Result)
       token.kind = Kind::Argument;
     else
-      token.isConstant = isConstant(op);
+      token.isConstant = definesConstant(*definition.statement);
   }
   return token;
 }
