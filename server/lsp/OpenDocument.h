@@ -2,8 +2,8 @@
 #define TENSOR_LSP_SERVER_LSP_OPENDOCUMENT_H
 
 #include "server/lsp/EditedText.h"
-#include "server/lsp/Progress.h"
 #include "server/lsp/Replies.h"
+#include "server/lsp/WorkProgress.h"
 #include "server/lsp/Worker.h"
 #include "server/worker/Child.h"
 #include <deque>
@@ -78,7 +78,7 @@ private:
   /// The requests that the worker has, and how far its own work is.
   std::vector<Job> jobs;
   int percentage = 100;
-  std::optional<Progress> progress;
+  std::optional<WorkProgress> progress;
   /// This version's diagnostics are not all out; its errors are.
   bool isStale = true, hasPublished = false;
 

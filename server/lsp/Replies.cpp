@@ -1,5 +1,5 @@
 #include "server/lsp/Replies.h"
-#include "server/lsp/Progress.h"
+#include "server/lsp/WorkProgress.h"
 
 using namespace llvm;
 

@@ -1,5 +1,5 @@
-#ifndef TENSOR_LSP_SERVER_LSP_PROGRESS_H
-#define TENSOR_LSP_SERVER_LSP_PROGRESS_H
+#ifndef TENSOR_LSP_SERVER_LSP_WORKPROGRESS_H
+#define TENSOR_LSP_SERVER_LSP_WORKPROGRESS_H
 
 #include "server/lsp/Transport.h"
 #include <chrono>
@@ -11,12 +11,12 @@ void sendProgress(Transport &transport, const llvm::json::Value &token,
 
 /// One stretch of work, shown in the editor once it has lasted a while, and
 /// until this is destroyed.
-class Progress {
+class WorkProgress {
 public:
-  Progress(Transport &transport, std::string title)
+  WorkProgress(Transport &transport, std::string title)
       : transport(transport), title(std::move(title)) {}
-  Progress(const Progress &) = delete;
-  ~Progress();
+  WorkProgress(const WorkProgress &) = delete;
+  ~WorkProgress();
 
   /// Call it often.
   void report(int percentage);

@@ -1,4 +1,4 @@
-#include "server/lsp/Progress.h"
+#include "server/lsp/WorkProgress.h"
 
 using namespace llvm;
 using namespace std::chrono_literals;
@@ -14,12 +14,12 @@ void sendProgress(Transport &transport, const json::Value &token,
       json::Object{{"token", token}, {"value", std::move(value)}}));
 }
 
-Progress::~Progress() {
+WorkProgress::~WorkProgress() {
   if (shown)
     sendProgress(transport, token, json::Object{{"kind", "end"}});
 }
 
-void Progress::report(int percentage) {
+void WorkProgress::report(int percentage) {
   if (token.empty() && Clock::now() - started > noticeable) {
     token = "tensor-lsp/" + std::to_string(started.time_since_epoch().count());
     transport.call("window/workDoneProgress/create",
