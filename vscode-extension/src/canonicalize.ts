@@ -7,8 +7,10 @@ import type { Server } from "./server";
 
 export type Scope = "op" | "selection" | "function" | "file";
 
-function scopeOf(action: CodeAction): Scope | undefined {
-  return (action.data as { scope?: Scope } | undefined)?.scope;
+/** To the server, a selection within one line points at an op. */
+function covers(action: CodeAction, scope: Scope): boolean {
+  const offered = (action.data as { scope?: Scope } | undefined)?.scope;
+  return offered === scope || (offered === "op" && scope === "selection");
 }
 
 /** Applies the first code action of `kind` that `wanted` accepts, and says if there was one. */
@@ -48,7 +50,7 @@ export async function canonicalize(
   scope: Scope,
 ): Promise<void> {
   const kind = scope === "file" ? "source.canonicalize" : "refactor.rewrite.canonicalize";
-  if (!(await applyAction(server, editor, kind, (action) => scopeOf(action) === scope))) {
+  if (!(await applyAction(server, editor, kind, (action) => covers(action, scope)))) {
     inform(`There is nothing to canonicalize in this ${scope}.`);
   }
 }

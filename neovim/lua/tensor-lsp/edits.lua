@@ -5,7 +5,7 @@ local M = {}
 
 ---@class tensor_lsp.Wanted
 ---@field kind string
----@field scope? string
+---@field scopes? string[]
 ---@field otherwise string What to say if the server offers no such action.
 
 ---@param client vim.lsp.Client
@@ -32,7 +32,8 @@ local function apply_action(client, range, wanted)
     context = { diagnostics = {}, only = { wanted.kind } },
   }, function(actions)
     local action = vim.iter(actions or {}):find(function(offered)
-      return not wanted.scope or vim.tbl_get(offered, "data", "scope") == wanted.scope
+      local scope = vim.tbl_get(offered, "data", "scope")
+      return not wanted.scopes or vim.list_contains(wanted.scopes, scope)
     end)
     if action and not action.edit then
       server.request(client, "codeAction/resolve", action, apply)
@@ -48,7 +49,8 @@ end
 function M.canonicalize(client, range, scope)
   apply_action(client, range, {
     kind = scope == "file" and "source.canonicalize" or "refactor.rewrite.canonicalize",
-    scope = scope,
+    -- To the server, a selection within one line points at an op.
+    scopes = { scope, scope == "selection" and "op" or nil },
     otherwise = ("there is nothing to canonicalize in this %s."):format(scope),
   })
 end

@@ -50,6 +50,15 @@ tests["canonicalizes a selection"] = function(editor)
   editor:holds(editor:read("fixed.mlir"))
 end
 
+tests["canonicalizes one line"] = function(editor)
+  editor:open_model()
+  editor:type("/%still =<CR>:.TensorLsp canonicalize<CR>")
+  editor:wait("the product to go", function()
+    return not editor:text():find("arith.muli")
+  end)
+  assert(editor:text():find("tensor.cast"))
+end
+
 tests["fixes all"] = function(editor)
   editor:open_model()
   editor:type(":TensorLsp fix<CR>")

@@ -21,18 +21,15 @@ local samples = {
 }
 
 tests["highlights MLIR and lit's lines"] = function(editor)
+  local lines = vim.tbl_map(function(sample)
+    return sample[1]
+  end, samples)
+  editor:write("new.mlir", table.concat(lines, "\n"))
   editor:open("new.mlir")
-  for _, sample in ipairs(samples) do
+  for row, sample in ipairs(samples) do
     local line, piece, wanted = unpack(sample)
-    local group = editor:lua(
-      [[
-        local line, column = ...
-        vim.fn.setline(1, line)
-        return vim.fn.synIDattr(vim.fn.synID(1, column, true), "name")
-      ]],
-      line,
-      (line:find(piece, 1, true))
-    )
+    local id = editor:lua("return vim.fn.synID(...)", row, line:find(piece, 1, true), 1)
+    local group = editor:lua("return vim.fn.synIDattr(..., 'name')", id)
     assert(group == wanted, ("%s in %s is %q, not %q"):format(piece, line, group, wanted))
   end
 end
