@@ -57,7 +57,8 @@ std::optional<Position> parsePosition(const json::Value *position) {
   const json::Object *object = position ? position->getAsObject() : nullptr;
   if (!object)
     return std::nullopt;
-  auto line = object->getNumber("line"), column = object->getNumber("character");
+  auto line = object->getNumber("line"),
+       column = object->getNumber("character");
   if (line < 0 || column < 0)
     return std::nullopt;
   auto clamp = [](double number) {
@@ -106,7 +107,8 @@ json::Value Request::toJson(Offset offset) const {
 }
 
 json::Value Request::toJson(Range range) const {
-  return json::Object{{"start", toJson(range.begin)}, {"end", toJson(range.end)}};
+  return json::Object{{"start", toJson(range.begin)},
+                      {"end", toJson(range.end)}};
 }
 
 json::Value Request::toJson(ArrayRef<TextEdit> edits) const {
@@ -160,15 +162,13 @@ Reply::Reply(const json::Value &value)
     : Reply(stream([&](json::OStream &out) { out.value(value); })) {}
 
 Reply Reply::stream(function_ref<void(json::OStream &)> write) {
-  std::string text;
-  {
-    raw_string_ostream os(text);
-    os.SetBuffered();
-    json::OStream out(os);
-    write(out);
-  }
   Reply reply = nullptr;
-  reply.json = std::move(text);
+  reply.json.clear();
+  raw_string_ostream os(reply.json);
+  os.SetBuffered();
+  json::OStream out(os);
+  write(out);
+  os.flush();
   return reply;
 }
 
