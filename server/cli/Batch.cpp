@@ -8,7 +8,7 @@
 
 using namespace llvm;
 
-namespace tlsp {
+namespace tlsp::cli {
 namespace {
 
 /// Each restart reads the file again, so their number must be bounded.
@@ -208,4 +208,4 @@ ExitCode getExitCode(const Inputs &inputs, ArrayRef<Outcome> outcomes) {
   return code;
 }
 
-} // namespace tlsp
+} // namespace tlsp::cli

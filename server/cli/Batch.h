@@ -6,7 +6,7 @@
 
 #include "server/cli/Job.h"
 
-namespace tlsp {
+namespace tlsp::cli {
 
 /// One outcome for each input, in their order. A file that kills its worker is
 /// tried again, steering around the cause. An outcome's replacement has been
@@ -23,6 +23,6 @@ void printTexts(const Inputs &inputs, llvm::ArrayRef<Outcome> outcomes,
 void printMessages(llvm::ArrayRef<Outcome> outcomes);
 ExitCode getExitCode(const Inputs &inputs, llvm::ArrayRef<Outcome> outcomes);
 
-} // namespace tlsp
+} // namespace tlsp::cli
 
 #endif

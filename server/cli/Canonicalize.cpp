@@ -5,7 +5,7 @@
 
 using namespace llvm;
 
-namespace tlsp {
+namespace tlsp::cli {
 
 static bool printsText(const Options &options) {
   return !options.write && !options.diff && !options.listChanged;
@@ -57,4 +57,4 @@ ExitCode runCanonicalize(const Options &options,
   return getExitCode(inputs, outcomes);
 }
 
-} // namespace tlsp
+} // namespace tlsp::cli

@@ -6,7 +6,7 @@
 
 using namespace llvm;
 
-namespace tlsp {
+namespace tlsp::cli {
 
 /// When stdout carries IR or a diff, the report makes way.
 static Stream getReportStream(const Options &options, ArrayRef<Input> inputs) {
@@ -136,4 +136,4 @@ ExitCode runCheck(const Options &options,
   return code;
 }
 
-} // namespace tlsp
+} // namespace tlsp::cli

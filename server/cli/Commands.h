@@ -3,7 +3,7 @@
 
 #include "server/cli/Options.h"
 
-namespace tlsp {
+namespace tlsp::cli {
 
 ExitCode runCheck(const Options &options,
                   const mlir::DialectRegistry &registry);
@@ -12,6 +12,6 @@ ExitCode runCanonicalize(const Options &options,
 ExitCode runExplain(Options options, const mlir::DialectRegistry &registry);
 ExitCode runRule(const Options &options);
 
-} // namespace tlsp
+} // namespace tlsp::cli
 
 #endif

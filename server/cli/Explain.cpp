@@ -8,7 +8,7 @@
 
 using namespace llvm;
 
-namespace tlsp {
+namespace tlsp::cli {
 
 constexpr size_t maxDiffLineBytes = 400;
 
@@ -102,4 +102,4 @@ ExitCode runExplain(Options options, const mlir::DialectRegistry &registry) {
   return getExitCode(inputs, outcomes);
 }
 
-} // namespace tlsp
+} // namespace tlsp::cli

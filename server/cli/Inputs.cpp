@@ -10,7 +10,7 @@
 using namespace llvm;
 namespace fs = llvm::sys::fs;
 
-namespace tlsp {
+namespace tlsp::cli {
 namespace {
 
 using SharedProfile = std::shared_ptr<const Profile>;
@@ -168,4 +168,4 @@ Inputs findInputs(const Options &options) {
   return std::move(finder.inputs);
 }
 
-} // namespace tlsp
+} // namespace tlsp::cli

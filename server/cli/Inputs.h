@@ -8,7 +8,7 @@
 #include "server/settings/Settings.h"
 #include <memory>
 
-namespace tlsp {
+namespace tlsp::cli {
 
 /// A settings file with the command line's flags on top.
 struct Profile {
@@ -38,6 +38,6 @@ struct Inputs {
 
 Inputs findInputs(const Options &options);
 
-} // namespace tlsp
+} // namespace tlsp::cli
 
 #endif

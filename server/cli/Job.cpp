@@ -4,13 +4,12 @@
 #include "server/cli/SourceFile.h"
 #include "server/cli/Terminal.h"
 #include "server/edit/Diff.h"
-#include "server/worker/Channel.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <sys/resource.h>
 
 using namespace llvm;
 
-namespace tlsp {
+namespace tlsp::cli {
 
 /// A context never frees what it interns, so a worker that has grown by this
 /// much makes way for a new one.
@@ -125,4 +124,4 @@ void serveJobs(Channel &parent, Watch &watch,
   }
 }
 
-} // namespace tlsp
+} // namespace tlsp::cli

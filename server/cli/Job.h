@@ -8,11 +8,10 @@
 #include "server/lint/Linter.h"
 #include "server/model/Document.h"
 #include "server/text/LineIndex.h"
+#include "server/worker/Channel.h"
 #include <list>
 
-namespace tlsp {
-
-class Channel;
+namespace tlsp::cli {
 
 /// A text under analysis.
 class OpenText {
@@ -72,6 +71,6 @@ void serveJobs(Channel &parent, Watch &watch,
                const mlir::DialectRegistry &registry, const Plugins &plugins,
                llvm::ArrayRef<const Input *> inputs, Task task);
 
-} // namespace tlsp
+} // namespace tlsp::cli
 
 #endif

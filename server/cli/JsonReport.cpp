@@ -9,7 +9,7 @@
 using namespace llvm;
 using Json = nlohmann::ordered_json;
 
-namespace tlsp {
+namespace tlsp::cli {
 namespace {
 
 /// The last check of a fix reads the whole file. It is made while the findings
@@ -194,4 +194,4 @@ void printSarif(ArrayRef<Outcome> outcomes, StringRef version, bool succeeded,
   out << "}]}\n";
 }
 
-} // namespace tlsp
+} // namespace tlsp::cli

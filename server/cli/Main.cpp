@@ -6,6 +6,7 @@
 #include <csignal>
 
 using namespace llvm;
+using namespace tlsp::cli;
 
 namespace tlsp {
 

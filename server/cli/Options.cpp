@@ -12,7 +12,7 @@
 
 using namespace llvm;
 
-namespace tlsp {
+namespace tlsp::cli {
 namespace {
 
 /// mlir-lsp-server and mlir-opt take these with one dash or two.
@@ -257,4 +257,4 @@ std::optional<ExitCode> parseCommandLine(int argc, char **argv,
   return std::nullopt;
 }
 
-} // namespace tlsp
+} // namespace tlsp::cli

@@ -1,14 +1,13 @@
 #ifndef TENSOR_LSP_SERVER_CLI_OPTIONS_H
 #define TENSOR_LSP_SERVER_CLI_OPTIONS_H
 
+#include "server/lint/Rule.h"
 #include "server/lsp/Server.h"
 #include <optional>
 #include <string>
 #include <vector>
 
-namespace tlsp {
-
-struct Rule;
+namespace tlsp::cli {
 
 /// A later one outranks an earlier one.
 enum ExitCode : uint8_t { Clean, Unclean, Failure };
@@ -52,6 +51,6 @@ struct Options {
 std::optional<ExitCode> parseCommandLine(int argc, char **argv,
                                          Options &options);
 
-} // namespace tlsp
+} // namespace tlsp::cli
 
 #endif

@@ -4,7 +4,7 @@
 
 using namespace llvm;
 
-namespace tlsp {
+namespace tlsp::cli {
 
 /// Calls `bytes` with the address and size of each piece, in a fixed order. A
 /// sequence follows its length, so the same steps serve to read and to write.
@@ -49,4 +49,4 @@ Outcome Outcome::unpack(StringRef bytes) {
   return outcome;
 }
 
-} // namespace tlsp
+} // namespace tlsp::cli

@@ -7,7 +7,7 @@
 #include "server/lint/Finding.h"
 #include "llvm/ADT/Twine.h"
 
-namespace tlsp {
+namespace tlsp::cli {
 
 /// One finding, for the summary and the statistics.
 struct Counted {
@@ -50,6 +50,6 @@ struct Outcome {
   static Outcome unpack(llvm::StringRef bytes);
 };
 
-} // namespace tlsp
+} // namespace tlsp::cli
 
 #endif

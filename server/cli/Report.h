@@ -7,7 +7,7 @@
 #include "server/cli/Job.h"
 #include "server/cli/Terminal.h"
 
-namespace tlsp {
+namespace tlsp::cli {
 
 struct FileReport {
   OpenText &file;
@@ -30,6 +30,6 @@ void printStatistics(llvm::ArrayRef<Outcome> outcomes, Format format,
 void printSummary(llvm::ArrayRef<Outcome> outcomes, const Options &options,
                   Painter paint, llvm::raw_ostream &out);
 
-} // namespace tlsp
+} // namespace tlsp::cli
 
 #endif

@@ -5,7 +5,7 @@
 
 using namespace llvm;
 
-namespace tlsp {
+namespace tlsp::cli {
 
 ExitCode runRule(const Options &options) {
   if (options.subject.empty()) {
@@ -24,4 +24,4 @@ ExitCode runRule(const Options &options) {
   return Clean;
 }
 
-} // namespace tlsp
+} // namespace tlsp::cli

@@ -12,7 +12,7 @@
 using namespace llvm;
 namespace fs = llvm::sys::fs;
 
-namespace tlsp {
+namespace tlsp::cli {
 
 /// Offsets have 32 bits, whatever the settings say.
 constexpr uint64_t largestMegabytes = 4095;
@@ -127,4 +127,4 @@ Error replaceSource(StringRef path, uint64_t oldHash, StringRef text) {
   return errorCodeToError(fs::rename(temporary, path));
 }
 
-} // namespace tlsp
+} // namespace tlsp::cli

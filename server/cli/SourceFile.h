@@ -7,7 +7,7 @@
 #include "llvm/Support/Error.h"
 #include <string>
 
-namespace tlsp {
+namespace tlsp::cli {
 
 /// Without `.` components. Links are not followed.
 std::string makeAbsolute(llvm::StringRef path);
@@ -27,6 +27,6 @@ uint64_t hashSource(llvm::StringRef bytes);
 llvm::Error replaceSource(llvm::StringRef path, uint64_t oldHash,
                           llvm::StringRef text);
 
-} // namespace tlsp
+} // namespace tlsp::cli
 
 #endif

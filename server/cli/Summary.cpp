@@ -7,7 +7,7 @@
 
 using namespace llvm;
 
-namespace tlsp {
+namespace tlsp::cli {
 namespace {
 
 struct Totals {
@@ -110,4 +110,4 @@ void printStatistics(ArrayRef<Outcome> outcomes, Format format,
   }
 }
 
-} // namespace tlsp
+} // namespace tlsp::cli

@@ -8,7 +8,7 @@
 using namespace llvm;
 using namespace std::chrono_literals;
 
-namespace tlsp {
+namespace tlsp::cli {
 
 static bool hasColor[2];
 constexpr StringLiteral clearLine = "\r\x1b[K";
@@ -121,4 +121,4 @@ void Progress::show(size_t done) {
                 .str();
 }
 
-} // namespace tlsp
+} // namespace tlsp::cli

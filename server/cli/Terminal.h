@@ -7,7 +7,7 @@
 #include "llvm/ADT/Twine.h"
 #include <chrono>
 
-namespace tlsp {
+namespace tlsp::cli {
 
 /// Spells out what a terminal would obey or hide, such as `<U+001B>`, and bytes
 /// that are not UTF-8, such as `<E9>`. The result is one line without tabs.
@@ -61,6 +61,6 @@ private:
   std::optional<Clock::time_point> lastShown;
 };
 
-} // namespace tlsp
+} // namespace tlsp::cli
 
 #endif

@@ -7,7 +7,7 @@
 
 using namespace llvm;
 
-namespace tlsp {
+namespace tlsp::cli {
 namespace {
 
 /// A line of weights can have many megabytes.
@@ -188,4 +188,4 @@ std::string formatGithub(const FileReport &report) {
   return text;
 }
 
-} // namespace tlsp
+} // namespace tlsp::cli
