@@ -312,7 +312,8 @@ void Merger::replace(Span span, ArrayRef<Unit> units, bool spacedAfter) {
 void Merger::erase(Span span, bool spacedAfter) {
   if (span.range.empty())
     return;
-  if (breaksLine(span.gapAfter) && !span.followsBracket)
+  if (breaksLine(span.gapAfter) && !span.followsBracket &&
+      !span.gapBefore.in(writtenText).contains("//"))
     edits.push_back({{span.gapBefore.begin, span.range.end}, ""});
   else if (breaksLine(span.gapBefore))
     edits.push_back({{span.range.begin, span.gapAfter.end}, ""});

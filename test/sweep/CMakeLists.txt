@@ -1,0 +1,13 @@
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+set(TENSOR_LSP_CORPUS "" CACHE PATH "A directory of .mlir files to sweep")
+
+set(sweep ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/sweep.py
+  --tensor-lsp $<TARGET_FILE:tensor-lsp>
+  --mlir-opt ${LLVM_TOOLS_BINARY_DIR}/mlir-opt)
+add_test(NAME sweep-self
+  COMMAND ${Python3_EXECUTABLE} -B -m unittest -q test_sweep
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+if(TENSOR_LSP_CORPUS)
+  add_test(NAME sweep-corpus COMMAND ${sweep} ${TENSOR_LSP_CORPUS})
+  set_tests_properties(sweep-corpus PROPERTIES TIMEOUT 3600)
+endif()

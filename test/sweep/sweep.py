@@ -1,0 +1,206 @@
+#!/usr/bin/env python3
+"""Holds tensor-lsp's edits on a corpus against mlir-opt. See docs/sweep.md."""
+
+import argparse
+import re
+import sys
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from mlir_text import (apply_edits, find_comments, find_unknown_statements, normalize,
+                       split_chunks)
+from tools import MlirOpt, TensorLsp, batch, decode, encode
+
+REQUIRED_SHARE = 0.98
+SAME = "same IR as mlir-opt"
+UNEXPLAINED = "other IR, for no reason given"
+
+
+@dataclass
+class Chunk:
+    name: str
+    text: str
+
+
+class Tally:
+    def __init__(self, keep):
+        self.keep = keep
+        self.counts = Counter()
+        self.failures = defaultdict(list)
+        self.verdicts = defaultdict(list)
+
+    def require(self, holds, failure, chunk, after, detail=""):
+        if not holds:
+            self.failures[failure].append(f"{chunk.name} {detail}")
+            self.save(chunk, after)
+
+    def save(self, chunk, after):
+        if self.keep:
+            self.keep.mkdir(parents=True, exist_ok=True)
+            stem = re.sub(r"\W", "_", chunk.name)
+            (self.keep / f"{stem}.mlir").write_bytes(encode(chunk.text))
+            (self.keep / f"{stem}.after").write_bytes(encode(after))
+
+    def report(self):
+        """Prints the figures, and says whether they pass."""
+        for name, count in self.counts.items():
+            print(f"{count:7} {name}")
+        compared = sum(map(len, self.verdicts.values()))
+        for verdict, names in sorted(self.verdicts.items(), key=lambda item: -len(item[1])):
+            print(f"{len(names):7} {verdict} ({len(names) / compared:.2%})")
+            if verdict != SAME:
+                print("".join(f"          {name}\n" for name in names), end="")
+        for failure, cases in self.failures.items():
+            print(f"{len(cases):7} FAILED: {failure}")
+            print("".join(f"          {case}\n" for case in cases), end="")
+        unexplained = len(self.verdicts[UNEXPLAINED])
+        return compared > 0 and not self.failures and unexplained <= compared * (1 - REQUIRED_SHARE)
+
+
+def read_chunks(roots):
+    for root in roots:
+        for path in sorted(root.rglob("*.mlir")) if root.is_dir() else [root]:
+            for index, text in enumerate(split_chunks(decode(path.read_bytes()))):
+                yield Chunk(f"{path.relative_to(root.parent)}#{index}", text)
+
+
+def get_errors(findings):
+    return Counter(finding["message"] for finding in findings if finding["severity"] == "error")
+
+
+def get_unknown_dialects(findings):
+    hints = (finding["message"] for finding in findings if finding["rule"] == "unknown-dialect")
+    return [re.search(r"[`'](\w+)[`']", hint)[1] for hint in hints]
+
+
+def list_fixes(chunks, findings):
+    """Gives a chunk, its findings, the text after one fix and a description of that fix."""
+    for chunk, own in zip(chunks, findings):
+        seen = set()
+        for finding in own:
+            edits = finding["fix"] and finding["fix"]["edits"]
+            if edits and str(edits) not in seen:
+                seen.add(str(edits))
+                where = f"{finding['rule']} at line {finding['range']['start']['line']}"
+                yield chunk, own, apply_edits(chunk.text, edits), where
+
+
+def batch_fixes(fixes):
+    """A large chunk has many fixes, whose texts must not all be held at once."""
+    waiting = []
+
+    def texts():
+        for fix in fixes:
+            waiting.append(fix)
+            yield fix[2]
+
+    for group in batch(texts()):
+        yield waiting[:len(group)]
+        del waiting[:len(group)]
+
+
+def judge(ours, theirs, findings, notes):
+    if not theirs:
+        return "mlir-opt dies or gives invalid IR"
+    if normalize(ours) == normalize(theirs):
+        return SAME
+    rules = {finding["rule"] for finding in findings}
+    if notes or "canonicalizer-fault" in rules:
+        return "a rewrite is guarded"
+    return "an attribute or encoding is kept" if "dropped-attribute" in rules else UNEXPLAINED
+
+
+class Sweep:
+    def __init__(self, options):
+        self.opt = MlirOpt(options.mlir_opt, options.cache)
+        self.tool = TensorLsp(options.tensor_lsp, options.jobs)
+        self.tally = Tally(options.keep)
+
+    def require_comments(self, what, chunk, after, detail=""):
+        self.tally.require(find_comments(chunk.text) == find_comments(after),
+                           f"{what} keeps every comment", chunk, after, detail)
+
+    def sweep_canonicalize(self, chunks, findings):
+        texts = [chunk.text for chunk in chunks]
+        results, notes = self.tool.canonicalize(texts)
+        changed = [after for before, after in zip(texts, results) if after != before]
+        again = dict(zip(changed, self.tool.canonicalize(changed)[0]))
+        self.tally.counts["of them changed by canonicalize"] += len(changed)
+        ours = self.opt.to_generic(results)
+        printed = self.opt.run(texts, "--canonicalize")
+        theirs = self.opt.to_generic(printed)
+        for index, (chunk, after) in enumerate(zip(chunks, results)):
+            self.tally.require(ours[index], "canonicalize gives valid IR", chunk, after)
+            self.require_comments("canonicalize", chunk, after)
+            self.tally.require(again.get(after, after) == after,
+                               "a second canonicalize changes nothing", chunk, after)
+            verdict = judge(ours[index], printed[index] and theirs[index], findings[index],
+                            notes[index])
+            self.tally.verdicts[verdict].append(" ".join([chunk.name, *notes[index][:1]]))
+            if verdict != SAME:
+                self.tally.save(chunk, after)
+
+    def sweep_accepted(self, chunks, with_fixes):
+        self.tally.counts["chunks that mlir-opt accepts"] += len(chunks)
+        findings = self.tool.check([chunk.text for chunk in chunks])
+        for chunk, own in zip(chunks, findings):
+            errors = get_errors(own)
+            self.tally.require(not errors, "no error on valid IR", chunk, "", next(iter(errors), ""))
+        self.sweep_canonicalize(chunks, findings)
+        for fixes in batch_fixes(list_fixes(chunks, findings) if with_fixes else []):
+            self.tally.counts["quick fixes in them"] += len(fixes)
+            outputs = self.opt.run([after for _, _, after, _ in fixes], "-o", "-")
+            for (chunk, _, after, where), output in zip(fixes, outputs):
+                self.tally.require(output, "a fix gives valid IR", chunk, after, where)
+                self.require_comments("a fix", chunk, after, where)
+
+    def sweep_rejected(self, chunks, with_fixes):
+        """mlir-opt cannot judge these, so no change may add an error or touch an unknown op."""
+        self.tally.counts["chunks that mlir-opt rejects"] += len(chunks)
+        texts = [chunk.text for chunk in chunks]
+        findings = self.tool.check(texts)
+        results = zip(chunks, findings, self.tool.canonicalize(texts)[0])
+        self.check_changes("of these changed by canonicalize",
+                           [(chunk, own, after, "canonicalize")
+                            for chunk, own, after in results if after != chunk.text])
+        for fixes in batch_fixes(list_fixes(chunks, findings) if with_fixes else []):
+            self.check_changes("quick fixes in these", fixes)
+
+    def check_changes(self, what, changes):
+        self.tally.counts[what] += len(changes)
+        later = self.tool.check([after for _, _, after, _ in changes], "syntax-error")
+        for (chunk, findings, after, where), new_findings in zip(changes, later):
+            added = get_errors(new_findings) - get_errors(findings)
+            self.tally.require(not added, "a change adds no error", chunk, after,
+                               f"{where}: {next(iter(added), '')}")
+            self.require_comments("a change", chunk, after, where)
+            dialects = get_unknown_dialects(findings)
+            altered = (find_unknown_statements(after, dialects)
+                       - find_unknown_statements(chunk.text, dialects))
+            self.tally.require(not altered, "unknown ops change only in operands' names",
+                               chunk, after, where)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", nargs="+", type=Path, help="directories or .mlir files")
+    parser.add_argument("--tensor-lsp", default="build/bin/tensor-lsp")
+    parser.add_argument("--mlir-opt", default="mlir-opt-22")
+    parser.add_argument("--cache", help="a file that keeps mlir-opt's outputs between runs")
+    parser.add_argument("--keep", type=Path, help="a directory for each chunk that stands out")
+    parser.add_argument("--no-fixes", action="store_true", help="leave the quick fixes out")
+    parser.add_argument("-j", "--jobs", type=int, default=1)
+    options = parser.parse_args()
+
+    sweep = Sweep(options)
+    chunks = list(read_chunks(options.corpus))
+    outputs = sweep.opt.to_generic([chunk.text for chunk in chunks])
+    sweep.sweep_accepted([c for c, output in zip(chunks, outputs) if output], not options.no_fixes)
+    sweep.sweep_rejected([c for c, output in zip(chunks, outputs) if not output],
+                         not options.no_fixes)
+    return 0 if sweep.tally.report() else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
