@@ -121,8 +121,14 @@ static int getGain(const CastPlan &plan) {
 /// Moving a cast is no gain, unless a whole function then computes on tighter
 /// types.
 static bool isWorthMaking(const CastPlan &plan) {
-  return getGain(plan) > 0 || (getGain(plan) == 0 && plan.addedCasts &&
-                               !plan.functions.empty() && !plan.ops.empty());
+  if (getGain(plan) != 0)
+    return getGain(plan) > 0;
+  auto isRefusedByCast = [](const auto &entry) {
+    auto [use, type] = entry;
+    return isShapeCast(use->getOwner()) && type == use->get().getType();
+  };
+  return plan.addedCasts && !plan.functions.empty() && !plan.ops.empty() &&
+         llvm::none_of(plan.uses, isRefusedByCast);
 }
 
 /// The changes among `members`, in parts that have nothing to do with each

@@ -4,6 +4,7 @@
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
 using namespace tlsp;
@@ -107,15 +108,20 @@ void Flow::linkRegions(Operation *op) {
   if (!branch ||
       !hasKnownExits(op, llvm::IsaPred<RegionBranchTerminatorOpInterface>))
     return;
-  RegionBranchInverseSuccessorMapping mapping;
-  branch.getSuccessorInputOperandMapping(mapping);
-  auto linkAll = [&](ValueRange values) {
-    for (Value value : values)
-      link(mapping.lookup(value), value);
-  };
-  for (Region &region : op->getRegions())
-    linkAll(region.getArguments());
-  linkAll(op->getResults());
+  // MLIR's own mapping has the order of a hash table.
+  llvm::MapVector<Value, SmallVector<OpOperand *>> passed;
+  for (RegionBranchPoint point : branch.getAllRegionBranchPoints()) {
+    SmallVector<RegionSuccessor> successors;
+    branch.getSuccessorRegions(point, successors);
+    for (RegionSuccessor successor : successors) {
+      OperandRange operands = branch.getSuccessorOperands(point, successor);
+      for (auto [number, input] : llvm::enumerate(
+               successor.getSuccessorInputs().take_front(operands.size())))
+        passed[input].push_back(operands.getBase() + number);
+    }
+  }
+  for (const auto &[input, operands] : passed)
+    link(operands, input);
 }
 
 bool Flow::isFollowed(Operation *op) const {

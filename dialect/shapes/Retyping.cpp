@@ -214,11 +214,12 @@ static Type deriveResult(Operation *op, ArrayRef<Type> operands, Type tight) {
                    op.getReassociationIndices())
             .value_or(MemRefType());
       })
-      .Case([&](memref::MemorySpaceCastOp op) {
-        Attribute space = cast<BaseMemRefType>(tight).getMemorySpace();
-        return cast<BaseMemRefType>(operands[0])
-            .clonePtrWith(space, std::nullopt)
-            .value_or(PtrLikeTypeInterface());
+      .Case([&](memref::MemorySpaceCastOp op) -> Type {
+        auto source = dyn_cast<MemRefType>(operands[0]);
+        if (!source)
+          return tight;
+        return MemRefType(MemRefType::Builder(source).setMemorySpace(
+            op.getType().getMemorySpace()));
       })
       .Case([&](memref::AssumeAlignmentOp) { return operands[0]; })
       .Default(tight);
@@ -282,7 +283,7 @@ Retyping tlsp::findRetyping(ShapeAnalysis &analysis, Operation *op,
         generalize(offered[1], offered[2], select.getType());
     return isAcceptable(offer) ? offer : Retyping::unchanged(op);
   }
-  if (hasOneShape(op)) {
+  if (hasOneShape(op) && !isAlias(op)) {
     std::optional<Retyping> shared = shareShape(op, offer);
     return shared && isAcceptable(*shared) ? *shared : Retyping::unchanged(op);
   }

@@ -19,19 +19,32 @@ std::optional<Quantity> ShapeAnalysis::findEqual(Quantity quantity) {
   return leader->quantity;
 }
 
+/// The leader, unless the node has been narrowed down on the way from there.
+static const Node *findSource(const Node *node) {
+  return node->leader->extent == node->extent ? node->leader : node;
+}
+
+static bool onlyPassesOn(const Node &node) {
+  return node.op == Node::Op::AllOf &&
+         llvm::any_of(node.operands, [&](const Node *operand) {
+           return operand->isWhole && operand->extent == node.extent;
+         });
+}
+
 SmallVector<Quantity> ShapeAnalysis::findOrigins(Quantity quantity) {
   constexpr size_t maxOrigins = 6, maxVisits = 256;
   SmallVector<Quantity> origins;
   llvm::SetVector<const Node *> visited;
-  visited.insert(getSolved(quantity).leader);
+  visited.insert(findSource(&getSolved(quantity)));
   for (size_t next = 0; next < std::min(visited.size(), maxVisits) &&
                         origins.size() < maxOrigins;
        ++next) {
     const Node *node = visited[next];
-    if (node->isWhole && !node->extent.describe().empty())
+    if (node->isWhole && !onlyPassesOn(*node) &&
+        !node->extent.describe().empty())
       origins.push_back(node->quantity);
     for (const Node *operand : node->operands.take_front(maxVisits))
-      visited.insert(operand->leader);
+      visited.insert(findSource(operand));
   }
   return origins;
 }

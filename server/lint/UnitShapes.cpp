@@ -1,5 +1,7 @@
 #include "server/lint/UnitShapes.h"
+#include "dialect/ir/StandIn.h"
 #include "dialect/shapes/Types.h"
+#include "server/model/Symbols.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -8,7 +10,7 @@ using llvm::formatv;
 namespace tlsp {
 
 /// The statement's symbol in that role, if it has just one.
-static NameRef findSymbol(Operation *op, Name::Role role) {
+static NameRef findOnlySymbol(Operation *op, Name::Role role) {
   Statement *statement = Document::getStatement(op);
   if (!statement)
     return {};
@@ -20,7 +22,7 @@ static NameRef findSymbol(Operation *op, Name::Role role) {
 }
 
 Operation *DocumentSymbols::findCallee(CallOpInterface call) {
-  NameRef use = findSymbol(call, Name::Role::Use);
+  NameRef use = findOnlySymbol(call, Name::Role::Use);
   if (!use || !isa<SymbolRefAttr>(call.getCallableForCallee()))
     return nullptr;
   readOtherUnits();
@@ -30,17 +32,29 @@ Operation *DocumentSymbols::findCallee(CallOpInterface call) {
 
 std::optional<SmallVector<Operation *>>
 DocumentSymbols::findUsers(Operation *function) {
-  NameRef definition = findSymbol(function, Name::Role::Definition);
+  NameRef definition = findOnlySymbol(function, Name::Role::Definition);
   // A pass dump may hold a function without its callers.
   if (!definition ||
       !document.getDumpTitle(definition.statement->getSection()).empty())
     return std::nullopt;
   readOtherUnits();
   SmallVector<Operation *> users;
-  for (NameRef use : document.findUses(definition)) {
-    if (use.statement->kind != Statement::Kind::Op || !use.statement->op)
-      return std::nullopt;
-    users.push_back(use.statement->op);
+  Statement &section = definition.statement->getSection();
+  for (Statement *statement :
+       findSymbolMentions(document.getState(), definition.name->id)) {
+    if (&statement->getSection() != &section)
+      continue;
+    for (Name &name : statement->names) {
+      NameRef mention{statement, &name};
+      if (name.id != definition.name->id || mention == definition)
+        continue;
+      // What a stand-in or an alias does with a symbol is a guess.
+      if (!statement->op || isStandIn(statement->op))
+        return std::nullopt;
+      if (name.role == Name::Role::Use &&
+          document.findDefinition(mention) == definition)
+        users.push_back(statement->op);
+    }
   }
   return users;
 }

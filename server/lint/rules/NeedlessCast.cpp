@@ -30,17 +30,18 @@ static SetVector<Operation *> findLeftCasts(UnitContext &context,
                                             ArrayRef<Operation *> casts) {
   const Draft &draft = context.canonicalized.draft;
   std::optional<DenseSet<Operation *>> loops;
-  auto keepsCasts = [&](Operation *user) {
-    if (!isa<LoopLikeOpInterface>(user))
+  auto keepsCasts = [&](Operation *op) {
+    if (!isa_and_nonnull<LoopLikeOpInterface>(op))
       return false;
     if (!loops)
       loops = findLoopsWithCasts(draft);
-    return loops->contains(user);
+    return loops->contains(op);
   };
   SetVector<Operation *> left;
   for (Operation *cast : casts)
-    if (draft.getCopy(cast) ? !context.isReported(cast)
-                            : llvm::any_of(cast->getUsers(), keepsCasts))
+    if (!context.isReported(cast) &&
+        (draft.getCopy(cast) || llvm::any_of(cast->getUsers(), keepsCasts) ||
+         keepsCasts(cast->getOperand(0).getDefiningOp())))
       left.insert(cast);
   return left;
 }

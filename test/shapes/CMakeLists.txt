@@ -1,0 +1,7 @@
+find_package(Python3 3.10 REQUIRED)
+find_library(RUNNER_UTILS mlir_c_runner_utils HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
+
+add_test(NAME folds-against-runner
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/compare_folds.py
+          --tensor-lsp $<TARGET_FILE:tensor-lsp>
+          --tools ${LLVM_TOOLS_BINARY_DIR} --runtime ${RUNNER_UTILS})
