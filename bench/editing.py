@@ -13,23 +13,24 @@ class Edit(NamedTuple):
     text: str
 
 
-def find_from_middle(text: str, pattern: str) -> re.Match[str]:
+# Finds an edit of a text; another one for each number, so that no cache has seen it.
+EditKind = Callable[[str, int], Edit]
+
+
+def find_near_middle(text: str, pattern: str, number: int = 0) -> re.Match[str]:
     compiled = re.compile(pattern, re.MULTILINE)
-    return compiled.search(text, len(text) // 2) or compiled.search(text)
+    return compiled.search(text, len(text) * (48 + number % 30) // 100) or compiled.search(text)
 
 
-def replacing(pattern: str, new: str) -> Callable[[str], Edit]:
-    """The edit that replaces the first group of the match nearest after the middle."""
-    return lambda text: Edit(*find_from_middle(text, pattern).span(1), new)
-
-
-def paste(text: str) -> Edit:
-    lines = [f"  %pasted{n} = tensor.empty() : tensor<{n + 1}x7xf32>\n" for n in range(50)]
-    return replacing(r"^()  %\d+ = linalg.matmul", "".join(lines))(text)
+def replacing(pattern: str, new: str) -> EditKind:
+    """Replaces the pattern's first group."""
+    return lambda text, number: Edit(*find_near_middle(text, pattern, number).span(1),
+                                     new.format(number + 1))
 
 
 BREAK = replacing(r"^ +%\w+ = [\w.]+() .*%.*\n +%", ",")
-NEW_LINE = replacing(r"^()  %\d+ = linalg.matmul", "  %unused = tensor.empty() : tensor<7xi8>\n")
+LINE_START = r"^()  %\d+ = linalg.matmul"
+NEW_LINE = replacing(LINE_START, "  %unused = tensor.empty() : tensor<{0}xi8>\n")
 EDIT_KINDS = {
     "A new line": NEW_LINE,
     "A deleted line": replacing(r"^(  %\d+ = linalg.fill.*\n)", ""),
@@ -38,7 +39,8 @@ EDIT_KINDS = {
     "Inside a region": replacing(r"arith\.(addf)", "subf"),
     "An unclosed brace": replacing(r"linalg.yield .*\n  (\})", ""),
     "An alias": replacing(r"^#row = .* -> \((d1)\)", "d0"),
-    "A pasted block": paste,
+    "A pasted block": replacing(LINE_START, "".join(
+        f"  %pasted{n} = tensor.empty() : tensor<{n + 1}x{{0}}xf32>\n" for n in range(50))),
 }
 
 
@@ -72,18 +74,15 @@ class Session:
     def undo_of(self, edit: Edit) -> Edit:
         return Edit(edit.begin, edit.begin + len(edit.text), self.buffer.text[edit.begin:edit.end])
 
-    def keystrokes(self, find_edit: Callable[[str], Edit], repeats: int) -> list[float]:
+    def keystrokes(self, find_edit: EditKind, repeats: int) -> list[float]:
         """Each sample is the mean of an edit and its undoing: one of them ends a parse early."""
         self.settle()
-        edit = find_edit(self.buffer.text)
-        pair = edit, self.undo_of(edit)
+        edits = [find_edit(self.buffer.text, number) for number in range(repeats)]
         return [sum(self.time(self.buffer.encode_edit(*each), self.buffer.published)
-                    for each in pair) / 2 for _ in range(repeats)]
+                    for each in (edit, self.undo_of(edit))) / 2 for edit in edits]
 
     def fresh_findings(self, repeats: int) -> list[float]:
         """From typing an unused op to the finding that says so."""
-        edit = NEW_LINE(self.buffer.text)
-        undo, line = self.undo_of(edit), position_at(self.buffer.text, edit.begin)["line"]
 
         def wait() -> None:
             while not any(each["code"] == "dead-code" and each["range"]["start"]["line"] == line
@@ -91,7 +90,9 @@ class Session:
                 pass
 
         samples = []
-        for _ in range(repeats):
+        for number in range(repeats):
+            edit = NEW_LINE(self.buffer.text, number)
+            undo, line = self.undo_of(edit), position_at(self.buffer.text, edit.begin)["line"]
             self.settle()
             samples.append(self.time(self.buffer.encode_edit(*edit), wait))
             self.settle()
@@ -101,14 +102,14 @@ class Session:
     def burst(self, keys: int) -> float:
         """From the first key of a comment to the errors and findings after the last."""
         self.settle()
-        at = NEW_LINE(self.buffer.text).begin
+        at = NEW_LINE(self.buffer.text, 0).begin
         typed = [self.buffer.encode_edit(at, at, "//\n")]
         typed += [self.buffer.encode_edit(at + 2 + n, at + 2 + n, "x") for n in range(keys - 1)]
         return self.time(b"".join(typed), self.buffer.diagnostics)
 
     def type_sizes(self, numbers: range) -> None:
         """Edits that each give a type that the server has not seen before."""
-        begin, end, _ = EDIT_KINDS["A result's type"](self.buffer.text)
+        begin, end, _ = EDIT_KINDS["A result's type"](self.buffer.text, 0)
         for number in numbers:
             size = str(10_000 + number)
             self.time(self.buffer.encode_edit(begin, end, size), self.buffer.published)
@@ -136,7 +137,7 @@ class Session:
     def list_requests(self) -> dict[str, Json]:
         """The params for each method, asked in the middle of a generated file."""
         text = self.buffer.text
-        cast = find_from_middle(text, r"= (tensor.cast) (%\w+)")
+        cast = find_near_middle(text, r"= (tensor.cast) (%\w+)")
         use = position_at(text, cast.start(2) + 1)
         line = {"start": {**use, "character": 0}, "end": use}
         screen = {"start": line["start"], "end": {"line": use["line"] + 60, "character": 0}}

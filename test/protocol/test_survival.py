@@ -36,12 +36,12 @@ class Cases(ServerTest):
                 buffer = client.open(case + "// -----\n" + CAST)
                 diagnostics = buffer.diagnostics()
                 self.assertIn(case.count("\n") + 3, lines_of(diagnostics, "foldable-cast"))
-                check(diagnostics)
+                check(path.stem, diagnostics)
                 buffer.close()
         self.assertEqual(os.listdir(directory), [".tensor-lsp.json"])
 
     def test_parse_crash(self):
-        self.check_each("parse-crash", lambda found: self.assertEqual(len(errors(found)), 1))
+        self.check_each("parse-crash", self.check_error)
 
     def test_fold_crash(self):
         self.check_each("fold-crash", self.check_fault)
@@ -49,7 +49,11 @@ class Cases(ServerTest):
     def test_fold_runaway(self):
         self.check_each("fold-runaway", self.check_fault)
 
-    def check_fault(self, diagnostics):
+    def check_error(self, name, diagnostics):
+        # This one is valid, and dies only where 2 GB of addresses are not to be had.
+        self.assertIn(len(errors(diagnostics)), (0, 1) if name == "resource-align-2g" else (1,))
+
+    def check_fault(self, _, diagnostics):
         self.assertEqual(errors(diagnostics), [])
         self.assertTrue(lines_of(diagnostics, "canonicalizer-fault"))
 
