@@ -4,6 +4,7 @@
 #include "server/model/Linker.h"
 #include "server/model/Reader.h"
 #include "server/model/Symbols.h"
+#include "server/text/OwnTokens.h"
 
 using namespace mlir;
 using namespace tlsp;
@@ -46,21 +47,27 @@ void Assembler::destroySection(Statement &section) {
 
 void Assembler::cutInTwo(Body &body, Statements &statements, size_t index,
                          Offset origin, Offset cut) {
-  Range whole = statements[index]->range.shifted(origin);
-  bool wasSplitOff = statements[index]->splitOff;
-  Scanner scanner = state.makeScanner(state.text);
-  Statements pieces =
-      scanner.scan(body, origin, {whole.begin, whole.begin + cut}).statements;
-  for (auto &piece :
-       scanner.scan(body, origin, {whole.begin + cut, whole.end}).statements)
-    pieces.push_back(std::move(piece));
-  for (auto &piece : pieces)
+  Statement &head = *statements[index];
+  Range whole = head.range.shifted(origin);
+  Statements rest = state.makeScanner(state.text)
+                        .scan(body, origin, {whole.begin + cut, whole.end})
+                        .statements;
+  for (auto &piece : rest)
     piece->splitOff = true;
-  pieces.front()->splitOff = wasSplitOff;
-  statements[index] = std::move(pieces.front());
+
+  Offset size = 0;
+  for (const OwnToken &token : getOwnTokens(head, whole.in(state.text)))
+    if (token.begin < cut)
+      size = token.end();
+  head.range.end = head.range.begin + size;
+  head.state = Statement::State::Parsed;
+  if (head.opName.begin >= cut)
+    head.opName = {};
+  llvm::erase_if(head.names, [&](Name &name) { return name.range.end > cut; });
+  llvm::erase_if(head.bodies, [&](auto &inner) { return inner->range.end > cut; });
   statements.insert(statements.begin() + index + 1,
-                    std::make_move_iterator(pieces.begin() + 1),
-                    std::make_move_iterator(pieces.end()));
+                    std::make_move_iterator(rest.begin()),
+                    std::make_move_iterator(rest.end()));
 }
 
 void Assembler::buildAll(Body &body, Statements &statements, Offset origin,
@@ -108,8 +115,9 @@ void Assembler::buildOp(Statement &statement, Offset begin,
     for (Statement *outer = statement.getParent(); !name.contains('.') && outer;
          outer = outer->getParent())
       name = outer->getOpNameRange().in(state.text);
-    if (name.contains('.'))
-      state.unknownOps.add(statement, name.split('.').first.ltrim('"'));
+    StringRef dialect = name.split('.').first.ltrim('"');
+    if (name.contains('.') && (statement.opName.in(text).contains('.') || !state.getOpNames().isDialect(dialect)))
+      state.unknownOps.add(statement, dialect);
   } else if (!statement.op->getDialect()) {
     state.unknownOps.add(statement,
                          statement.op->getName().getDialectNamespace());

@@ -64,7 +64,10 @@ std::vector<Problem> Document::getProblems() const {
     add(problem, statement);
   // Several verifiers may blame one statement.
   std::vector<Problem> invalid;
-  llvm::append_range(invalid, llvm::make_second_range(state->verifyProblems));
+  for (const auto &[checked, problem] : state->verifyProblems)
+    // An op that is unverified in its own right has had its say.
+    if (problem.statement == checked || (problem.statement->prototype && !problem.statement->unverified))
+      invalid.push_back(problem);
   llvm::sort(invalid, [](auto &a, auto &b) { return a.message < b.message; });
   for (const Problem &problem : invalid)
     add(problem, problem.statement);

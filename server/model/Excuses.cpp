@@ -1,6 +1,7 @@
 #include "server/model/Excuses.h"
 #include "dialect/ir/Foreign.h"
 #include "dialect/ir/StandIn.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "server/model/Instantiate.h"
 #include "server/model/Scopes.h"
 #include "server/model/Symbols.h"
@@ -54,10 +55,25 @@ static bool hasUnsoundBody(Statement &statement) {
   return false;
 }
 
-bool tlsp::isExcused(Document::State &state, Statement &statement,
-                     StringRef message) {
+static bool holdsStandIn(Statement &statement) {
+  return statement.op->walk([](Operation *op) {
+    return isStandIn(op) ? WalkResult::interrupt() : WalkResult::advance();
+  }).wasInterrupted();
+}
+
+bool tlsp::isScriptWithStandIn(Statement &statement) {
   Operation *op = statement.op;
-  if (statement.prototype && statement.prototype->mentionsForeign &&
+  return !statement.bodies.empty() &&
+         (op->getName().getDialectNamespace() == "transform" ||
+          op->getDiscardableAttr("transform.with_named_sequence")) &&
+         holdsStandIn(statement);
+}
+
+bool tlsp::isExcused(Statement &statement, StringRef message) {
+  Operation *op = statement.op;
+  if (mentions(message, {"only", "children", "side effect", "Interface"}) && holdsStandIn(statement))
+    return true;
+  if (statement.prototype->mentionsForeign && !isa<FunctionOpInterface>(op) &&
       (dependsOnForeign(op) || mentions(message, {"#tlsp.", "!tlsp."})))
     return true;
   if (hasUnsoundBody(statement))

@@ -137,11 +137,12 @@ void Linker::checkDeclarations(Statement &statement) {
 void Linker::checkUnique(Statement &statement, Name &name, Body &body) {
   NameRef other = findIn(body, name.id).definition;
   if (other.name == &name) {
-    // An op that we cannot parse may hide the names outside it.
+    // Some isolated ops hide the names outside them, and so may any op that we
+// cannot parse.
     Statement *anchor = body.owner;
     other = {};
     while (!other && name.kind == Name::Kind::Value && anchor->prototype &&
-           !isIsolated(*anchor)) {
+           (!isIsolated(*anchor) || isModuleOrFunc(anchor->op))) {
       Resolution outer{findIn(*anchor->parent, name.id), anchor};
       if (outer && outer.comesFirst())
         other = outer.binding.definition;
@@ -243,6 +244,17 @@ void Linker::reportMismatch(Statement &user, Name &name, Type demanded,
          definition, "prior use here");
 }
 
+/// Whether a header or label around the statement is only half there.
+static bool mayLackArguments(Statement &statement) {
+  for (Body *body = statement.parent; body; body = body->owner->parent) {
+    Statement &first = *body->statements.front();
+    if ((body->owner->state == Statement::State::Broken && body->owner->bodies.back()->closed) ||
+        (first.kind == Kind::Label && !first.prototype))
+      return true;
+  }
+  return false;
+}
+
 Value Linker::bindInput(Statement &statement, Name &name, Type type) {
   Resolution resolution = resolve(statement, name.id);
   Value value = resolution.getValue(name.number);
@@ -252,7 +264,7 @@ Value Linker::bindInput(Statement &statement, Name &name, Type type) {
       report(statement, name, "reference to invalid result number", definition,
              "defined here");
     else
-      report(statement, name, "use of undeclared SSA value name");
+      report(statement, name, mayLackArguments(statement) ? "" : "use of undeclared SSA value name");
     return {};
   }
 

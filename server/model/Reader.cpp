@@ -13,6 +13,26 @@ StatementParser::Output Reader::parse(const Statement &what, StringRef source) {
   return state.workspace.parser->parse({what, source, findAlias});
 }
 
+/// Parses the statement as if it ended at `end`.
+StatementParser::Output Reader::parseUpTo(Offset end) {
+  if (statement.kind == Kind::Op && (statement.opName.empty() || end < statement.opName.end))
+    return {};
+  Statement head;
+  head.parent = statement.parent;
+  head.kind = statement.kind;
+  head.opName = statement.opName;
+  llvm::copy_if(statement.names, std::back_inserter(head.names),
+                [&](const Name &name) { return name.range.end <= end; });
+  for (const auto &body : statement.bodies)
+    if (body->range.end < end)
+      head.bodies.emplace_back(new Body)->range = body->range;
+  return parse(head, text.take_front(end));
+}
+
+bool Reader::isForeign() {
+  return state.getOpNames().isForeign(statement.opName.in(text), statement.parent->defaultDialect);
+}
+
 std::optional<Problem> Reader::fail(Range range, const Twine &message) {
   statement.state = Statement::State::Broken;
   statement.prototype = nullptr;
@@ -81,10 +101,17 @@ std::optional<Problem> Reader::read() {
 }
 
 std::optional<Problem> Reader::readOp() {
-  for (const auto &body : statement.bodies)
+  for (const auto &body : statement.bodies) {
+    Offset begin = body->range.begin;
+    if (text[begin - 1] != '{') {
+      StatementParser::Output header = parseUpTo(begin);
+      return header.error.empty() || isForeign()
+                 ? fail({begin - 1, begin}, "expected '{' to begin a region")
+                 : fail(header);
+    }
     if (!body->closed)
-      return fail({body->range.begin - 1, body->range.begin},
-                  "expected '}' to close this region");
+      return fail({begin - 1, begin}, "expected '}' to close this region");
+  }
   Offset size = text.size();
   if (statement.opName.empty()) {
     cut = findCut();
@@ -95,8 +122,7 @@ std::optional<Problem> Reader::readOp() {
   if (std::optional<Problem> problem = checkResults())
     return problem;
 
-  if (state.getOpNames().isForeign(statement.opName.in(text),
-                                   statement.parent->defaultDialect)) {
+  if (isForeign()) {
     statement.state = Statement::State::Foreign;
     return checkBrackets();
   }
@@ -154,8 +180,8 @@ std::optional<Problem> Reader::checkResults() {
 /// For braces that were no region after all, and for an op whose parser looks
 /// into its regions.
 bool Reader::parseInOnePiece() {
-  // No such op is large, and a function with a broken header may be.
-  if (statement.bodies.empty() || text.size() > 65536)
+  
+  if (statement.bodies.empty() || text.size() > onePieceLimit)
     return false;
   Statement whole;
   whole.parent = statement.parent;
@@ -188,8 +214,7 @@ bool Reader::parseInOnePiece() {
 Offset Reader::findCut() {
   if (&place != &statement)
     return 0;
-  Offset begin = statement.getBegin();
-  size_t indent = getIndent(state.text, begin).size();
+  size_t indent = getIndent(state.text, statement.getBegin()).size();
   SmallVector<OwnToken, 32> tokens = getOwnTokens(statement, text);
   unsigned tries = 0;
   for (auto [previous, token] : llvm::zip(tokens, llvm::drop_begin(tokens))) {
@@ -199,16 +224,7 @@ Offset Reader::findCut() {
     if (token.begin == statement.opName.begin &&
         state.getOpNames().isOp(token.text, statement.parent->defaultDialect))
       return token.begin;
-    if (token.depth > 0 || ++tries > 8)
-      continue;
-    Statements head =
-        state.makeScanner(state.text)
-            .scan(*statement.parent, begin - statement.range.begin,
-                  {begin, begin + previous.end()})
-            .statements;
-    if (head.size() == 1 && head[0]->kind == statement.kind &&
-        (statement.kind != Kind::Op || !head[0]->opName.empty()) &&
-        parse(*head[0], text.take_front(previous.end())).prototype)
+    if (token.depth == 0 && ++tries <= 8 && parseUpTo(previous.end()).prototype)
       return token.begin;
   }
   return 0;

@@ -5,6 +5,10 @@
 
 namespace tlsp {
 
+/// A statement up to this size that does not parse without its bodies is tried
+/// with them. No op that needs this is large, and a broken function may be.
+inline constexpr Offset onePieceLimit = 16384;
+
 /// Decides what a scanned statement is: parsed, foreign or broken.
 class Reader {
 public:
@@ -22,7 +26,9 @@ public:
 
 private:
   StatementParser::Output parse(const Statement &what, llvm::StringRef text);
-  std::optional<Problem> readOp();
+  StatementParser::Output parseUpTo(Offset end);
+ bool isForeign();
+ std::optional<Problem> readOp();
   std::optional<Problem> checkBrackets();
   std::optional<Problem> checkResults();
   bool parseInOnePiece();

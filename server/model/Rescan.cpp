@@ -1,4 +1,5 @@
 #include "server/model/Rescan.h"
+#include "server/model/Reader.h"
 
 using namespace tlsp;
 using Kind = Statement::Kind;
@@ -85,10 +86,16 @@ static void trim(Candidate &splice, Change change) {
   }
 }
 
+/// Whether an edit in a body leaves the statement's own parse as it is.
+static bool standsAlone(const Statement &statement, Change change) {
+  return statement.state != Statement::State::Broken ||
+         statement.range.size() + std::min<int64_t>(change.growth(), 0) > onePieceLimit;
+}
+
 /// The one body in which two scans of a statement differ, if that is all.
 static std::optional<size_t> findChangedBody(Statement &old, Statement &fresh,
                                              Change change) {
-  if (old.range.begin != fresh.range.begin || old.splitOff ||
+  if (old.range.begin != fresh.range.begin || old.splitOff || !standsAlone(old, change) ||
       old.range.end + change.growth() != fresh.range.end ||
       old.bodies.size() != fresh.bodies.size() || old.tooDeep != fresh.tooDeep)
     return std::nullopt;
@@ -162,19 +169,19 @@ static std::optional<Splice> rescanBody(Document::State &state, Body &body,
   return changesBlocks(splice) ? std::nullopt : std::optional(splice.take());
 }
 
-static Body *findInnermostBody(Body &body, Range range) {
-  size_t count = body.countUpTo(range.begin);
-  if (count > 0)
+static Body *findInnermostBody(Body &body, Change change) {
+  size_t count = body.countUpTo(change.begin);
+  if (count > 0 && standsAlone(*body.statements[count - 1], change))
     for (auto &inner : body.statements[count - 1]->bodies)
-      if (inner->getRange().contains(range))
-        return findInnermostBody(*inner, range);
+      if (inner->getRange().contains(Range{change.begin, change.oldEnd}))
+ return findInnermostBody(*inner, change);
   return &body;
 }
 
 Splice tlsp::rescan(Document::State &state, Statement &section, Change change) {
   SectionState &sectionState = state.sectionStates[&section];
   Body &top = *section.bodies[0];
-  Body *body = findInnermostBody(top, {change.begin, change.oldEnd});
+  Body *body = findInnermostBody(top, change);
   for (; body && sectionState.balanced; body = body->owner->parent) {
     if (body == &top && sectionState.isDump)
       break;

@@ -65,6 +65,11 @@ bool tlsp::isIsolated(const Statement &statement) {
          statement.prototype->op->hasTrait<OpTrait::IsIsolatedFromAbove>();
 }
 
+bool tlsp::isModuleOrFunc(Operation *op) {
+  StringRef name = op->getName().getStringRef();
+  return name == "builtin.module" || name == "func.func";
+}
+
 Resolution tlsp::resolve(Statement &user, uint64_t id) {
   Resolution resolution;
   for (Statement *anchor = &user; anchor->parent;

@@ -48,6 +48,7 @@ Resolution resolve(Statement &user, uint64_t id);
 Statement *getDefiner(mlir::Value value);
 
 bool isIsolated(const Statement &statement);
+bool isModuleOrFunc(mlir::Operation *op);
 
 } // namespace tlsp
 

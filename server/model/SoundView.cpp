@@ -4,6 +4,8 @@
 #include "server/model/Symbols.h"
 #include "server/model/Verifier.h"
 
+#include "llvm/ADT/SetVector.h"
+
 using namespace mlir;
 using namespace tlsp;
 
@@ -136,6 +138,9 @@ private:
     original->getBlock()->getOperations().insert(original->getIterator(),
                                                  standIn);
 
+    if (llvm::any_of(statement.bodies, [](auto &body) { return mayBeGraphRegion(*body->region); }))
+      standIn->setAttr("graph", UnitAttr::get(standIn->getContext()));
+
     SmallVector<Region *> oldRegions, newRegions;
     for (auto [body, region] :
          llvm::zip(statement.bodies, standIn->getRegions())) {
@@ -184,14 +189,16 @@ private:
 
   void suspectNeighbours(Statement &statement) {
     for (Operation *user : statement.op->getUsers())
-      suspects.push_back(Document::getStatement(user->getLoc()));
+      suspects.insert(Document::getStatement(user->getLoc()));
+    for (Statement *outer = statement.getParent(); outer; outer = outer->getParent())
+      suspects.insert(outer);
     if (!statement.bodies.empty())
-      statement.walk([&](Statement &inner) { suspects.push_back(&inner); });
+      statement.walk([&](Statement &inner) { suspects.insert(&inner); });
     if (!getDefinedSymbol(statement))
       return;
     state.symbolTables.emplace();
     if (&statement != &scope && !std::exchange(lostSymbol, true))
-      llvm::append_range(suspects, state.symbolic);
+      suspects.insert_range(state.symbolic);
   }
 
   Document::State &state;
@@ -199,7 +206,7 @@ private:
   function_ref<void(Undo)> record;
   Verifier verifier;
   StatementSet swapped;
-  SmallVector<Statement *> suspects;
+  llvm::SetVector<Statement *> suspects;
   bool lostSymbol = false;
 };
 } // namespace

@@ -264,7 +264,7 @@ private:
     return prototype->mentionsForeign &&
            (message.contains("invalid") || message.contains("but got") ||
             message.contains("must be") || message.contains("unsupported") ||
-            message.contains("expects different type"));
+            message.contains(foreignPrefix));
   }
 
   StatementParser &parser;

@@ -1,7 +1,7 @@
 #include "server/model/Verifier.h"
 #include "dialect/ir/Foreign.h"
 #include "dialect/ir/StandIn.h"
-#include "mlir/IR/BuiltinOps.h"
+
 #include "mlir/IR/Verifier.h"
 #include "server/model/Excuses.h"
 #include "server/model/Instantiate.h"
@@ -35,12 +35,6 @@ Verifier::Verifier(Document::State &state)
                 {getHeadRange(*at), respellForeign(note.str())});
         return success();
       }) {}
-
-/// The region checks of these two walk all inside them, for isolation and for
-/// symbols. The linker and the ops inside do that work instead.
-static bool isModuleOrFunc(Operation *op) {
-  return isa<ModuleOp>(op) || op->getName().getStringRef() == "func.func";
-}
 
 bool tlsp::takesAnyTerminator(Operation *op) {
   return op->mightHaveTrait<OpTrait::NoTerminator>() || isModuleOrFunc(op);
@@ -123,6 +117,8 @@ LogicalResult Verifier::verifyRegions(Statement &statement) {
     if (failed(verifyBlocks(*body)))
       return mlir::failure();
   Operation *op = statement.op;
+  // The region checks of a module and a function walk all inside them, for
+  // isolation and for symbols. The linker and the ops inside do that instead.
   if (isModuleOrFunc(op) || !op->isRegistered())
     return success();
   return op->getName().verifyRegionInvariants(op);
@@ -154,13 +150,9 @@ bool Verifier::attempt(Statement &statement,
 
 void Verifier::reject(Statement &statement) {
   statement.unverified = true;
-  if (!failure || isExcused(state, statement, failure->message))
+  if (!failure || isExcused(statement, failure->message))
     return;
   Statement *culprit = failure->statement ? failure->statement : &statement;
-  // One that is inside, and unverified itself, has had its say.
-  if (culprit != &statement && culprit->unverified &&
-      statement.op->isAncestor(culprit->op ? culprit->op : statement.op))
-    return;
   failure->statement = culprit;
   failure->range = getHeadRange(*culprit);
   failure->message = respellForeign(failure->message);
@@ -188,7 +180,7 @@ void Verifier::checkHead(Statement &statement) {
                            (statement.block && statement.prototype);
   if (!statement.op || !statement.prototype || !isLinked)
     return;
-  if (!endsSoundly(statement, /*beforeChildren=*/true) ||
+  if (!endsSoundly(statement, /*beforeChildren=*/true) || isScriptWithStandIn(statement) ||
       (!statement.getParent()->headVerified &&
        statement.op->hasTrait<OpTrait::IsTerminator>())) {
     statement.unverified = true;
@@ -224,7 +216,8 @@ void Verifier::checkTree(Statement &statement) {
 }
 
 bool Verifier::passes(Statement &statement) {
-  return attempt(statement, &Verifier::verifyHead) &&
+  return !isScriptWithStandIn(statement) && attempt(statement, &Verifier::verifyHead) &&
+ (statement.bodies.empty() || attempt(statement, &Verifier::verifyRegions)) &&
          (!state.symbolic.contains(&statement) ||
           attempt(statement, &Verifier::verifySymbolUses));
 }

@@ -85,8 +85,9 @@ bool Surroundings::startsStatement() const {
              startsSureAssignment(*this);
     Lexer ahead = rest;
     std::optional<Token> name = skipResults(ahead);
-    return name && (name->startsLine || (name->kind != TokenKind::Value &&
-                                         name->kind != TokenKind::Number));
+    if (name && name->kind == TokenKind::Value)
+      return name->startsLine && skipResults(ahead);
+    return name && name->kind != TokenKind::Number;
   }
   case TokenKind::Word:
     if (!token.startsLine)

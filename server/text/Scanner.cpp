@@ -82,14 +82,11 @@ bool Scanner::isStrayBrace(const Place &place, const Statements &statements) {
   if (!place.indentedUnder || !expected.stray || !token.startsLine ||
       statements.empty())
     return false;
+  // It is indented like a statement of the body.
+  Statement &last = *statements.back();
   size_t indent = getIndentOf(token.begin);
-  auto last = llvm::reverse(statements).begin();
-  // The lines of the region that lost its opening brace are indented further.
   return indent > getIndentOf(*place.indentedUnder) &&
-         (indent >= getIndentOf(place.origin + statements[0]->range.begin) ||
-          indent >= getIndentOf(place.origin + (*last)->range.begin)) &&
-         !((*last)->kind == Kind::Op && statements[0]->kind == Kind::Label &&
-           indent < getIndentOf(place.origin + (*last)->range.begin));
+         indent >= getIndentOf(place.origin + last.range.begin);
 }
 
 /// Returns whether it stopped at the body's closing brace.
@@ -126,6 +123,19 @@ void Scanner::scanDump(const Place &place, Statements &statements) {
   }
 }
 
+/// Whether the lines from here on are indented like a body of the statement
+/// that starts at `begin`, down to the closing brace.
+bool Scanner::lacksOpeningBrace(Offset begin) const {
+  if (!expected.stray || !token.startsLine || token.is('}'))
+    return false;
+  size_t indent = getIndentOf(begin);
+  Lexer ahead = lexer;
+  for (Token next = token; next.kind != TokenKind::End; next = ahead.nextCode())
+    if (next.startsLine && next.kind != TokenKind::Block && getIndentOf(next.begin) <= indent)
+      return next.is('}') && getIndentOf(next.begin) == indent;
+  return false;
+}
+
 /// Trusts the indentation of a function only if its braces look wrong.
 std::unique_ptr<Statement> Scanner::scanWithRecovery(const Place &place) {
   if ((!expected.unclosed && !expected.stray) || place.indentedUnder ||
@@ -137,10 +147,9 @@ std::unique_ptr<Statement> Scanner::scanWithRecovery(const Place &place) {
   Imbalance wanted = std::exchange(expected, {});
   std::unique_ptr<Statement> statement = scanStatement(place);
   expected = wanted;
-  if (statement->bodies.empty())
-    return statement;
-  const Body &last = *statement->bodies.back();
-  if (last.closed && getIndentOf(begin + last.range.end) == getIndentOf(begin))
+  const Body *last = statement->bodies.empty() ? nullptr : statement->bodies.back().get();
+  if (!lacksOpeningBrace(begin) &&
+      (!last || (last->closed && getIndentOf(begin + last->range.end) == getIndentOf(begin))))
     return statement;
 
   std::tie(lexer, previous, token) = start;
@@ -155,6 +164,11 @@ std::unique_ptr<Statement> Scanner::scanStatement(const Place &place) {
   scanHead(*statement, begin, place);
   if (statement->kind != Kind::Resources)
     scanTail(*statement, begin, place);
+  while (place.indentedUnder && canHaveBodies(*statement, place) && lacksOpeningBrace(begin)) {
+    scanBody(*statement, begin, place);
+    if (statement->bodies.back()->closed)
+      scanTail(*statement, begin, place);
+  }
   statement->range =
       Range{begin, previous.end()}.shifted(-int64_t(place.origin));
   statement->names.assign(names.begin() + firstName, names.end());
@@ -270,7 +284,10 @@ void Scanner::scanTail(Statement &statement, Offset begin, const Place &place) {
     switch (token.kind) {
     case TokenKind::Punctuation:
       if (token.is('{') && open().find_first_not_of('(') == StringRef::npos &&
-          !location && scanBody(statement, begin, place)) {
+          !location && canHaveBodies(statement, place) &&
+          look(getInnerDialect(statement, begin, place)).opensBody()) {
+        advance();
+        scanBody(statement, begin, place);
         if (!statement.bodies.back()->closed)
           return;
         continue;
@@ -306,26 +323,27 @@ void Scanner::scanTail(Statement &statement, Offset begin, const Place &place) {
     names.erase(names.begin() + location->first);
 }
 
-/// Scans the body that the brace at hand opens, if it opens one.
-bool Scanner::scanBody(Statement &owner, Offset begin, const Place &place) {
-  if ((owner.kind != Kind::Op && owner.kind != Kind::Junk) ||
-      place.depth >= maxNesting)
-    return false;
-  StringRef name = owner.opName.shifted(begin).in(text);
-  StringRef dialect =
-      name.starts_with("\"")
-          ? place.body.defaultDialect
-          : vocabulary.getInnerDialect(name, place.body.defaultDialect);
-  if (!look(dialect).opensBody())
-    return false;
+bool Scanner::canHaveBodies(const Statement &statement, const Place &place) const {
+  return (statement.kind == Kind::Op || statement.kind == Kind::Junk) &&
+         place.depth < maxNesting &&
+         (statement.bodies.empty() || statement.bodies.back()->closed);
+}
 
+StringRef Scanner::getInnerDialect(const Statement &owner, Offset begin, const Place &place) {
+  StringRef name = owner.opName.shifted(begin).in(text);
+  if (name.starts_with("\""))
+    return place.body.defaultDialect;
+  return vocabulary.getInnerDialect(name, place.body.defaultDialect);
+}
+
+/// Scans from behind the opening brace to behind the closing one.
+void Scanner::scanBody(Statement &owner, Offset begin, const Place &place) {
   Body &body = *owner.bodies.emplace_back(std::make_unique<Body>());
   body.owner = &owner;
-  body.defaultDialect = dialect;
-  Place inner{body, token.end(), place.depth + 1};
+  body.defaultDialect = getInnerDialect(owner, begin, place);
+ Place inner{body, previous.end(), place.depth + 1};
   if (place.indentedUnder)
     inner.indentedUnder = begin;
-  advance();
   body.closed = scanStatements(inner, body.statements);
   body.range =
       Range{inner.origin, body.closed ? token.begin : previous.end()}.shifted(
@@ -334,5 +352,4 @@ bool Scanner::scanBody(Statement &owner, Offset begin, const Place &place) {
     advance();
   else
     found.unclosed = true;
-  return true;
 }

@@ -70,7 +70,10 @@ private:
   void scanTail(Statement &statement, Offset begin, const Place &place);
   bool endsStatement(const Statement &statement, Offset begin,
                      llvm::StringRef brackets, const Place &place);
-  bool scanBody(Statement &owner, Offset begin, const Place &place);
+  bool canHaveBodies(const Statement &statement, const Place &place) const;
+  bool lacksOpeningBrace(Offset begin) const;
+  llvm::StringRef getInnerDialect(const Statement &owner, Offset begin, const Place &place);
+  void scanBody(Statement &owner, Offset begin, const Place &place);
   void addName(Offset begin, Name::Role role = Name::Role::Use);
 
   llvm::StringRef text;
