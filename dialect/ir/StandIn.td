@@ -25,9 +25,8 @@ class StandInBase<string mnemonic, list<Trait> traits = []>
   let results = (outs Variadic<AnyType>:$outputs);
   let regions = (region VariadicRegion<AnyRegion>:$bodies);
   let extraClassDefinition = [{
-    mlir::RegionKind $cppClass::getRegionKind(unsigned index) {
-      bool isGraph = (*this)->hasAttr("graph") && getRegion(index).hasOneBlock();
-      return isGraph ? mlir::RegionKind::Graph : mlir::RegionKind::SSACFG;
+    mlir::RegionKind $cppClass::getRegionKind(unsigned) {
+      return mlir::RegionKind::SSACFG;
     }
   }];
 }

@@ -17,8 +17,9 @@ bool tlsp::dominates(const Resolution &resolution, DominanceInfo &dominance) {
     return true;
   if (region.hasOneBlock())
     return mayBeGraphRegion(region);
-  return !dominance.isReachableFromEntry(used) ||
-         (defined != used && dominance.dominates(defined, used));
+  if (defined != used)
+    return dominance.dominates(defined, used);
+  return !resolution.isNested && !dominance.isReachableFromEntry(used);
 }
 
 static SmallVector<Name *> getSuccessorNames(Statement &statement) {
@@ -37,6 +38,13 @@ void Linker::run() {
   for (auto &[statement, problem] : state.linkProblems)
     pending.relink.insert(statement);
   state.linkProblems.clear();
+
+  for (Statement *statement : llvm::to_vector(pending.relink))
+    if (!statement->prototype)
+      for (auto &body : statement->bodies)
+        for (Binding &argument : body->arguments)
+          for (Operation *user : argument.value.getUsers())
+            pending.relink.insert(Document::getStatement(user->getLoc()));
 
   // Parents come first, as a stand-in decides which names its bodies see.
   std::vector<std::pair<Offset, Statement *>> order;
@@ -138,7 +146,7 @@ void Linker::checkUnique(Statement &statement, Name &name, Body &body) {
   NameRef other = findIn(body, name.id).definition;
   if (other.name == &name) {
     // Some isolated ops hide the names outside them, and so may any op that we
-// cannot parse.
+    // cannot parse.
     Statement *anchor = body.owner;
     other = {};
     while (!other && name.kind == Name::Kind::Value && anchor->prototype &&
@@ -248,7 +256,8 @@ void Linker::reportMismatch(Statement &user, Name &name, Type demanded,
 static bool mayLackArguments(Statement &statement) {
   for (Body *body = statement.parent; body; body = body->owner->parent) {
     Statement &first = *body->statements.front();
-    if ((body->owner->state == Statement::State::Broken && body->owner->bodies.back()->closed) ||
+    if ((body->owner->state == Statement::State::Broken &&
+         body->owner->bodies.back()->closed) ||
         (first.kind == Kind::Label && !first.prototype))
       return true;
   }
@@ -264,7 +273,9 @@ Value Linker::bindInput(Statement &statement, Name &name, Type type) {
       report(statement, name, "reference to invalid result number", definition,
              "defined here");
     else
-      report(statement, name, mayLackArguments(statement) ? "" : "use of undeclared SSA value name");
+      report(statement, name,
+             mayLackArguments(statement) ? ""
+                                         : "use of undeclared SSA value name");
     return {};
   }
 

@@ -77,6 +77,7 @@ Resolution tlsp::resolve(Statement &user, uint64_t id) {
     resolution.binding = findIn(*anchor->parent, id);
     if (resolution) {
       resolution.anchor = anchor;
+      resolution.isNested = anchor != &user;
       break;
     }
     if (!resolution.barrier && isIsolated(*anchor->getParent()))

@@ -34,6 +34,9 @@ struct Resolution {
   /// The innermost op between the two that is isolated from above.
   Statement *barrier = nullptr;
 
+  /// Whether the use is in a body of the anchor, not in its own text.
+  bool isNested = false;
+
   explicit operator bool() const { return bool(binding.definition); }
   /// The value of a use that says `#number`; null if the group is too small.
   mlir::Value getValue(uint32_t number) const;

@@ -138,8 +138,9 @@ private:
     original->getBlock()->getOperations().insert(original->getIterator(),
                                                  standIn);
 
-    if (llvm::any_of(statement.bodies, [](auto &body) { return mayBeGraphRegion(*body->region); }))
-      standIn->setAttr("graph", UnitAttr::get(standIn->getContext()));
+    bool hadGraph = llvm::any_of(statement.bodies, [](auto &body) {
+      return mayBeGraphRegion(*body->region);
+    });
 
     SmallVector<Region *> oldRegions, newRegions;
     for (auto [body, region] :
@@ -156,6 +157,8 @@ private:
     for (auto &body : statement.bodies)
       mendBlocks(*body);
 
+    if (hadGraph)
+      swapForwardUses(statement);
     if (statement.prototype)
       suspectNeighbours(statement);
     if (isTerminator && !takesAnyTerminator(standIn->getParentOp()))
@@ -163,6 +166,25 @@ private:
     for (Statement *other : next)
       if (isInScope(*other))
         swap(*other);
+  }
+
+  void swapAgain(Statement &statement) {
+    swapped.erase(&statement);
+    swap(statement);
+  }
+
+  /// A graph region allows them, and a stand-in's region does not.
+  void swapForwardUses(Statement &owner) {
+    owner.walk([&](Statement &inner) {
+      if (&inner != &owner && inner.op &&
+          llvm::any_of(inner.names, [&](Name &name) {
+            if (name.kind != Name::Kind::Value || name.role != Name::Role::Use)
+              return false;
+            Resolution resolution = resolve(inner, name.id);
+            return resolution && !resolution.comesFirst();
+          }))
+        swapAgain(inner);
+    });
   }
 
   void mendBlocks(Body &body) {
@@ -174,9 +196,7 @@ private:
            block.back().mightHaveTrait<OpTrait::IsTerminator>()))
         continue;
       if (!block.empty() && isStandIn(&block.back())) {
-        Statement &last = *Document::getStatement(&block.back());
-        swapped.erase(&last);
-        swap(last);
+        swapAgain(*Document::getStatement(&block.back()));
         continue;
       }
       Statement nothing;
@@ -190,7 +210,8 @@ private:
   void suspectNeighbours(Statement &statement) {
     for (Operation *user : statement.op->getUsers())
       suspects.insert(Document::getStatement(user->getLoc()));
-    for (Statement *outer = statement.getParent(); outer; outer = outer->getParent())
+    for (Statement *outer = statement.getParent(); outer;
+         outer = outer->getParent())
       suspects.insert(outer);
     if (!statement.bodies.empty())
       statement.walk([&](Statement &inner) { suspects.insert(&inner); });

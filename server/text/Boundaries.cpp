@@ -117,7 +117,7 @@ bool Surroundings::startsStatement() const {
   }
 }
 
-bool Surroundings::startsStatementInside(char bracket) const {
+bool Surroundings::startsStatementInBrackets() const {
   if (!token.startsLine)
     return false;
   switch (token.kind) {
@@ -135,7 +135,7 @@ bool Surroundings::startsStatementInside(char bracket) const {
     return !wantsMore(previous) && !isOneOf(previous, "([<{") &&
            isGenericName(token, rest);
   case TokenKind::Block:
-    return bracket != '[' && skipLabel(rest);
+    return skipLabel(rest).has_value();
   case TokenKind::Attribute:
   case TokenKind::Type:
     return startsStatement();

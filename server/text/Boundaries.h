@@ -33,8 +33,8 @@ struct Surroundings {
 
   /// Whether the token starts a statement, all brackets being closed.
   bool startsStatement() const;
-  /// Whether it surely does, though `bracket` is still open.
-  bool startsStatementInside(char bracket) const;
+  /// Whether it surely does, though a bracket is still open.
+  bool startsStatementInBrackets() const;
   /// Whether the token, a brace, opens a region with something in it.
   /// `defaultDialect` is the one that would hold inside.
   bool opensBody() const;

@@ -130,9 +130,16 @@ bool Scanner::lacksOpeningBrace(Offset begin) const {
     return false;
   size_t indent = getIndentOf(begin);
   Lexer ahead = lexer;
-  for (Token next = token; next.kind != TokenKind::End; next = ahead.nextCode())
-    if (next.startsLine && next.kind != TokenKind::Block && getIndentOf(next.begin) <= indent)
-      return next.is('}') && getIndentOf(next.begin) == indent;
+  int depth = 0;
+  for (Token next = token; next.kind != TokenKind::End;
+       next = ahead.nextCode()) {
+    depth += next.is('{') - next.is('}');
+    if (depth < 0)
+      return next.startsLine && getIndentOf(next.begin) >= indent;
+    if (next.startsLine && next.kind != TokenKind::Block &&
+        getIndentOf(next.begin) <= indent)
+      break;
+  }
   return false;
 }
 
@@ -147,9 +154,11 @@ std::unique_ptr<Statement> Scanner::scanWithRecovery(const Place &place) {
   Imbalance wanted = std::exchange(expected, {});
   std::unique_ptr<Statement> statement = scanStatement(place);
   expected = wanted;
-  const Body *last = statement->bodies.empty() ? nullptr : statement->bodies.back().get();
+  const Body *last =
+      statement->bodies.empty() ? nullptr : statement->bodies.back().get();
   if (!lacksOpeningBrace(begin) &&
-      (!last || (last->closed && getIndentOf(begin + last->range.end) == getIndentOf(begin))))
+      (!last || (last->closed &&
+                 getIndentOf(begin + last->range.end) == getIndentOf(begin))))
     return statement;
 
   std::tie(lexer, previous, token) = start;
@@ -164,7 +173,8 @@ std::unique_ptr<Statement> Scanner::scanStatement(const Place &place) {
   scanHead(*statement, begin, place);
   if (statement->kind != Kind::Resources)
     scanTail(*statement, begin, place);
-  while (place.indentedUnder && canHaveBodies(*statement, place) && lacksOpeningBrace(begin)) {
+  while (place.indentedUnder && canHaveBodies(*statement, place) &&
+         lacksOpeningBrace(begin)) {
     scanBody(*statement, begin, place);
     if (statement->bodies.back()->closed)
       scanTail(*statement, begin, place);
@@ -263,8 +273,7 @@ bool Scanner::endsStatement(const Statement &statement, Offset begin,
             getIndentOf(token.begin) < getIndentOf(begin));
   if (!brackets.empty())
     return token.startsLine && !statement.tooDeep &&
-           look(place.body.defaultDialect)
-               .startsStatementInside(brackets.back());
+           look(place.body.defaultDialect).startsStatementInBrackets();
   if (statement.kind == Kind::Label && previous.is(':'))
     return true;
   if (token.startsLine &&
@@ -323,13 +332,15 @@ void Scanner::scanTail(Statement &statement, Offset begin, const Place &place) {
     names.erase(names.begin() + location->first);
 }
 
-bool Scanner::canHaveBodies(const Statement &statement, const Place &place) const {
+bool Scanner::canHaveBodies(const Statement &statement,
+                            const Place &place) const {
   return (statement.kind == Kind::Op || statement.kind == Kind::Junk) &&
          place.depth < maxNesting &&
          (statement.bodies.empty() || statement.bodies.back()->closed);
 }
 
-StringRef Scanner::getInnerDialect(const Statement &owner, Offset begin, const Place &place) {
+StringRef Scanner::getInnerDialect(const Statement &owner, Offset begin,
+                                   const Place &place) {
   StringRef name = owner.opName.shifted(begin).in(text);
   if (name.starts_with("\""))
     return place.body.defaultDialect;
@@ -341,7 +352,7 @@ void Scanner::scanBody(Statement &owner, Offset begin, const Place &place) {
   Body &body = *owner.bodies.emplace_back(std::make_unique<Body>());
   body.owner = &owner;
   body.defaultDialect = getInnerDialect(owner, begin, place);
- Place inner{body, previous.end(), place.depth + 1};
+  Place inner{body, previous.end(), place.depth + 1};
   if (place.indentedUnder)
     inner.indentedUnder = begin;
   body.closed = scanStatements(inner, body.statements);
