@@ -46,8 +46,7 @@ void Finder::fail(const Twine &message) {
 SharedProfile Finder::loadProfile(StringRef settingsFile) {
   Settings settings;
   if (!settingsFile.empty()) {
-    if (Error error =
-            loadSettings(settingsFile, Trust::Trusted).moveInto(settings)) {
+    if (Error error = loadSettings(settingsFile).moveInto(settings)) {
       fail(toString(std::move(error)));
       return nullptr;
     }

@@ -123,6 +123,10 @@ analyzeInto(UnitReport &report, Linter &linter, Statement &unit, bool withFacts,
                                }))
     return error;
   report = context.takeReport();
+  if (hasErrors(linter, unit))
+    llvm::erase_if(report.findings, [](const Finding &finding) {
+      return finding.rule == &rules::deadCode;
+    });
   report.castsFolded = countFoldedCasts(run->steps);
   report.opsBefore = countOpsInside(unit.op);
   report.opsAfter = countOpsInside(run->draft.getRoot());

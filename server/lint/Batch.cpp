@@ -9,7 +9,11 @@ Batch::Batch(Linter &linter) : linter(linter) {
     views.emplace_back(linter.document, *section);
 }
 
-Batch::~Batch() = default;
+Batch::~Batch() {
+  // Views end in the reverse of their order.
+  while (!views.empty())
+    views.pop_back();
+}
 
 void Batch::leaveOut(Statement &unit, Error error) {
   leaveOut({unit.getOpNameRange(), "this function was left as it is: " +

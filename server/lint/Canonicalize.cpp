@@ -48,14 +48,26 @@ static Expected<Canonicalized> tracePart(Linter &linter, Statement &unit,
           castFolds.insert(step.rewrite);
   }
   CanonicalizeOptions options = {.hoistConstants = false};
+  bool keepsUnused = hasErrors(linter, unit);
   options.allow = [&](const Rewrite &rewrite) {
+    if (keepsUnused && (rewrite.kind == RewriteKind::EraseDead ||
+                        rewrite.kind == RewriteKind::Regions))
+      return false;
     return chosen.contains(rewrite.origin) || castFolds.contains(rewrite);
   };
   return linter.trace(unit, options);
 }
 
 Rewritten Linter::canonicalize() {
-  return canonicalize({0, Offset(document.getText().size())});
+  std::vector<Statement *> units = document.getUnits();
+  Batch batch(*this);
+  for (Statement *unit : units) {
+    if (hasErrors(*this, *unit))
+      batch.leaveOut(*unit, createStringError("it has errors"));
+    else
+      addRun(*this, batch, *unit, trace(*unit, {}));
+  }
+  return batch.finish();
 }
 
 Rewritten Linter::canonicalize(Range range) {
@@ -63,7 +75,7 @@ Rewritten Linter::canonicalize(Range range) {
   Batch batch(*this);
   for (Statement *unit : units) {
     Range whole = unit->getRange();
-    if (range.contains(whole))
+    if (range.contains(whole) && !hasErrors(*this, *unit))
       addRun(*this, batch, *unit, trace(*unit, {}));
     else if (range.touches(whole))
       addRun(*this, batch, *unit, tracePart(*this, *unit, range));

@@ -19,6 +19,7 @@ struct Linter::Cache {
   std::optional<Suppressions> suppressions;
   std::optional<EditBuilder> editBuilder;
   std::optional<std::vector<Statement *>> units;
+  std::optional<std::vector<Offset>> errors;
   llvm::DenseMap<const Statement *, uint64_t> keys;
 
   void clear();
@@ -27,6 +28,10 @@ struct Linter::Cache {
 const Suppressions &getSuppressions(const Linter &linter);
 /// Like `findUnit`, but quick when asked again.
 Statement *getUnitAt(const Linter &linter, Offset offset);
+
+/// With an error, a value may only seem unused: its use is misspelt or not yet
+/// written.
+bool hasErrors(const Linter &linter, const Statement &unit);
 
 /// The key of the unit's tasks in the `Watch`.
 uint64_t getKey(const Linter &linter, const Statement &unit);

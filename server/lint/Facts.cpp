@@ -67,7 +67,7 @@ const std::string &FactCollector::getSpelling(Type type) {
 }
 
 void FactCollector::describeValue(Value value) {
-  Outcome outcome = context.outcomes.get(value);
+  ValueOutcome outcome = context.outcomes.get(value);
   bool gainsType = outcome.type != value.getType();
   if (!gainsType && !outcome.constant && !outcome.replacement)
     return;

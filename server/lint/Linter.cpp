@@ -1,3 +1,4 @@
+#include "dialect/rewrite/Changes.h"
 #include "server/lint/Directives.h"
 #include "server/lint/Engine.h"
 #include "server/lint/TextContext.h"
@@ -19,6 +20,7 @@ void Linter::Cache::clear() {
   suppressions.reset();
   editBuilder.reset();
   units.reset();
+  errors.reset();
   keys.clear();
 }
 
@@ -59,14 +61,29 @@ Statement *getUnitAt(const Linter &linter, Offset offset) {
   return findIn(*linter.cache->units, offset);
 }
 
+bool hasErrors(const Linter &linter, const Statement &unit) {
+  std::optional<std::vector<Offset>> &errors = linter.cache->errors;
+  if (!errors) {
+    errors.emplace();
+    for (const Problem &problem : linter.document.getProblems())
+      errors->push_back(problem.range.begin);
+  }
+  auto first = lower_bound(*errors, unit.getBegin());
+  return first != errors->end() && *first <= unit.getRange().end;
+}
+
+/// In a lit test, foldable IR is usually what is being tested.
+static bool isDemoted(const Linter &linter, const Rule &rule) {
+  return linter.isLitTest() && rule.checkUnit && !rule.guardsFixes;
+}
+
 std::optional<Severity> Linter::judge(const Finding &finding,
                                       Offset unitBegin) const {
   const Rule &rule = *finding.rule;
   Severity severity = finding.severity == rule.severity
                           ? settings.getSeverity(rule)
                           : finding.severity;
-  // In a lit test, foldable IR is usually what is being tested.
-  if (isLitTest() && rule.checkUnit && !rule.guardsFixes)
+  if (isDemoted(*this, rule))
     severity = Severity::Hint;
   if (!settings.shows(rule, severity) ||
       getSuppressions(*this).covers(rule, unitBegin + finding.range.begin))
@@ -127,11 +144,24 @@ std::vector<Finding> Linter::place(const UnitReport &report,
   return present(*this, std::move(findings));
 }
 
+static bool holdsCast(mlir::Operation *root) {
+  auto stopAtCast = [](mlir::Operation *op) {
+    return isShapeCast(op) ? mlir::WalkResult::interrupt()
+                           : mlir::WalkResult::advance();
+  };
+  return root->walk(stopAtCast).wasInterrupted();
+}
+
 std::vector<Finding> Linter::checkAll() {
   std::vector<Finding> findings = findInText(*this);
+  // Where no fold would be shown, all that is left to find is a failing cast.
+  bool showsFolds = !isLitTest() || any_of(getRules(), [&](const Rule *rule) {
+    return isDemoted(*this, *rule) && settings.shows(*rule, Severity::Hint);
+  });
   for (Statement *unit : document.getUnits())
-    for (Finding &finding : analyzeUnit(*this, *unit, false).findings)
-      findings.push_back(std::move(finding));
+    if (showsFolds || holdsCast(unit->op))
+      for (Finding &finding : analyzeUnit(*this, *unit, false).findings)
+        findings.push_back(std::move(finding));
   return present(*this, std::move(findings));
 }
 

@@ -51,7 +51,7 @@ void Outcomes::observe(Value original, const Draft &draft) {
   Value current = draft.getCurrent(original);
   if (!current)
     return;
-  Outcome seen = {original.getType()};
+  ValueOutcome seen = {original.getType()};
   Value source = current;
   for (unsigned hop = 0; source && hop < maxHops; ++hop) {
     seen.type = refine(seen.type, source.getType());
@@ -62,7 +62,7 @@ void Outcomes::observe(Value original, const Draft &draft) {
     seen.replacement = other;
   if (seen.type == original.getType() && !seen.constant && !seen.replacement)
     return;
-  Outcome &outcome = outcomes[original];
+  ValueOutcome &outcome = outcomes[original];
   if (outcome.type)
     seen.type = refine(seen.type, outcome.type);
   outcome = seen;
@@ -74,12 +74,12 @@ void Outcomes::observe(const Step &step, const Draft &draft) {
       observe(result, draft);
 }
 
-Outcome Outcomes::get(Value original) const {
-  Outcome result = {original.getType()};
+ValueOutcome Outcomes::get(Value original) const {
+  ValueOutcome result = {original.getType()};
   bool isSameValue = true;
   Value value = original;
   for (unsigned hop = 0; value && hop < maxHops; ++hop) {
-    Outcome outcome = outcomes.lookup(value);
+    ValueOutcome outcome = outcomes.lookup(value);
     result.type =
         refine(result.type, outcome.type ? outcome.type : value.getType());
     if (isSameValue && !result.constant)

@@ -6,7 +6,7 @@
 namespace tlsp {
 
 /// What canonicalization makes of one of the document's values.
-struct Outcome {
+struct ValueOutcome {
   /// The most static type known, looking through casts.
   mlir::Type type;
   mlir::Attribute constant;
@@ -22,10 +22,10 @@ public:
   void observe(const Step &step, const Draft &draft);
   void observe(mlir::Value original, const Draft &draft);
 
-  Outcome get(mlir::Value original) const;
+  ValueOutcome get(mlir::Value original) const;
 
 private:
-  llvm::DenseMap<mlir::Value, Outcome> outcomes;
+  llvm::DenseMap<mlir::Value, ValueOutcome> outcomes;
 };
 
 /// Without its type, and with only the first elements of a large one.

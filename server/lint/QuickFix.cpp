@@ -1,5 +1,6 @@
 // The edits of one fix, made from its description when they are asked for.
 
+#include "dialect/rewrite/Changes.h"
 #include "server/lint/Engine.h"
 #include "server/lint/Replay.h"
 #include "server/lint/UnitContext.h"
@@ -20,7 +21,14 @@ static Expected<Canonicalized> replay(Linter &linter, FixContext &context,
       continue;
     rewrites.insert(target);
     options.allowLosingAttributes |= getPart(target) == Part::LossyGoal;
-    focus.push_back(context.getOp(target));
+    mlir::Operation *op = context.getOp(target);
+    focus.push_back(op);
+    // A cast back merges with these.
+    if (op)
+      append_range(focus,
+                   make_filter_range(op->getUsers(), [](mlir::Operation *user) {
+                     return isShapeCast(user);
+                   }));
   }
   if (reach != Reach::WholeUnit && !is_contained(focus, nullptr) &&
       !is_contained(focus, context.unit.op))

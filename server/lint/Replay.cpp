@@ -7,10 +7,15 @@ static constexpr uint32_t partCount = 3;
 
 Offset getOffset(mlir::Operation *op) { return UnitContext::getTarget(op).op; }
 
+/// There is one way to erase an op, so that needs no name.
+static llvm::StringRef getName(const Rewrite &rewrite) {
+  return rewrite.kind == RewriteKind::EraseDead ? "" : rewrite.name;
+}
+
 Fix::Target describe(const Rewrite &rewrite, Part part) {
   return {getOffset(rewrite.origin),
           uint32_t(rewrite.kind) * partCount + uint32_t(part),
-          rewrite.name.str()};
+          getName(rewrite).str()};
 }
 
 Part getPart(const Fix::Target &target) {
@@ -22,7 +27,7 @@ RewriteSet::Key RewriteSet::getKey(const Fix::Target &target) {
 }
 
 RewriteSet::Key RewriteSet::getKey(const Rewrite &rewrite) {
-  return {getOffset(rewrite.origin), uint32_t(rewrite.kind), rewrite.name};
+  return {getOffset(rewrite.origin), uint32_t(rewrite.kind), getName(rewrite)};
 }
 
 CanonicalizeOptions RewriteSet::getOptions() const {

@@ -16,12 +16,26 @@ static Token findSubject(StringRef text, Range comment) {
       .nextCode();
 }
 
+/// A blank line cuts a comment off, as when a fix has removed its op.
+static bool holdsBlankLine(StringRef text, Range gap) {
+  Lexer lexer(text, gap);
+  for (Offset end = gap.begin; end < gap.end;) {
+    Token comment = lexer.next();
+    StringRef space = text.slice(end, comment.begin);
+    if (std::max(space.count('\n'), space.count('\r')) > 1)
+      return true;
+    end = comment.end();
+  }
+  return false;
+}
+
 /// That line, and the whole of each statement that is on it.
 static Range findCovered(const Document &document, Range comment) {
   StringRef text = document.getText();
   Token first = findSubject(text, comment);
   bool isAbove = first.begin > comment.begin;
-  if (isAbove && first.is('}'))
+  if (isAbove &&
+      (first.is('}') || holdsBlankLine(text, {comment.end, first.begin})))
     return {};
   Range line = {first.begin, findLineEnd(text, first.begin)};
   Range covered = {line.begin, line.end + 1};

@@ -60,13 +60,11 @@ struct Settings {
   bool operator==(const Settings &) const = default;
 };
 
-enum class Trust : bool { Trusted };
-
 /// The settings file nearest above a file, or in or above a directory; empty if
 /// there is none. The file need not exist.
 std::string findSettingsFile(llvm::StringRef path);
 /// An error starts with the path, and names the key at fault.
-llvm::Expected<Settings> loadSettings(llvm::StringRef path, Trust = {});
+llvm::Expected<Settings> loadSettings(llvm::StringRef path);
 llvm::Expected<Settings> parseSettings(llvm::StringRef json,
                                        llvm::StringRef path);
 

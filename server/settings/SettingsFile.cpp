@@ -169,7 +169,7 @@ Expected<Settings> parseSettings(StringRef json, StringRef path) {
   return settings;
 }
 
-Expected<Settings> loadSettings(StringRef path, Trust) {
+Expected<Settings> loadSettings(StringRef path) {
   auto buffer = MemoryBuffer::getFile(path);
   if (!buffer)
     return within(path, errorCodeToError(buffer.getError()));

@@ -1,4 +1,6 @@
+#include "mlir/IR/OpDefinition.h"
 #include "server/lint/Causes.h"
+#include "server/lint/Replay.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -14,10 +16,26 @@ static Causes::Wording word(UnitContext &context, Operation *op) {
   return {name + " is never used", "Remove " + name};
 }
 
+/// The pass merges an unused constant with an equal one instead of erasing it.
+static void reportMergedConstants(UnitContext &context) {
+  context.unit.op->walk([&](Operation *op) {
+    if (!op->hasTrait<OpTrait::ConstantLike>() || !op->use_empty() ||
+        context.isReported(op))
+      return;
+    Causes::Wording wording = word(context, op);
+    context.report(rules::deadCode, op, wording.message)
+        .fixes.push_back(
+            {.kind = Fix::Kind::Replay,
+             .title = wording.title,
+             .targets = {describe({RewriteKind::EraseDead, op}, Part::Goal)}});
+  });
+}
+
 static void check(UnitContext &context) {
   context.getShared<Causes>().reportRoots(
       rules::deadCode,
       [&](const Step &step) { return word(context, step.rewrite.origin); });
+  reportMergedConstants(context);
 }
 
 const Rule rules::deadCode = {
@@ -26,7 +44,8 @@ const Rule rules::deadCode = {
     .what = "An op without side effects whose results are never used.",
     .why = "It is left over, or a use names the wrong value.",
     .skips = "Ops that only feed dead ops: the last op of a chain stands for "
-             "all of it. Ops of unknown dialects may have side effects.",
+             "all of it. Ops of unknown dialects, which may have side effects. "
+             "Functions with errors, where the use may be misspelt.",
     .fix = "Removes the op, and the ops that only it used.",
     .example = R"mlir(
 func.func @keep(%x: f32) -> f32 {

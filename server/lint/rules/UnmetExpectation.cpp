@@ -5,16 +5,20 @@
 namespace tlsp {
 
 static bool isForeign(const Statement &statement) {
-  return statement.state == Statement::State::Foreign || statement.unverified ||
+  return statement.state == Statement::State::Foreign ||
          (statement.prototype && statement.prototype->mentionsForeign);
 }
 
-/// Whether a dialect that we lack could give an error on this line.
-static bool restsOnUnknownDialect(const Document &document, Offset line) {
+/// Whether MLIR could give an error on this line that we cannot see.
+static bool isUnchecked(const TextContext &context, Offset line) {
+  const Document &document = context.document;
   llvm::StringRef text = document.getText();
   Statement &target =
       document.getStatementAt(line + getIndent(text, line).size());
-  bool found = false;
+  bool found = target.unverified &&
+               llvm::none_of(context.problems, [&](const Problem &problem) {
+                 return problem.statement == &target;
+               });
   for (Statement *outer = &target; outer; outer = outer->getParent())
     found |= isForeign(*outer);
   if (target.getBegin() >= line)
@@ -30,7 +34,7 @@ static void check(TextContext &context) {
   for (const Expectation *expectation : context.unmet) {
     std::optional<Offset> line = expectation->line;
     if (expectation->designator == "unknown" ||
-        (line && restsOnUnknownDialect(document, *line)))
+        (line && isUnchecked(context, *line)))
       continue;
     context.report(
         rules::unmetExpectation, expectation->range,

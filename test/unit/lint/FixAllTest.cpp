@@ -82,6 +82,16 @@ func.func @f(%x: tensor<4xf32>, %i: index) -> (f32, f32, f32) {
       IsEmpty());
 }
 
+TEST(Suppression, EndsAtABlankLine) {
+  checkFindings(rules::deadCode, R"mlir(
+func.func @f() {
+  // tensor-lsp: ignore[dead-code]
+
+  %unused = «arith.constant» 0 : i32
+  return
+})mlir");
+}
+
 TEST(Suppression, KeepsACastThatTidyingWouldMerge) {
   Linted linted(R"mlir(
 func.func @f() -> tensor<8xf32> {

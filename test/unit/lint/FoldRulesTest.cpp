@@ -121,11 +121,24 @@ func.func @f(%x: f32) -> f32 {
 TEST(DeadCode, ReportsTheLastOpOfAChain) {
   checkFindings(rules::deadCode, R"mlir(
 func.func @f(%x: tensor<4xf32>, %i: index) {
-  %any = tensor.cast %x : tensor<4xf32> to tensor<?xf32>
-  %item = tensor.extract %any[%i] : tensor<?xf32>
+  %item = tensor.extract %x[%i] : tensor<4xf32>
   %root = «math.sqrt» %item : f32
   return
 })mlir");
+}
+
+TEST(DeadCode, MisspeltUseLosesNoDefinition) {
+  Linted linted(R"mlir(
+func.func @f(%x: i32) -> i32 {
+  %total = arith.addi %x, %x : i32
+  return %totl : i32
+})mlir",
+                selecting({"ALL"}));
+  EXPECT_THAT(linted.listRules(), ElementsAre("syntax-error"));
+  EXPECT_EQ(linted.fixAll(), linted.text);
+  EXPECT_THAT(linted.linter.canonicalize().edits, IsEmpty());
+  EXPECT_THAT(linted.linter.canonicalize({0, Offset(linted.text.size())}).edits,
+              IsEmpty());
 }
 
 TEST(DroppedAttribute, LossIsAnUnsafeFixThatNamesIt) {
