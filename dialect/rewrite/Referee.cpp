@@ -74,8 +74,15 @@ void Referee::judge(const Attempt &attempt, const Guard *objector) {
   auto vetoFor = [&](std::optional<Fault> fault) {
     return Veto{rewrite, attempt.root.getFingerprint(), std::move(fault)};
   };
+  auto object = [&] {
+    Veto objection = vetoFor(objector->describe(rewrite));
+    objection.guard = objector;
+    veto(objection);
+  };
   if (leavesNullOperand(attempt)) {
     stopped = true;
+    if (objector)
+      return object();
     return veto(vetoFor(Fault{Fault::Kind::InvalidResult, rewrite,
                               rewrite.origin, "null operand found", false}));
   }
@@ -86,15 +93,12 @@ void Referee::judge(const Attempt &attempt, const Guard *objector) {
       }))
     quarantine(attempt);
 
-  const Fault *worst = findWorst(found);
-  if (objector && (objector->rewrites != "fold" || attempt.getRootRemoval())) {
-    Veto objection = vetoFor(objector->describe(rewrite));
-    objection.guard = objector;
-    return veto(objection);
-  }
+  if (objector && (objector->rewrites != "fold" || attempt.getRootRemoval()))
+    return object();
   if (disturbsStandIn(attempt))
     return veto(vetoFor(std::nullopt));
-  if (worst &&
+  if (const Fault *worst = findWorst(found);
+      worst &&
       !(allowLosingAttributes && worst->kind == Fault::Kind::DropsAttribute))
     return veto(vetoFor(*worst));
 

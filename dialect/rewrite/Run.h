@@ -47,6 +47,7 @@ private:
   bool replaceWithFolded(mlir::Operation *op,
                          llvm::ArrayRef<mlir::OpFoldResult> folded);
   void tryPatterns(mlir::Operation *op);
+  void completeShapes();
   bool tryRedo(mlir::Operation *op);
 
   /// Whether to attempt this rewrite of the op in `root`.

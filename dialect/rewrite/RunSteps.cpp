@@ -76,11 +76,30 @@ void Run::tryPatterns(Operation *op) {
     return begin(RewriteKind::Pattern, entry.name, entry.guards);
   };
   auto onFailure = [&](const Pattern &) { abandon(); };
-  if (succeeded(library.getApplicator().matchAndRewrite(op, rewriter, canApply,
-                                                        onFailure)))
-    commit();
-  else
+  if (failed(library.getApplicator().matchAndRewrite(op, rewriter, canApply,
+                                                     onFailure))) {
     tryRedo(op);
+    return;
+  }
+  completeShapes();
+  commit();
+}
+
+/// Some linalg ops want a size static in all operands or in none. Upstream
+/// folds a cast into one operand and lets a later pattern mend the others; here
+/// the two are one step, so that the IR is valid after each.
+void Run::completeShapes() {
+  Operation *op = rewriter.getNewWriter();
+  if (!op ||
+      !llvm::is_contained({"linalg.transpose", "linalg.broadcast", "linalg.map",
+                           "linalg.reduce"},
+                          op->getName().getStringRef()) ||
+      succeeded(op->getName().verifyInvariants(op)))
+    return;
+  (void)library.getApplicator().matchAndRewrite(
+      op, rewriter, [](const Pattern &pattern) {
+        return pattern.getDebugName().ends_with("InferStaticShapeOfOperands");
+      });
 }
 
 bool Run::tryRedo(Operation *op) {

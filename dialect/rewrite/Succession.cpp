@@ -45,7 +45,9 @@ private:
     if (!isShapeCast(cast) || !isFresh(cast) || !cast->getOperand(0))
       return value;
     Value source = cast->getOperand(0);
-    return isFresh(source.getDefiningOp()) ? source : value;
+    return source != value && isFresh(source.getDefiningOp())
+               ? skipCastBack(source)
+               : value;
   }
 
   Operation *findReplacer(const Removal &removal) const {

@@ -22,6 +22,7 @@ Attempt WatchedRewriter::finish(const Rewrite &rewrite, const Snapshot &root) {
                   std::exchange(swaps, {}),
                   std::exchange(castsBack, {}),
                   std::exchange(typeMismatch, {})};
+  newWriter = nullptr;
   attempt.index();
   return attempt;
 }
@@ -77,6 +78,8 @@ void WatchedRewriter::notifyOperationInserted(Operation *op,
                                               InsertPoint previous) {
   ForwardingListener::notifyOperationInserted(op, previous);
   worklist.add(op);
+  if (!previous.isSet() && isa<DestinationStyleOpInterface>(op))
+    newWriter = op;
 }
 
 void WatchedRewriter::notifyOperationModified(Operation *op) {
@@ -98,6 +101,8 @@ void WatchedRewriter::notifyOperationErased(Operation *op) {
   worklist.addProducers(op);
   worklist.remove(op);
   edited.erase(op);
+  if (op == newWriter)
+    newWriter = nullptr;
   llvm::erase(castsBack, op);
 }
 

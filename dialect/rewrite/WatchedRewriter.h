@@ -21,6 +21,9 @@ public:
   using PatternRewriter::replaceAllUsesWith;
   void replaceAllUsesWith(mlir::Value from, mlir::Value to) override;
 
+  /// The last op with a destination that the current rewrite made; may be null.
+  mlir::Operation *getNewWriter() const { return newWriter; }
+
   /// Called with the reason when a pattern gives one.
   std::function<void(std::string)> onRefusal;
 
@@ -39,6 +42,7 @@ private:
   Worklist &worklist;
   /// The value being swapped into operands right now.
   mlir::Value swappingIn;
+  mlir::Operation *newWriter = nullptr;
   llvm::SmallPtrSet<mlir::Operation *, 4> edited;
   llvm::SmallVector<std::pair<mlir::Operation *, mlir::Value>, 4> swaps;
   llvm::SmallVector<mlir::Operation *, 0> castsBack;

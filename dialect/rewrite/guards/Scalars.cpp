@@ -48,6 +48,30 @@ const Guard guards::conversionRoundsTwice = {
                  exactBits;
     }};
 
+const Guard guards::targetLacksInfinity = {
+    "arith.truncf", "fold", Fault::Kind::WrongValue,
+    "it turns infinity or NaN into a number of a type that has neither",
+    [](Operation *op) {
+      auto target = cast<FloatType>(getElementTypeOrSelf(op->getResult(0)));
+      if (APFloat::semanticsHasNaN(target.getFloatSemantics()))
+        return false;
+      auto isSpecial = [](const APFloat &value) { return !value.isFinite(); };
+      if (auto scalar = getConstant<FloatAttr>(op->getOperand(0)))
+        return isSpecial(scalar.getValue());
+      auto dense = getConstant<DenseFPElementsAttr>(op->getOperand(0));
+      return dense && (dense.isSplat() ? isSpecial(*dense.begin())
+                                       : llvm::any_of(dense, isSpecial));
+    }};
+
+const Guard guards::extendedSumOfPoison = {
+    "arith.addui_extended", "fold", Fault::Kind::Crash,
+    "it reads poison as if it were a number", [](Operation *op) {
+      return !matchPattern(op->getOperand(1), m_Zero()) &&
+             llvm::any_of(op->getOperands(), [](Value operand) {
+               return getProducer(operand, "ub.poison");
+             });
+    }};
+
 const Guard guards::complexInverseIsInexact = {
     "complex.add|complex.sub|complex.exp|complex.log", "fold",
     Fault::Kind::WrongValue,

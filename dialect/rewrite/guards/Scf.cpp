@@ -6,16 +6,6 @@
 using namespace mlir;
 using namespace tlsp;
 
-/// The source of the cast that defines `value`, if that cast forgets sizes.
-static Value findMoreStaticSource(Value value) {
-  auto cast = value.getDefiningOp<tensor::CastOp>();
-  if (!cast || cast.getSource().getType() == cast.getType() ||
-      !tensor::preservesStaticInformation(cast.getType(),
-                                          cast.getSource().getType()))
-    return {};
-  return cast.getSource();
-}
-
 static SmallVector<OpOperand *> findCastInits(scf::ForOp loop) {
   SmallVector<OpOperand *> inits;
   for (OpOperand &init : loop.getInitArgsMutable())
@@ -87,55 +77,6 @@ const Guard guards::tripCountOverflows = {
         return std::apply(spanOverflows, bounds);
       });
     }};
-
-static LogicalResult foldCastsIntoForall(Operation *op,
-                                         PatternRewriter &rewriter) {
-  auto loop = cast<scf::ForallOp>(rewriter.cloneWithoutRegions(*op));
-  rewriter.inlineRegionBefore(op->getRegion(0), loop.getRegion(),
-                              loop.getRegion().end());
-  SmallVector<Value> results(loop.getResults());
-  for (auto [output, argument, result] :
-       llvm::zip(loop.getOutputsMutable(), loop.getRegionOutArgs(), results)) {
-    Value source = findMoreStaticSource(output.get());
-    if (!source)
-      continue;
-    Type oldType = result.getType();
-    output.set(source);
-    Value(argument).setType(source.getType());
-    result.setType(source.getType());
-    rewriter.setInsertionPointToStart(loop.getBody());
-    auto inner =
-        tensor::CastOp::create(rewriter, op->getLoc(), oldType, argument);
-    rewriter.replaceUsesWithIf(argument, inner, [&](OpOperand &use) {
-      auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(use.getOwner());
-      return use.getOwner() != inner &&
-             !(insert && use == insert.getDestMutable());
-    });
-    rewriter.setInsertionPoint(op);
-    result = tensor::CastOp::create(rewriter, op->getLoc(), oldType, result);
-  }
-  rewriter.replaceOp(op, results);
-  return success();
-}
-
-const Guard guards::forallInsertsOutOfOrder = {
-    "scf.forall",
-    "FoldTensorCastOfOutputIntoForallOp",
-    Fault::Kind::WrongValue,
-    "it sends the n-th insertion to the n-th output, whatever its destination",
-    [](Operation *op) {
-      auto loop = cast<scf::ForallOp>(op);
-      if (!isa<scf::InParallelOp>(loop.getBody()->back()))
-        return false;
-      ArrayRef<BlockArgument> outputs = loop.getRegionOutArgs();
-      for (auto [i, inner] :
-           llvm::enumerate(loop.getTerminator().getYieldingOps()))
-        if (auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(inner);
-            insert && (i >= outputs.size() || insert.getDest() != outputs[i]))
-          return true;
-      return false;
-    },
-    foldCastsIntoForall};
 
 const Guard guards::whileForwardsTwice = {
     "scf.while", "WhileMoveIfDown", Fault::Kind::WrongValue,

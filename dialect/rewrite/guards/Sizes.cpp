@@ -109,3 +109,12 @@ private:
 Size tlsp::traceSize(Value tensor, unsigned dimension) {
   return Tracer().trace(tensor, dimension);
 }
+
+Value tlsp::findMoreStaticSource(Value value) {
+  auto cast = value.getDefiningOp<tensor::CastOp>();
+  if (!cast || cast.getSource().getType() == cast.getType() ||
+      !tensor::preservesStaticInformation(cast.getType(),
+                                          cast.getSource().getType()))
+    return {};
+  return cast.getSource();
+}

@@ -19,6 +19,9 @@ struct Size {
 /// Follows a dimension of a tensor back through the ops that keep it.
 Size traceSize(mlir::Value tensor, unsigned dimension);
 
+/// The source of the cast that defines `value`, if that cast forgets sizes.
+mlir::Value findMoreStaticSource(mlir::Value value);
+
 } // namespace tlsp
 
 #endif

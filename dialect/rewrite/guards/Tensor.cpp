@@ -114,3 +114,14 @@ const Guard guards::generateReadsMemory = {
       return generate && !isMemoryEffectFree(generate) &&
              mayWriteBetween(generate, op);
     }};
+
+const Guard guards::elementIsNoNumber = {
+    "tensor.from_elements", "fold", Fault::Kind::Crash,
+    "it reads a constant such as poison as if it were a number",
+    [](Operation *op) {
+      return llvm::all_of(op->getOperands(), getConstant<Attribute>) &&
+             llvm::any_of(op->getOperands(), [](Value element) {
+               return !isa<IntegerAttr, FloatAttr, ArrayAttr>(
+                   getConstant<Attribute>(element));
+             });
+    }};

@@ -74,6 +74,33 @@ const Guard guards::tosaFloatTimesZero = {
           rewriter);
     }};
 
+/// The product of two splats in the result's width; null if that is no wider.
+static IntegerAttr multiplyWide(Operation *op) {
+  auto left = getSplat<IntegerAttr>(op->getOperand(0));
+  auto right = getSplat<IntegerAttr>(op->getOperand(1));
+  auto type = dyn_cast<IntegerType>(getElementTypeOrSelf(op->getResult(0)));
+  if (!left || !right || !type ||
+      left.getValue().getBitWidth() >= type.getWidth())
+    return {};
+  return IntegerAttr::get(type, left.getValue().sext(type.getWidth()) *
+                                    right.getValue().sext(type.getWidth()));
+}
+
+const Guard guards::tosaProductWidens = {
+    "tosa.mul",
+    "fold",
+    Fault::Kind::WrongValue,
+    "it multiplies in the width of the operands, not of the result",
+    [](Operation *op) {
+      IntegerAttr product = multiplyWide(op);
+      return product && product.getValue().getActiveBits() >
+                            getElementTypeOrSelf(op->getOperand(0))
+                                .getIntOrFloatBitWidth();
+    },
+    [](Operation *op, PatternRewriter &rewriter) {
+      return replaceWithSplat(op, multiplyWide(op), rewriter);
+    }};
+
 const Guard guards::tosaFloatToBool = {
     "tosa.cast",
     "fold",
