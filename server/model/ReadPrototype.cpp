@@ -93,11 +93,18 @@ bool tlsp::readOp(Region &parsed, const Fragment &fragment,
     }
   });
 
-  for (Region &region : op.getRegions())
+  // A region that the parser made up may locate its arguments at the operands.
+  llvm::SmallDenseSet<uint64_t> operands;
+  for (unsigned input : prototype.inputs)
+    operands.insert(statement.names[input].id);
+  for (Region &region : op.getRegions()) {
+    bool isMadeUp = !region.empty() && !region.front().empty();
     for (BlockArgument argument : region.getArguments())
       if (auto name = findName(statement, fragment, argument.getLoc()))
-        prototype.arguments.push_back(
-            {*name, region.getRegionNumber(), argument.getArgNumber()});
+        if (!isMadeUp || !operands.contains(statement.names[*name].id))
+          prototype.arguments.push_back(
+              {*name, region.getRegionNumber(), argument.getArgNumber()});
+  }
   return true;
 }
 

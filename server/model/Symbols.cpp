@@ -41,8 +41,7 @@ void tlsp::markSymbolDefinition(Statement &statement, StringRef text) {
       symbol->role = Name::Role::Definition;
     return;
   }
-  if (statement.opName.in(text).starts_with("\"") ||
-      !getDefinedSymbol(statement))
+  if (!getDefinedSymbol(statement))
     return;
   // Its id is that of its spelling, which may hold escapes.
   uint64_t id = *getDefinedSymbol(statement);

@@ -19,8 +19,14 @@ static bool isDotted(const Token &token) {
   return token.kind == TokenKind::Word && token.text.contains('.');
 }
 
-static bool isGenericName(const Token &token, const Lexer &rest) {
-  return token.kind == TokenKind::String && peek(rest).is('(');
+/// `"name"(%a, %b)`, but not `"name"(%a : type)`, which only PDL writes.
+static bool isGenericName(const Token &token, Lexer rest) {
+  if (token.kind != TokenKind::String || !rest.nextCode().is('('))
+    return false;
+  Token next = rest.nextCode();
+  while (next.kind == TokenKind::Value || next.is(','))
+    next = rest.nextCode();
+  return !next.is(':');
 }
 
 /// Given `%a`, skips `:2, %b =` and returns the token after it.

@@ -319,8 +319,17 @@ void Scanner::scanTail(Statement &statement, Offset begin, const Place &place) {
         names.back().kind = Name::Kind::Location;
       }
       break;
-    case TokenKind::Number:
     case TokenKind::String:
+      // The generic form of `@name`.
+      if (previous.is('=') &&
+          text.take_front(previous.begin).rtrim().ends_with("sym_name") &&
+          !location) {
+        names.push_back({token.range().shifted(-int64_t(begin)),
+                         getNameId(("@" + token.text).str())});
+        names.back().kind = Name::Kind::Symbol;
+      }
+      break;
+    case TokenKind::Number:
       break;
     default:
       addName(begin);

@@ -199,3 +199,46 @@ TEST(Problems, NestingPastTheLimitIsRefused) {
   ASSERT_EQ(problems.size(), 1u);
   EXPECT_THAT(problems[0].message, testing::HasSubstr("limit of 1000"));
 }
+
+TEST(Problems, AHalfTypedHeaderKeepsItsBody) {
+  expectProblems(R"(
+func.func @f(%a: tensor<4xf32>, %n«:»
+  %r = tensor.pad %a low[1] high[«%n»
+    ^bb0(%i: index):
+      tensor.yield %filler : f32
+    } : tensor<4xf32> to tensor<?xf32>
+  return
+}
+func.func @g() {
+  call @f() : () -> ()
+  return
+})",
+                 {"expected", "expected"});
+}
+
+TEST(Problems, NoneWhereAParserCountsResults) {
+  expectProblems(R"(
+func.func @f(%a: memref<4xf32>) {
+  %start = gpu.wait async
+  %done = gpu.memcpy async [%start] %a, %a : memref<4xf32>, memref<4xf32>
+  return
+})");
+}
+
+TEST(Problems, NoneForAnUnknownOpWhereOnlySomeOpsMayStand) {
+  expectProblems(R"(
+func.func @f(%t: tensor<4xf32>) {
+  %r = scf.forall (%i) in (4) shared_outs(%out = %t) -> tensor<4xf32> {
+    scf.forall.in_parallel {
+      vendor.gather %t into %out
+    }
+  }
+  return
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @main(%root: !transform.any_op {transform.consumed}) {
+    transform.vendor.tile %root
+    transform.yield
+  }
+})");
+}
