@@ -1,6 +1,7 @@
 #include "server/lsp/Offers.h"
 #include "server/ide/Actions.h"
 #include "server/lint/Linter.h"
+#include "server/lint/PublicSignature.h"
 #include "server/lsp/Diagnostics.h"
 #include "server/model/Document.h"
 #include "server/worker/Reports.h"
@@ -71,7 +72,7 @@ private:
   bool changesIn(Range part) const;
   Statement *findOpAtCursor() const;
   void addQuickFixes();
-  void addFixesOf(Finding finding);
+  void addFixesOf(Finding finding, bool isShown);
   void addCanonicalizations();
   void addCanonicalization(StringRef scope, const Twine &subject, Range part);
   void addIdeActions();
@@ -114,7 +115,8 @@ Statement *Lister::findOpAtCursor() const {
 void Lister::addQuickFixes() {
   Range near = lines.widenToLines(range);
   // On a later line of an op, its findings are still at hand.
-  if (Statement *op = findOpAtCursor(); op && op->bodies.empty())
+  Statement *op = findOpAtCursor();
+  if (op && op->bodies.empty())
     near.begin = std::min(near.begin, op->getBegin());
 
   std::vector<Finding> found;
@@ -134,17 +136,20 @@ void Lister::addQuickFixes() {
            std::tuple(!right.range.touches(range), right.range, right.severity);
   });
   for (Finding &finding : found)
-    addFixesOf(std::move(finding));
+    addFixesOf(std::move(finding), /*isShown=*/true);
+  if (auto action =
+          op ? findSignatureAction(request.document, *op) : std::nullopt)
+    addFixesOf(std::move(*action), /*isShown=*/false);
 }
 
-void Lister::addFixesOf(Finding finding) {
+void Lister::addFixesOf(Finding finding, bool isShown) {
   std::vector<Fix> fixes = std::exchange(finding.fixes, {});
   for (Fix &fix : fixes) {
     Finding alone{finding.rule, finding.severity, finding.range};
     alone.fixes = {fix};
     offers.push_back({fix.title, kinds::quickFix,
                       json::Object{{"fix", encodeBase64(serialize(alone))}},
-                      finding,
+                      isShown ? std::optional(finding) : std::nullopt,
                       &fix == &fixes.front() && fix.safe && fix.automatic});
   }
 }
@@ -184,7 +189,9 @@ void Lister::addIdeActions() {
       offers.push_back({.title = std::move(action.title),
                         .kind = action.kind,
                         .data = json::Object{{"ide", action.id}},
-                        .explains = action.id.empty() ? std::optional(action.offset) : std::nullopt});
+                        .explains = action.id.empty()
+                                        ? std::optional(action.offset)
+                                        : std::nullopt});
 }
 
 void Lister::addFileActions() {
