@@ -180,6 +180,8 @@ std::vector<Outcome> runBatch(const mlir::DialectRegistry &registry,
 }
 
 void printTexts(const Inputs &inputs, ArrayRef<Outcome> outcomes, bool echo) {
+  if (echo)
+    outs() << inputs.refusedText;
   bool endsLine = true;
   for (auto [input, outcome] : zip(inputs.files, outcomes)) {
     bool echoes = echo && outcome.text.empty() && !outcome.changed;

@@ -80,13 +80,15 @@ SharedProfile Finder::getProfile(StringRef path) {
 }
 
 void Finder::addStream(StringRef path, StringRef name) {
-  SharedProfile profile = getProfile(name);
-  if (!profile)
-    return;
-  Expected<std::string> content =
-      readSource(path, profile->settings.limits.fileMegabytes);
+  SharedProfile profile = getProfile(path == "-" ? name : ".");
+  Expected<std::string> content = readSource(
+      path, (profile ? profile->settings.limits : Limits()).fileMegabytes);
   if (!content)
     return fail(name + ": " + toString(content.takeError()));
+  if (!profile) {
+    inputs.refusedText += *content;
+    return;
+  }
   uint64_t size = content->size();
   inputs.files.push_back({name.str(), "", std::move(*content), size, profile});
 }

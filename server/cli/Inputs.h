@@ -32,6 +32,8 @@ struct Inputs {
   std::vector<Input> files;
   /// Some path or settings file could not be read, and stderr has been told.
   bool failed = false;
+  /// What came from a pipe, but has no settings to be worked on with.
+  std::string refusedText;
 
   std::vector<const Input *> getAll() const;
 };

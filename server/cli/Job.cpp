@@ -5,7 +5,9 @@
 #include "server/cli/Terminal.h"
 #include "server/edit/Diff.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -102,6 +104,10 @@ static long getPeakKilobytes() {
 void serveJobs(Channel &parent, Watch &watch,
                const mlir::DialectRegistry &registry, const Plugins &plugins,
                ArrayRef<const Input *> inputs, Task task) {
+  // A finding tells of a crash better than MLIR's last words do. A plugin's
+  // author may want to see what it prints.
+  if (plugins.dialectLibraries.empty() && plugins.passLibraries.empty())
+    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
   auto context = createContext(registry, plugins);
   if (!context) {
     std::string refusal =

@@ -27,10 +27,15 @@ std::vector<std::string> getArguments(int argc, char **argv) {
   std::vector<std::string> arguments;
   bool pastFlags = false;
   for (StringRef argument : ArrayRef(argv, argc).drop_front()) {
-    pastFlags |= argument == "--";
-    bool needsDash =
-        !pastFlags && is_contained(llvmStyleFlags, argument.split('=').first);
-    arguments.push_back((needsDash ? "-" : "") + argument.str());
+    // To CLI11, `--` would end the command's arguments, not its flags.
+    if (pastFlags && argument.starts_with("-") && argument != "-")
+      arguments.push_back("./" + argument.str());
+    else if (argument == "--")
+      pastFlags = true;
+    else if (is_contained(llvmStyleFlags, argument.split('=').first))
+      arguments.push_back("-" + argument.str());
+    else
+      arguments.push_back(argument.str());
   }
   std::reverse(arguments.begin(), arguments.end());
   return arguments;

@@ -21,8 +21,9 @@ config.test_exec_root = os.path.join(build, "test", "cli")
 config.test_format = lit.formats.ShTest(
     execute_external=True,
     preamble_commands=[
-        "rm -rf %t && mkdir -p %t && cd %t",
-        "if grep -q '^#--- ' %s; then split-file %s .; fi",
+        "rm -rf %t",
+        "if grep -q '^#--- ' %s; then split-file %s %t; fi",
+        "mkdir -p %t && cd %t",
     ],
 )
 
@@ -46,5 +47,5 @@ config.substitutions += [
     ("%{source}", os.path.join(here, "..", "..")),
 ]
 
-if params.get("packages"):
+if params.get("packages") == "1":
     config.available_features.add("packages")
