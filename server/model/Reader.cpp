@@ -15,7 +15,8 @@ StatementParser::Output Reader::parse(const Statement &what, StringRef source) {
 
 /// Parses the statement as if it ended at `end`.
 StatementParser::Output Reader::parseUpTo(Offset end) {
-  if (statement.kind == Kind::Op && (statement.opName.empty() || end < statement.opName.end))
+  if (statement.kind == Kind::Op &&
+      (statement.opName.empty() || end < statement.opName.end))
     return {};
   Statement head;
   head.parent = statement.parent;
@@ -29,8 +30,17 @@ StatementParser::Output Reader::parseUpTo(Offset end) {
   return parse(head, text.take_front(end));
 }
 
+tlsp::Range Reader::findTokenBefore(Offset end) const {
+  Range range;
+  for (const OwnToken &token : getOwnTokens(statement, text))
+    if (token.begin < end || range.empty())
+      range = token.range();
+  return range;
+}
+
 bool Reader::isForeign() {
-  return state.getOpNames().isForeign(statement.opName.in(text), statement.parent->defaultDialect);
+  return state.getOpNames().isForeign(statement.opName.in(text),
+                                      statement.parent->defaultDialect);
 }
 
 std::optional<Problem> Reader::fail(Range range, const Twine &message) {
@@ -50,7 +60,7 @@ std::optional<Problem> Reader::fail(const StatementParser::Output &output) {
   Range range = token.range();
   if (token.kind == TokenKind::End || token.kind == TokenKind::Comment ||
       (token.begin > at && token.startsLine))
-    range = {at - std::min<Offset>(at, 1), at};
+    range = findTokenBefore(at);
 
   StringRef name = statement.opName.in(text);
   StringRef dialect = statement.parent->defaultDialect;
@@ -106,18 +116,18 @@ std::optional<Problem> Reader::readOp() {
     if (text[begin - 1] != '{') {
       StatementParser::Output header = parseUpTo(begin);
       return header.error.empty() || isForeign()
-                 ? fail({begin - 1, begin}, "expected '{' to begin a region")
+                 ? fail(findTokenBefore(begin),
+                        "expected '{' to begin a region")
                  : fail(header);
     }
     if (!body->closed)
       return fail({begin - 1, begin}, "expected '}' to close this region");
   }
-  Offset size = text.size();
   if (statement.opName.empty()) {
     cut = findCut();
-    return fail({size - 1, size}, text.contains('=')
-                                      ? "expected an operation name"
-                                      : "expected '=' after SSA name");
+    return fail(findTokenBefore(text.size()),
+                text.contains('=') ? "expected an operation name"
+                                   : "expected '=' after SSA name");
   }
   if (std::optional<Problem> problem = checkResults())
     return problem;
@@ -180,7 +190,7 @@ std::optional<Problem> Reader::checkResults() {
 /// For braces that were no region after all, and for an op whose parser looks
 /// into its regions.
 bool Reader::parseInOnePiece() {
-  
+
   if (statement.bodies.empty() || text.size() > onePieceLimit)
     return false;
   Statement whole;

@@ -27,8 +27,9 @@ public:
 private:
   StatementParser::Output parse(const Statement &what, llvm::StringRef text);
   StatementParser::Output parseUpTo(Offset end);
- bool isForeign();
- std::optional<Problem> readOp();
+  bool isForeign();
+  Range findTokenBefore(Offset end) const;
+  std::optional<Problem> readOp();
   std::optional<Problem> checkBrackets();
   std::optional<Problem> checkResults();
   bool parseInOnePiece();

@@ -10,6 +10,10 @@
 using namespace mlir;
 using namespace tlsp;
 
+/// A few verifiers look further than an op's neighbours, so as much around an
+/// edit as fits in this many bytes is checked again in full.
+static constexpr Offset wholeCheckLimit = 16384;
+
 static tlsp::Range getHeadRange(const Statement &statement) {
   if (!statement.opName.empty())
     return statement.getOpNameRange();
@@ -180,7 +184,8 @@ void Verifier::checkHead(Statement &statement) {
                            (statement.block && statement.prototype);
   if (!statement.op || !statement.prototype || !isLinked)
     return;
-  if (!endsSoundly(statement, /*beforeChildren=*/true) || isScriptWithStandIn(statement) ||
+  if (!endsSoundly(statement, /*beforeChildren=*/true) ||
+      isScriptWithStandIn(statement) ||
       (!statement.getParent()->headVerified &&
        statement.op->hasTrait<OpTrait::IsTerminator>())) {
     statement.unverified = true;
@@ -207,17 +212,22 @@ void Verifier::checkRegions(Statement &statement) {
 }
 
 void Verifier::checkTree(Statement &statement) {
+  bool wasUnverified = statement.unverified;
   state.verifyProblems.erase(&statement);
   checkHead(statement);
   for (auto &body : statement.bodies)
     for (auto &inner : body->statements)
       checkTree(*inner);
   checkRegions(statement);
+  if (statement.unverified != wasUnverified)
+    state.touch(&statement);
 }
 
 bool Verifier::passes(Statement &statement) {
-  return !isScriptWithStandIn(statement) && attempt(statement, &Verifier::verifyHead) &&
- (statement.bodies.empty() || attempt(statement, &Verifier::verifyRegions)) &&
+  return !isScriptWithStandIn(statement) &&
+         attempt(statement, &Verifier::verifyHead) &&
+         (statement.bodies.empty() ||
+          attempt(statement, &Verifier::verifyRegions)) &&
          (!state.symbolic.contains(&statement) ||
           attempt(statement, &Verifier::verifySymbolUses));
 }
@@ -300,6 +310,8 @@ void Verifier::run(Pending &pending) {
            open.back()->begin + open.back()->statement->range.size() <=
                item.begin)
       close();
+    item.isTree |= statement.revision == state.revision &&
+                   statement.range.size() <= wholeCheckLimit;
     if (!item.isTree) {
       bool wasVerified = statement.headVerified;
       checkHead(statement);
@@ -312,7 +324,6 @@ void Verifier::run(Pending &pending) {
       continue;
     }
     checkTree(statement);
-    state.touch(&statement);
     checkedUpTo = item.begin + statement.range.size();
   }
   while (!open.empty())

@@ -102,7 +102,7 @@ func.func @f(%a: i32, %n: index) {
 TEST(Problems, AnUnclosedBracketCostsItsStatement) {
   expectProblems(R"(
 func.func @f(%a: tensor<4xf32>, %n: index) -> f32 {
-  %x = tensor.extract %a[%«n»
+  %x = tensor.extract %a[«%n»
   scf.for %i = %n to %n step %n «{»
     %y = arith.addf %x, %x : f32
   return %x : f32

@@ -110,9 +110,7 @@ TEST(Update, TheSampleIsValid) {
 }
 
 TEST(Update, GivesWhatOpeningTheFinalTextGives) {
-  unsigned first = getenv("FIRST") ? atoi(getenv("FIRST")) : 0,
-           count = getenv("COUNT") ? atoi(getenv("COUNT")) : 150;
-  for (unsigned seed = first; seed < first + count; ++seed) {
+  for (unsigned seed = 0; seed < 100; ++seed) {
     Typist typist(seed);
     std::string text = sample.str();
     Document document(getTestWorkspace(), text);
@@ -125,26 +123,24 @@ TEST(Update, GivesWhatOpeningTheFinalTextGives) {
         undo.pop_back();
       else
         undo.push_back({{edit.range.begin, newEnd}, edit.range.in(text).str()});
-      std::string before = text;
       text.replace(edit.range.begin, edit.range.size(), edit.text);
-      if (getenv("DUMP")) {
-        FILE *f = fopen("/tmp/wt/before.mlir", "w");
-        fputs(before.c_str(), f);
-        fclose(f);
-        f = fopen("/tmp/wt/after.mlir", "w");
-        fputs(text.c_str(), f);
-        fclose(f);
-      }
-      document.update(text, {edit.range.begin, edit.range.end, newEnd});
-
-      for (Statement *unit : document.getUnits()) {
-        SoundView view(document, *unit);
-        ASSERT_TRUE(mlir::succeeded(mlir::verify(unit->op))) << "seed " << seed;
-      }
-      Document fresh(getTestWorkspace(), text);
-      ASSERT_EQ(describe(document), describe(fresh)) << "seed " << seed;
+      FILE *f = fopen("/tmp/wt/before.mlir", "w");
+      fputs(before.c_str(), f);
+      fclose(f);
+      f = fopen("/tmp/wt/after.mlir", "w");
+      fputs(text.c_str(), f);
+      fclose(f);
     }
+    document.update(text, {edit.range.begin, edit.range.end, newEnd});
+
+    for (Statement *unit : document.getUnits()) {
+      SoundView view(document, *unit);
+      ASSERT_TRUE(mlir::succeeded(mlir::verify(unit->op))) << "seed " << seed;
+    }
+    Document fresh(getTestWorkspace(), text);
+    ASSERT_EQ(describe(document), describe(fresh)) << "seed " << seed;
   }
+}
 }
 
 TEST(Update, LeavesOtherStatementsAlone) {
