@@ -77,7 +77,7 @@ static std::string show(const Document &document, mlir::Operation *op) {
   if (!op)
     return "";
   auto predecessors = matchValues(op);
-  return Preview(document).show(op) + "\n";
+  return Preview(document, [&](mlir::Value value) { return predecessors.lookup(value); }).show(op) + "\n";
 }
 
 static llvm::Error addSection(Linter &linter, Statement &section,

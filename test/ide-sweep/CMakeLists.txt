@@ -1,0 +1,21 @@
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+
+function(add_ide_sweep test script directory)
+  add_test(NAME ${test} COMMAND Python3::Interpreter -B ${script}.py ${directory}
+           --server $<TARGET_FILE:tensor-lsp> --tools ${LLVM_TOOLS_BINARY_DIR} ${ARGN}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+endfunction()
+
+foreach(script navigation self_check same_ir file_check)
+  string(REPLACE "_" "-" name ${script})
+  add_ide_sweep(ide-${name} ${script} ${PROJECT_SOURCE_DIR}/test/cases/folds)
+endforeach()
+
+if(TENSOR_LSP_CORPUS)
+  add_ide_sweep(corpus-ide-navigation navigation ${TENSOR_LSP_CORPUS})
+  add_ide_sweep(corpus-ide-self-check self_check ${TENSOR_LSP_CORPUS}
+                --files 60 --max-bytes 6000)
+  add_ide_sweep(corpus-ide-same-ir same_ir ${TENSOR_LSP_CORPUS})
+  add_ide_sweep(corpus-ide-file-check file_check ${TENSOR_LSP_CORPUS})
+  add_ide_sweep(corpus-ide-coverage coverage ${TENSOR_LSP_CORPUS})
+endif()
