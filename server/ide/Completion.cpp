@@ -129,16 +129,21 @@ private:
 
   static bool isOurs(StringRef dialect) { return dialect == "tlsp"; }
 
-  ArrayRef<mlir::RegisteredOperationName> getRegisteredOps(StringRef dialect) {
-    if (dialect.empty() || isOurs(dialect) ||
-        !context.getOrLoadDialect(dialect))
-      return {};
-    return context.getRegisteredOperationsByDialect(dialect);
+  /// By name. MLIR's own look-up by dialect misses most of them.
+  std::vector<mlir::OperationName> getRegisteredOps(StringRef dialect) {
+    std::vector<mlir::OperationName> ops;
+    if (dialect.empty() || isOurs(dialect) || !context.getOrLoadDialect(dialect))
+      return ops;
+    for (mlir::OperationName op : context.getRegisteredOperations())
+      if (op.getDialectNamespace() == dialect)
+        ops.push_back(op);
+    llvm::sort(ops, [](mlir::OperationName a, mlir::OperationName b) { return a.getStringRef() < b.getStringRef(); });
+    return ops;
   }
 
   /// Those that start with `part` come first, then those that hold it.
   bool addOpsOf(StringRef dialect, StringRef part) {
-    ArrayRef<mlir::RegisteredOperationName> ops = getRegisteredOps(dialect);
+    std::vector<mlir::OperationName> ops = getRegisteredOps(dialect);
     for (bool atStart : {true, false})
       for (mlir::OperationName op : ops)
         if (atStart ? op.stripDialect().starts_with(part)

@@ -74,14 +74,23 @@ static void findCommentOrString(StringRef text, Offset offset, Cursor &cursor) {
                     (last.text.size() == 1 || !last.text.ends_with("\""));
 }
 
+/// The scanner may take a half-typed line for more of a broken statement above.
+static bool startsAnew(StringRef text, const Cursor &cursor) {
+  Offset begin = cursor.statement->getBegin(), word = cursor.word.begin;
+  size_t indent = getIndent(text, word).size();
+  return cursor.statement->state != Statement::State::Parsed &&
+         findLineStart(text, word) + indent == word &&
+         indent <= getIndent(text, begin).size();
+}
+
 Cursor tlsp::readCursor(const Document &document, Offset offset) {
   StringRef text = document.getText();
   Cursor cursor{findWord(text, offset)};
   cursor.typed = text.slice(cursor.word.begin, offset);
   findCommentOrString(text, offset, cursor);
   findStatement(document, cursor);
-  if (cursor.statement)
-    cursor.before = getOwnTokens(document, *cursor.statement);
+  if (cursor.statement && startsAnew(text, cursor)) cursor.statement = nullptr;
+ if (cursor.statement) cursor.before = getOwnTokens(document, *cursor.statement);
   llvm::erase_if(cursor.before, [&](const Token &token) {
     return token.end() > cursor.word.begin;
   });

@@ -67,9 +67,7 @@ public:
           facts.find(statement.op->getResult(0)))
         writeValue(statement.op->getResult(0));
       writeChange(statement);
-      add("Generic form:");
-      add(toCodeBlock(
-          Preview(document).show(statement.op, Preview::Form::GenericShell)));
+      writeGenericForm(statement.op);
     }
     if (doc && !doc->description.empty())
       add("---\n\n" + doc->description.str());
@@ -80,6 +78,14 @@ public:
 private:
   void add(std::string paragraph) {
     paragraphs.push_back(std::move(paragraph));
+  }
+
+  void writeGenericForm(mlir::Operation *op) {
+    constexpr size_t maxSize = 4000;
+    if (!mayPrintWithin(op, maxSize * 10, /*nested=*/false))
+      return add("Its generic form is too large to show.");
+    add("Generic form:");
+    add(toCodeBlock(shorten(Preview(document).show(op, Preview::Form::GenericShell), maxSize)));
   }
 
   void writeValueName(NameRef name, NameRef definition) {

@@ -131,10 +131,8 @@ llvm::Expected<PassPreview> tlsp::previewPipeline(Linter &linter,
   }
   if (!anyRan && !firstFailure.empty())
     return llvm::createStringError(firstFailure);
-  uint64_t megabytes = linter.settings.limits.printedMegabytes;
-  if (preview.text.size() > megabytes << 20)
-    return llvm::createStringError("the preview is larger than its limit of " +
-                                   llvm::Twine(megabytes) + " MB");
+  if (preview.text.size() > linter.settings.limits.printedMegabytes << 20)
+    return makeTooLargeError(linter.settings.limits);
   preview.diff = formatHunks(diffTexts(*preview.before, preview.text));
   return preview;
 }

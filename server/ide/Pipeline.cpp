@@ -134,6 +134,10 @@ static llvm::Error checkPasses(mlir::OpPassManager &passes, StringRef pipeline,
              : llvm::Error::success();
 }
 
+llvm::Error tlsp::makeTooLargeError(const Limits &limits) {
+  return llvm::createStringError("the result would print as more than limits.printedMegabytes (" + llvm::Twine(limits.printedMegabytes) + " MB)");
+}
+
 mlir::Operation *tlsp::getTopModule(Statement &section) {
   mlir::Block &body = section.op->getRegion(0).front();
   return llvm::hasSingleElement(body) && mlir::isa<mlir::ModuleOp>(body.front())
@@ -173,6 +177,8 @@ llvm::Expected<PipelineResult> tlsp::runPipeline(Document &document,
       });
   if (mlir::failed(passes.run(*result.module)))
     return llvm::createStringError("the pipeline failed" + failure);
+  if (!mayPrintWithin(*result.module, limits.printedMegabytes << 20, /*nested=*/true))
+    return makeTooLargeError(limits);
   return result;
 }
 

@@ -26,6 +26,8 @@ llvm::Expected<PipelineResult> runPipeline(Document &document,
                                            llvm::StringRef pipeline,
                                            const Limits &limits);
 
+llvm::Error makeTooLargeError(const Limits &limits);
+
 /// As mlir-opt has it: a section's only module is not wrapped in another.
 mlir::Operation *getTopModule(Statement &section);
 

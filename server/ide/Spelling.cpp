@@ -33,7 +33,7 @@ std::string tlsp::squeeze(StringRef text, size_t maxSize) {
 
 /// Stops counting at the limit, so aliases that double each other cost nothing.
 template <typename Element>
-static bool hasFewParts(Element element, int &budget) {
+static bool hasFewParts(Element element, int64_t &budget) {
   if (--budget >= 0)
     element.walkImmediateSubElements(
         [&](mlir::Attribute part) { hasFewParts(part, budget); },
@@ -45,7 +45,7 @@ template <typename Element>
 static std::string spellElement(Element element) {
   constexpr int maxElements = 32;
   constexpr size_t maxSize = 1000;
-  int maxParts = 2000;
+  int64_t maxParts = 2000;
   if (!hasFewParts(element, maxParts))
     return "…";
   mlir::AsmState state(
@@ -61,6 +61,20 @@ std::string tlsp::spellBriefly(mlir::Type type) { return spellElement(type); }
 
 std::string tlsp::spellBriefly(mlir::Attribute attribute) {
   return spellElement(attribute);
+}
+
+bool tlsp::mayPrintWithin(mlir::Operation *op, uint64_t maxBytes, bool nested) {
+  constexpr uint64_t bytesPerPart = 4;
+  int64_t budget = maxBytes / bytesPerPart;
+  auto add = [&](mlir::Operation *each) {
+    hasFewParts(each->getAttrDictionary(), budget);
+    for (mlir::Type type : each->getOperandTypes())
+      hasFewParts(type, budget);
+    for (mlir::Type type : each->getResultTypes())
+      hasFewParts(type, budget);
+  };
+  nested ? op->walk(add) : add(op);
+  return budget >= 0;
 }
 
 std::string tlsp::count(size_t number, StringRef noun) {

@@ -3,8 +3,7 @@
 #ifndef TENSOR_LSP_SERVER_IDE_SPELLING_H
 #define TENSOR_LSP_SERVER_IDE_SPELLING_H
 
-#include "mlir/IR/Attributes.h"
-#include "mlir/IR/Types.h"
+#include "mlir/IR/Operation.h"
 #include <string>
 
 namespace tlsp {
@@ -17,6 +16,10 @@ std::string squeeze(llvm::StringRef text, size_t maxSize);
 /// Weights are elided, and what would be too long to print is "…".
 std::string spellBriefly(mlir::Type type);
 std::string spellBriefly(mlir::Attribute attribute);
+
+/// False if the attributes and types of `op`, and with `nested` of the ops in it,
+/// would surely print as more than `maxBytes`. It prints nothing to find out.
+bool mayPrintWithin(mlir::Operation *op, uint64_t maxBytes, bool nested);
 
 /// "1 cast" or "2 casts".
 std::string count(size_t number, llvm::StringRef noun);

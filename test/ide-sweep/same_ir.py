@@ -32,8 +32,7 @@ def compare(sweep, action, source, changed, expected):
 def check_format(sweep, source, expected):
     with sweep.open(source) as buffer:
         formatted = source.edited(buffer.request("formatting", options=OPTIONS))
-    if formatted.text.split() != source.text.split() and \
-            [each[0] for each in formatted.tokens()] != [each[0] for each in source.tokens()]:
+    if [each[0] for each in formatted.tokens()] != [each[0] for each in source.tokens()]:
         sweep.fail("format changes a token", source)
     if "".join(formatted.text.split()) != "".join(source.text.split()):
         sweep.fail("format changes more than white space", source)

@@ -4,6 +4,7 @@ import argparse
 import bisect
 import collections
 import contextlib
+import itertools
 import pathlib
 import random
 import re
@@ -12,7 +13,7 @@ import sys
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "test" / "protocol"))
-from client import Client, ServerError  # noqa: E402, F401
+from client import Buffer, Client, ServerError  # noqa: E402, F401
 
 TOKEN = re.compile(r'//.*|@?"(?:[^"\\\n]|\\.)*"|[%^#!][\w$.-]+(?:#\d+)?|@?[\w$.]+|\S')
 
@@ -70,6 +71,7 @@ class Sweep:
         self.options = parser.parse_args()
         self.counts = collections.Counter()
         self.failures = 0
+        self.versions = itertools.count(1)
         self.client = Client([self.options.server])
         self.client.initialize()
 
@@ -81,7 +83,10 @@ class Sweep:
 
     @contextlib.contextmanager
     def open(self, source):
-        buffer = self.client.open(source.text, source.path.as_uri())
+        buffer = Buffer(self.client, source.path.as_uri(), source.text)
+        # A version of its own tells its diagnostics from those of the last opening.
+        buffer.version = next(self.versions)
+        self.client.write(buffer.encode_open())
         yield buffer
         buffer.close()
         self.client.inbox.clear()

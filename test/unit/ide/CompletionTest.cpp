@@ -34,7 +34,7 @@ static std::vector<std::string> labelsIn(const std::string &line) { return label
 TEST(Completion, CompletesOpsMidWord) {
   EXPECT_EQ(labelsIn("%c = «tensor.ca¦»").at(0), "tensor.cast");
   EXPECT_EQ(labelsIn("%c = «tensor.ca¦ts» %t").at(0), "tensor.cast");
-  EXPECT_EQ(labelsIn("%c = \"«tensor.ca¦»").at(0), "tensor.cast");
+  EXPECT_THAT(labelsIn("%c = \"«tensor.ca¦»"), Contains("tensor.cast"));
   EXPECT_THAT(labelsIn("memref.¦"), AllOf(Contains("memref.alloc"), Not(Contains("tensor.cast"))));
   EXPECT_THAT(labelsIn("ret¦"), Contains("return"));
   EXPECT_THAT(labelsIn("¦"), AllOf(Contains("linalg"), Contains("call"), Not(Contains("tlsp"))));

@@ -81,10 +81,10 @@ TEST(Hover, BlamesTheCastsOwnTypes) {
   EXPECT_THAT(hoverInCase("memref-ignored-operands.mlir", "%open_table ="),
               Not(HasSubstr("survive")));
   EXPECT_THAT(hover(R"(
-func.func @f(%x: memref<?xf32>, %i: index) -> f32 {
-  %four = ¦memref.cast %x : memref<?xf32> to memref<4xf32>
-  %first = memref.load %four[%i] : memref<4xf32>
-  return %first : f32
+func.func @f(%x: tensor<?xf32>) -> tensor<4xf32> {
+  %four = ¦tensor.cast %x : tensor<?xf32> to tensor<4xf32>
+  %e = math.exp %four : tensor<4xf32>
+  return %e : tensor<4xf32>
 })"), HasSubstr("adds a run-time check"));
 }
 
