@@ -160,8 +160,7 @@ private:
     if (!isUnknown)
       return;
     cursor.body->owner->getSection().walk([&](Statement &statement) {
-      if (statement.state == Statement::State::Foreign &&
-          &statement != cursor.statement)
+      if (statement.state == Statement::State::Foreign && !statement.getOpNameRange().touches(cursor.word))
         add(Kind::Op,
             statement.getOpNameRange().in(document.getText()).trim('"'));
     });

@@ -13,12 +13,12 @@ using namespace tlsp;
 using llvm::ArrayRef;
 using llvm::StringRef;
 
-static constexpr StringRef localScopeFlag = "mlir-print-local-scope";
+static constexpr StringRef localScopeFlag = "mlir-print-local-scope", unregisteredFlag = "allow-unregistered-dialect";
 
 bool tlsp::canWriteChecks(const RunLine &line) {
   static constexpr StringRef understood[] = {"split-input-file",
                                              "verify-diagnostics",
-                                             "allow-unregistered-dialect",
+                                             unregisteredFlag,
                                              "verify-each",
                                              "verify-roundtrip",
                                              "mlir-disable-threading",
@@ -156,6 +156,21 @@ static std::vector<std::string> describeFunction(const Document &document,
   return makeCheckLines(lines.take_front(size), run.checkPrefix);
 }
 
+/// Unless the RUN line says otherwise, its tool knows the dialects that we do not,
+/// and may fold or print their ops in its own way. mlir-opt may know `test`.
+static bool isPredictable(const Document &document, Statement &section, const RunLine &line) {
+  bool allowsUnknown = llvm::is_contained(line.otherFlags, unregisteredFlag);
+  bool predictable = llvm::none_of(document.getProblems(), [&](const Problem &problem) {
+    return section.getRange().contains(problem.range);
+  });
+  section.walk([&](Statement &statement) {
+    predictable &= statement.state == Statement::State::Parsed;
+    if (statement.op && !statement.op->isRegistered())
+      predictable &= allowsUnknown && statement.op->getName().getDialectNamespace() != "test";
+  });
+  return predictable;
+}
+
 /// With its line, if nothing else is on that.
 static Range widenForRemoval(StringRef text, Range comment) {
   Offset begin = text.take_front(comment.begin).rtrim(" \t").size();
@@ -168,13 +183,7 @@ llvm::Expected<std::vector<TextEdit>>
 tlsp::writeChecks(Linter &linter, Statement &function, const RunLine &line) {
   Document &document = linter.document;
   Statement &section = function.getSection();
-  bool isSound = true;
-  section.walk([&](Statement &statement) {
-    isSound &= statement.state == Statement::State::Parsed;
-  });
-  for (const Problem &problem : document.getProblems())
-    isSound &= !section.getRange().contains(problem.range);
-  if (!isSound)
+  if (!isPredictable(document, section, line))
     return llvm::createStringError(
         "this chunk has errors or unknown ops, so its output is not known");
 

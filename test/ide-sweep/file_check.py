@@ -47,7 +47,7 @@ def check_function(sweep, source, buffer, index, passes):
     elif printed.returncode != 0:
         sweep.counts["mlir-opt rejects the chunk"] += 1
     else:
-        sweep.fail("FileCheck", source, f"{passes} {verdict.stderr}")
+        sweep.fail("FileCheck", source, [passes, *verdict.stderr.splitlines()[:2]])
 
 
 def main():

@@ -18,7 +18,8 @@ def describe(sweep, source):
                              "--mlir-print-op-generic", text=source.text).stdout
     with sweep.open(source) as buffer:
         errors = errors_in(buffer.published())
-    return {"IR": SUFFIX.sub("", printed), "the errors": len(errors)}
+    return {"IR": SUFFIX.sub("", printed),
+            "the errors": [error["range"]["start"]["line"] for error in errors]}
 
 
 def compare(sweep, action, source, changed, expected):
@@ -26,7 +27,7 @@ def compare(sweep, action, source, changed, expected):
     sweep.counts[f"{action}: files that mlir-opt could judge"] += "module" in expected["IR"]
     for aspect, value in describe(sweep, changed).items():
         if value != expected[aspect]:
-            sweep.fail(f"{action} changes {aspect}", source)
+            sweep.fail(f"{action} changes {aspect}", source, value if aspect != "IR" else "")
 
 
 def check_format(sweep, source, expected):

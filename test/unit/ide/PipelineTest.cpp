@@ -101,4 +101,5 @@ TEST(FileCheck, WritesNothingFromAGuess) {
   EXPECT_EQ(writeChecks("// RUN: my-opt %s --my-pass | FileCheck %s\n" + repeated.str()), "not offered");
   EXPECT_THAT(writeChecks("// RUN: mlir-opt %s --cse | FileCheck %s\nacme.op\n" + repeated.str()),
               HasSubstr("unknown ops"));
+  EXPECT_THAT(writeChecks("// RUN: my-opt %s --cse | FileCheck %s\n\"acme.op\"() : () -> ()\n" + repeated.str()), HasSubstr("unknown ops"));
 }
