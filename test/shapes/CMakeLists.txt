@@ -5,3 +5,10 @@ add_test(NAME folds-against-runner
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/compare_folds.py
           --tensor-lsp $<TARGET_FILE:tensor-lsp>
           --tools ${LLVM_TOOLS_BINARY_DIR} --runtime ${RUNNER_UTILS})
+
+if(TENSOR_LSP_CORPUS)
+  add_test(NAME corpus-casts
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/count_casts.py
+            --tensor-lsp $<TARGET_FILE:tensor-lsp>
+            --tools ${LLVM_TOOLS_BINARY_DIR} ${TENSOR_LSP_CORPUS})
+endif()

@@ -1,0 +1,18 @@
+#ifndef TENSOR_LSP_SERVER_LINT_SYMBOLREVISION_H
+#define TENSOR_LSP_SERVER_LINT_SYMBOLREVISION_H
+
+#include "llvm/ADT/ArrayRef.h"
+
+namespace tlsp {
+
+class Document;
+
+/// Changes with every edit of a function that defines or mentions one of these
+/// symbols, given by `Name::id`. A report that followed only their calls into
+/// other units holds for as long as this does.
+uint64_t getSymbolRevision(const Document &document,
+                           llvm::ArrayRef<uint64_t> symbols);
+
+} // namespace tlsp
+
+#endif
