@@ -56,6 +56,8 @@ struct Attempt {
   llvm::SmallPtrSet<mlir::Operation *, 4> edited;
   /// The operands that got a replacement, with their owners.
   llvm::SmallVector<std::pair<mlir::Operation *, mlir::Value>, 4> swaps;
+  /// Ops that may have lost a user to an edit in place; they may be gone.
+  llvm::SmallVector<mlir::Operation *, 4> released;
   /// The casts that we put after replacements of the wrong type.
   llvm::SmallVector<mlir::Operation *, 0> castsBack;
   /// Some replacement has a type that no cast can mend.

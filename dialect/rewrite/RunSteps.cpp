@@ -70,17 +70,20 @@ bool Run::tryFold(Operation *op) {
 }
 
 void Run::tryPatterns(Operation *op) {
+  // A guard's redo takes the turn of its pattern; if it fails, the rest go on.
+  SmallPtrSet<const Pattern *, 16> tried;
   auto canApply = [&](const Pattern &pattern) {
+    if (redo || !tried.insert(&pattern).second)
+      return false;
     const PatternLibrary::Entry &entry =
         library.lookup(op->getName(), &pattern);
     return begin(RewriteKind::Pattern, entry.name, entry.guards);
   };
   auto onFailure = [&](const Pattern &) { abandon(); };
-  if (failed(library.getApplicator().matchAndRewrite(op, rewriter, canApply,
-                                                     onFailure))) {
-    tryRedo(op);
-    return;
-  }
+  while (failed(library.getApplicator().matchAndRewrite(op, rewriter, canApply,
+                                                        onFailure)))
+    if (!redo || tryRedo(op))
+      return;
   completeShapes();
   commit();
 }

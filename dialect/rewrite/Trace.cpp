@@ -170,6 +170,12 @@ void Trace::findCauses(const Attempt &attempt, Step &step) const {
         add(cause);
   };
   addFrom(attempt.root.op);
+  // Patterns on an op with a body look at what it yields, and at what is used.
+  if (root != histories.end() && step.casts.empty() &&
+      attempt.rewrite.origin->getNumRegions()) {
+    add(root->second.lostUseBy);
+    add(root->second.yieldChangedBy);
+  }
   for (const Snapshot::Operand &operand : attempt.root.operands)
     if (operand.producer && !attempt.reads(operand.value))
       addFrom(operand.producer);
@@ -190,9 +196,17 @@ void Trace::remember(const Attempt &attempt) {
     histories[op] = {.writtenBy = index};
   for (Operation *op : attempt.edited)
     histories[op].writtenBy = index;
+  if (!attempt.getRootRemoval())
+    histories[attempt.root.op].writtenBy = index;
+  for (Operation *op : attempt.released)
+    if (attempt.draft.getOrigin(op) && op->use_empty())
+      histories[op].lostUseBy = index;
   for (auto [op, value] : attempt.swaps)
-    if (attempt.draft.getOrigin(op))
+    if (attempt.draft.getOrigin(op)) {
       histories[op].swaps.emplace_back(value, index);
+      if (op->hasTrait<OpTrait::IsTerminator>())
+        histories[op->getParentOp()].yieldChangedBy = index;
+    }
   for (const Snapshot::Operand &operand : attempt.root.operands)
     if (operand.producer && !attempt.reads(operand.value) &&
         attempt.draft.getOrigin(operand.producer))
@@ -203,14 +217,14 @@ void Trace::record(const Attempt &attempt) {
   Step step{attempt.rewrite, !attempt.root.original};
   step.touched = findTouched(attempt);
   RewriteKind kind = attempt.rewrite.kind;
-  if (kind != RewriteKind::Regions)
-    findCauses(attempt, step);
   if (kind == RewriteKind::Pattern || kind == RewriteKind::Fold) {
     step.casts = findCastFolds(attempt);
     step.gainsShape = gainsShape(attempt, step.casts);
     step.makesConstant = makesConstant(attempt);
     step.reordersOperands = reordersOperands(attempt);
   }
+  if (kind != RewriteKind::Regions)
+    findCauses(attempt, step);
   steps.push_back(std::move(step));
   remember(attempt);
 }

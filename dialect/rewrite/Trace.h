@@ -19,6 +19,7 @@ private:
     /// The last step that made the op or changed it in place.
     std::optional<unsigned> writtenBy;
     std::optional<unsigned> lostUseBy;
+    std::optional<unsigned> yieldChangedBy;
     /// The steps that swapped values into its operands.
     llvm::SmallVector<std::pair<mlir::Value, unsigned>, 1> swaps;
   };

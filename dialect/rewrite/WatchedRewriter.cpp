@@ -20,6 +20,7 @@ Attempt WatchedRewriter::finish(const Rewrite &rewrite, const Snapshot &root) {
                   draft.takeChanges(rewrite.origin),
                   std::exchange(edited, {}),
                   std::exchange(swaps, {}),
+                  std::exchange(released, {}),
                   std::exchange(castsBack, {}),
                   std::exchange(typeMismatch, {})};
   newWriter = nullptr;
@@ -65,10 +66,19 @@ void WatchedRewriter::replaceOp(Operation *op, Operation *newOp) {
   replaceOp(op, newOp->getResults());
 }
 
+void WatchedRewriter::startOpModification(Operation *op) {
+  if (swappingIn)
+    return;
+  for (Value operand : op->getOperands())
+    if (operand)
+      released.push_back(operand.getDefiningOp());
+}
+
 void WatchedRewriter::replaceAllUsesWith(Value from, Value to) {
   draft.noteReplaced(from, to);
   if (from == to)
     return;
+  released.push_back(from.getDefiningOp());
   swappingIn = to;
   PatternRewriter::replaceAllUsesWith(from, to);
   swappingIn = {};

@@ -18,6 +18,7 @@ public:
 
   void replaceOp(mlir::Operation *op, mlir::ValueRange values) override;
   void replaceOp(mlir::Operation *op, mlir::Operation *newOp) override;
+  void startOpModification(mlir::Operation *op) override;
   using PatternRewriter::replaceAllUsesWith;
   void replaceAllUsesWith(mlir::Value from, mlir::Value to) override;
 
@@ -45,6 +46,7 @@ private:
   mlir::Operation *newWriter = nullptr;
   llvm::SmallPtrSet<mlir::Operation *, 4> edited;
   llvm::SmallVector<std::pair<mlir::Operation *, mlir::Value>, 4> swaps;
+  llvm::SmallVector<mlir::Operation *, 4> released;
   llvm::SmallVector<mlir::Operation *, 0> castsBack;
   std::string typeMismatch;
 };
