@@ -134,12 +134,12 @@ private:
     mlir::Operation *op = value.getDefiningOp();
     if (!fact.constant.empty() &&
         !definesConstant(*Document::getDefinition(value).statement))
-      add("It folds to " + toCodeSpan(fact.constant) + ", a constant" +
+      add("Its value folds to " + toCodeSpan(fact.constant) +
           noteIfOurs(fact.constantIsOurs) + ".");
     else if (!fact.replacement.empty())
       add("It is replaced by " + toCodeSpan(fact.replacement) + ".");
-    else if (fact.erased && value.use_empty())
-      add("It is unused, so canonicalization removes it.");
+    else if (fact.erased)
+      add(value.use_empty() ? "It is unused, so canonicalization removes it." : "Canonicalization leaves it without a use, and removes it.");
     if (!fact.remarks.empty())
       add("- " + llvm::join(fact.remarks, "\n- "));
     if (!isCast(op))

@@ -64,7 +64,9 @@ matchValues(mlir::Operation *root) {
           mlir::Operation *original = statement ? statement->op : nullptr;
           if (!original || sameKind != (original->getName() == op->getName()))
             return;
-          match(op->getResults(), original->getResults());
+          // What lowering puts inside a new loop is not the op's result.
+if (sameKind || op == root || Document::getStatement(op->getParentOp()->getLoc()) != statement)
+match(op->getResults(), original->getResults());
           for (auto [region, old] :
                llvm::zip(op->getRegions(), original->getRegions()))
             for (auto [block, oldBlock] : llvm::zip(region, old))

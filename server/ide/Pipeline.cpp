@@ -121,17 +121,14 @@ static llvm::Error refuseOutsideEffects(mlir::Operation *module) {
   return refuseOutsideEffects(named);
 }
 
-static llvm::Error checkPasses(mlir::OpPassManager &passes, StringRef pipeline,
-                               mlir::Operation *module) {
+static llvm::Error checkPasses(mlir::OpPassManager &passes, mlir::Operation *module) {
   // Printing spells out the passes of the named pipelines.
-  std::string expanded = pipeline.str() + " ";
+  std::string expanded;
   llvm::raw_string_ostream stream(expanded);
   passes.printAsTextualPipeline(stream);
   if (llvm::Error error = refuseOutsideEffects(expanded))
     return error;
-  return StringRef(expanded).contains("transform")
-             ? refuseOutsideEffects(module)
-             : llvm::Error::success();
+  return refuseOutsideEffects(module);
 }
 
 llvm::Error tlsp::makeTooLargeError(const Limits &limits) {
@@ -160,7 +157,7 @@ llvm::Expected<PipelineResult> tlsp::runPipeline(Document &document,
                            mlir::PassManager::Nesting::Implicit);
   if (llvm::Error error = parsePipeline(pipeline, passes))
     return error;
-  if (llvm::Error error = checkPasses(passes, pipeline, section.op))
+  if (llvm::Error error = checkPasses(passes, section.op))
     return error;
 
   PipelineResult result{getTopModule(section)->clone()};
