@@ -156,17 +156,23 @@ class Benchmark:
 
     def run_requests(self) -> None:
         columns = [(shape, lines) for shape in SHAPES for lines in (1000, LARGE)]
-        rows: dict[str, list[str]] = {}
+        rows: dict[str, dict[tuple[str, int], list[float]]] = {}
         for shape, lines in columns:
             with Session(self.ours, make_text(shape, lines)) as session:
                 session.settle()
                 for method, params in session.list_requests().items():
-                    samples = session.requests(method, params, 4 * self.repeats, budget_ms=600)
-                    rows.setdefault(method, []).append(spread(samples))
+                    samples = session.requests(method, params, 30 * self.repeats, budget_ms=400)
+                    name = method.removeprefix("textDocument/")
+                    rows.setdefault(name, {})[shape, lines] = samples
         print_head("Requests, once fold results are in (ms)", "Request",
                    *(f"{lines:,} lines, {shape}" for shape, lines in columns))
         for method, cells in rows.items():
-            print_row(f"`{method.removeprefix('textDocument/')}`", *cells)
+            print_row(f"`{method}`", *map(spread, cells.values()))
+        start_comparison("Requests by file size (ms)", "1,000 lines", f"{LARGE:,} lines")
+        for method in ("hover", "definition", "codeAction"):
+            for shape in SHAPES:
+                compare(f"`{method}`, {shape}", rows[method][shape, LARGE],
+                        rows[method][shape, 1000], 0.5)
 
     def run_burst(self) -> None:
         start_comparison("A burst of keys to errors and fold findings (ms)", "1 key", "100 keys")
@@ -207,7 +213,7 @@ def main() -> None:
     parser.add_argument("--corpus", type=pathlib.Path,
                         help="real models, listed in a MANIFEST.tsv; adds their rows")
     parser.add_argument("--repeats", type=int, default=6,
-                        help="samples for a row; slow rows take half, and fast ones four times")
+                        help="samples for a row; slow rows take half, and fast ones more")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as directory:
         benchmark = Benchmark(options, pathlib.Path(directory))

@@ -38,7 +38,7 @@ Expected<Rewritten> computeFix(Linter &linter, StringRef encoded) {
   return toRewritten(linter.computeFix(*finding, finding->fixes.front()));
 }
 
-Expected<Rewritten> compute(Linter &linter, const json::Object &data) {
+Expected<Rewritten> rewrite(Linter &linter, const json::Object &data) {
   if (std::optional<StringRef> fix = data.getString("fix"))
     return computeFix(linter, *fix);
   if (std::optional<StringRef> id = data.getString("ide"))
@@ -51,6 +51,15 @@ Expected<Rewritten> compute(Linter &linter, const json::Object &data) {
   if (!begin || !end)
     return makeUnknownAction();
   return linter.canonicalize({Offset(*begin), Offset(*end)});
+}
+
+Expected<Rewritten> compute(Linter &linter, const json::Object &data) {
+  Expected<Rewritten> result = rewrite(linter, data);
+  if (result && !all_of(result->edits,
+                        [](auto &edit) { return json::isUTF8(edit.text); }))
+    return createStringError("this edit moves bytes that are not UTF-8, which "
+                             "LSP cannot carry; make it on the command line");
+  return result;
 }
 
 json::Value makeTraceCommand(const Request &request, const Offer &offer) {
@@ -148,8 +157,9 @@ void addCodeActions(Features &features, const Client &client) {
   features.handlers.push_back(
       {.method = "codeAction/resolve", .run = resolveAction, .forks = true});
   features.capabilities["codeActionProvider"] = json::Object{
-      {"codeActionKinds", json::Array{kinds::quickFix, kinds::rewrite, kinds::explain, kinds::fileCheck,
-                                      kinds::canonicalize, kinds::fixAll}},
+      {"codeActionKinds",
+       json::Array{kinds::quickFix, kinds::rewrite, kinds::explain,
+                   kinds::fileCheck, kinds::canonicalize, kinds::fixAll}},
       {"resolveProvider", true}};
 }
 

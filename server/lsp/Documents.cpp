@@ -64,10 +64,11 @@ void Documents::open(const Message &didOpen) {
   auto text = item ? didOpen.getText(*item) : std::nullopt;
   if (!text || !item->getString("uri"))
     return Logger::error("didOpen needs a uri and a text");
-  close(didOpen);
+  close(didOpen, /*clears=*/false);
   opened.push_back(std::make_unique<OpenDocument>(
       front, *item->getString("uri"),
-      EditedText(*text, didOpen.packet.get(), front.environment.client.encoding),
+      EditedText(*text, didOpen.packet.get(),
+                 front.environment.client.encoding),
       item->getInteger("version").value_or(0)));
 }
 
@@ -83,18 +84,19 @@ void Documents::change(const Message &didChange) {
     document->addChange(std::move(change));
 }
 
-void Documents::close(const Message &didClose) {
+void Documents::close(const Message &didClose, bool clears) {
   OpenDocument *document = find(findUri(didClose.params));
   if (!document)
     return;
-  document->close();
+  document->close(clears);
   std::erase_if(opened, [&](auto &each) { return each.get() == document; });
 }
 
 bool Documents::route(Message &request) {
   ArrayRef<Handler> handlers = front.environment.features.handlers;
-  const Handler *handler = find_if(
-      handlers, [&](const Handler &each) { return each.method == request.method; });
+  const Handler *handler = find_if(handlers, [&](const Handler &each) {
+    return each.method == request.method;
+  });
   if (handler == handlers.end())
     return false;
 
@@ -131,7 +133,8 @@ void Documents::cancel(Ticket ticket) {
 }
 
 void Documents::reconfigure(OpenDocument &document) {
-  if (document.reconfigure() && front.environment.client.takesDiagnosticRefresh())
+  if (document.reconfigure() &&
+      front.environment.client.takesDiagnosticRefresh())
     front.transport.call("workspace/diagnostic/refresh", nullptr);
 }
 
@@ -155,7 +158,9 @@ void Documents::advance() {
   for (auto &document : getAll())
     if (document->needsWorker())
       waiting.push_back(document.get());
-  sort(waiting, [](auto *left, auto *right) { return left->lastUsed > right->lastUsed; });
+  sort(waiting, [](auto *left, auto *right) {
+    return left->lastUsed > right->lastUsed;
+  });
   for (OpenDocument *document : waiting)
     while (document->needsWorker() && makeRoom())
       document->startWorker();

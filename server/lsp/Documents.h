@@ -12,7 +12,8 @@ public:
 
   void open(const Message &didOpen);
   void change(const Message &didChange);
-  void close(const Message &didClose);
+  /// A document that is opened again without being closed is not cleared.
+  void close(const Message &didClose, bool clears = true);
   /// False if the method has no handler.
   bool route(Message &request);
   void cancel(Ticket ticket);

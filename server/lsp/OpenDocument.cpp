@@ -52,7 +52,7 @@ bool OpenDocument::reconfigure() {
   return true;
 }
 
-void OpenDocument::close() {
+void OpenDocument::close(bool clears) {
   stopWorker();
   for (auto &item : std::exchange(queue, {}))
     if (Job *job = std::get_if<Job>(&item))
@@ -60,7 +60,8 @@ void OpenDocument::close() {
                          "the document was closed");
     else
       version = std::get<0>(item).back().version;
-  publishOnly({});
+  if (clears)
+    publishOnly({});
 }
 
 bool OpenDocument::isBusy() const {
@@ -86,7 +87,8 @@ void OpenDocument::startWorker() {
   if (!child)
     return refuse(toString(child.takeError()));
   worker = std::move(*child);
-  worker->setMemoryLimit(getMemoryLimit(configuration->settings, text.getText().size()));
+  worker->setMemoryLimit(
+      getMemoryLimit(configuration->settings, text.getText().size()));
   stage = Stage::Opening;
   percentage = 100;
 }
@@ -196,22 +198,28 @@ void OpenDocument::applyChanges() {
   if (!worker)
     return;
   stage = Stage::Working;
-  worker->setMemoryLimit(getMemoryLimit(configuration->settings, text.getText().size()));
+  worker->setMemoryLimit(
+      getMemoryLimit(configuration->settings, text.getText().size()));
   worker->getChannel().post(
       Update{text.getText(), applied.change, *version, continues}.pack());
 }
 
 void OpenDocument::recover(const Casualty &casualty) {
-  lsp::Logger::info("the worker for {0} {1}", uri, casualty.cause);
-  bool isBlind = casualty.phase == Phase::Idle || any_of(casualties, [&](auto &known) { return casualty.repeats(known); });
+  bool isBlind =
+      casualty.phase == Phase::Idle ||
+      any_of(casualties, [&](auto &known) { return casualty.repeats(known); });
+  lsp::Logger::info("the worker for {0} {1}{2}", uri, casualty.cause,
+                    isBlind ? ", with no statement to blame" : "");
   if (!isBlind) {
     casualties.push_back(casualty);
   } else if (casualty.key == loadingPluginsKey) {
     loadsPlugins = false;
-    front.configurations.showError("a plugin " + casualty.cause +
-                                   " while it was loaded; going on without plugins");
+    front.configurations.showError(
+        "a plugin " + casualty.cause +
+        " while it was loaded; going on without plugins");
   } else {
-    bool namesOne = any_of(jobs, [&](Job &job) { return job.ticket == casualty.key; });
+    bool namesOne =
+        any_of(jobs, [&](Job &job) { return job.ticket == casualty.key; });
     for (const Job &job : jobs)
       if (!namesOne || job.ticket == casualty.key)
         front.replies.fail(job.ticket, ErrorCode::InternalError,
@@ -256,7 +264,8 @@ void OpenDocument::answerWithoutWorker(const Job &job) {
   if (handler.method == pullMethod)
     front.replies.finish(
         job.ticket,
-        Reply(json::Object{{"kind", "full"}, {"items", describeRefusal()}}).json);
+        Reply(json::Object{{"kind", "full"}, {"items", describeRefusal()}})
+            .json);
   else if (handler.forks)
     front.replies.fail(job.ticket, ErrorCode::RequestFailed, refusal);
   else
@@ -268,8 +277,9 @@ void OpenDocument::reportProgress() {
     return progress.reset();
   if (!progress && !front.environment.options.litTest &&
       front.environment.client.supports("window.workDoneProgress"))
-    progress.emplace(front.transport,
-                     ("Analysing " + sys::path::filename(path.empty() ? uri : path)).str());
+    progress.emplace(
+        front.transport,
+        ("Analysing " + sys::path::filename(path.empty() ? uri : path)).str());
   if (progress)
     progress->report(percentage % 100);
 }

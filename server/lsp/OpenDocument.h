@@ -32,8 +32,8 @@ public:
   void cancel(Ticket ticket);
   /// Starts afresh if its settings have changed, and then gives true.
   bool reconfigure();
-  /// Answers its requests, and clears its diagnostics.
-  void close();
+  /// Answers its requests, and may clear its diagnostics.
+  void close(bool clears);
 
   /// Passes on what the worker has sent, and gives the worker its next job.
   void advance();

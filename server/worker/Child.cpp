@@ -93,6 +93,8 @@ Expected<std::unique_ptr<Child>> Child::spawn(Body body) {
                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED)
     return fail();
+  // If it is ignored, as a parent of ours may have set it, no status is kept.
+  signal(SIGCHLD, SIG_DFL);
   auto *activity = new (shared) Activity;
   int sockets[2] = {-1, -1};
   bool connected = socketpair(AF_UNIX, SOCK_STREAM, 0, sockets) == 0;

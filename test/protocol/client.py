@@ -5,7 +5,7 @@ import os
 import select
 import subprocess
 import time
-from typing import Any, Callable, Optional, Sequence
+from typing import IO, Any, Callable, Optional, Sequence
 
 Json = Any
 
@@ -75,9 +75,10 @@ class Client:
 
     timeout = 120.0
 
-    def __init__(self, command: Sequence[str], cwd: Optional[str] = None) -> None:
+    def __init__(self, command: Sequence[str], cwd: Optional[str] = None,
+                 log: Optional[IO[bytes]] = None) -> None:
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                                        stderr=subprocess.DEVNULL, cwd=cwd, bufsize=0)
+                                        stderr=log or subprocess.DEVNULL, cwd=cwd, bufsize=0)
         self.inbox: list[Json] = []
         self.last_id = 0
         self.syncs_ranges = True

@@ -14,11 +14,22 @@ PROGRAM = os.environ["TENSOR_LSP"]
 CASES = pathlib.Path(__file__).resolve().parent.parent / "cases"
 
 
+def take_text(file):
+    file.seek(0)
+    text = file.read().decode(errors="replace")
+    file.seek(0)
+    file.truncate()
+    return text
+
+
 class ServerTest(unittest.TestCase):
     maxDiff = None
 
     def spawn(self, *flags, cwd=None):
-        return self.enterContext(Client([PROGRAM, *flags], cwd))
+        log = self.enterContext(tempfile.TemporaryFile())
+        client = self.enterContext(Client([PROGRAM, *flags], cwd, log))
+        client.take_log = functools.partial(take_text, log)
+        return client
 
     def start(self, *flags, capabilities=CAPABILITIES, **params):
         """An initialized server, which stops with the test."""

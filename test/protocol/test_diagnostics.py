@@ -108,6 +108,12 @@ class Actions(ServerTest):
         self.assertEqual(list(action["edit"]), ["changes"])
         self.assertIn(self.FOLDED, buffer.edited(action["edit"]))
 
+    def test_bytes_that_are_not_utf8_are_kept(self):
+        buffer = self.start().open(CAST.replace("importer", "caf\udce9"))
+        for action in self.actions_on_cast(buffer, only=["quickfix", "source"]):
+            with self.subTest(action["title"]):
+                self.assertIn("// from the caf\udce9\n", self.resolve(buffer, action))
+
     def test_scopes(self):
         buffer = self.start().open(copies(3))
 

@@ -1,6 +1,11 @@
-"""Seeded random editing. TYPING_STATES and TYPING_SEED make a longer or another run."""
+"""Seeded random editing.
+
+TYPING_STATES and TYPING_SEED make a longer or another run. TYPING_CORPUS names a directory of
+.mlir files whose functions are typed as well.
+"""
 
 import os
+import pathlib
 import random
 import re
 
@@ -11,6 +16,10 @@ STATES = int(os.environ.get("TYPING_STATES", 400))
 SEED = int(os.environ.get("TYPING_SEED", 1))
 FOLDERS = ("folds", "missed-cast", "failing-cast", "drops-attribute", "wrong-value", "parse-crash")
 TEXTS = [path.read_text() for folder in FOLDERS for path in sorted((CASES / folder).iterdir())]
+if corpus := os.environ.get("TYPING_CORPUS"):
+    for path in sorted(pathlib.Path(corpus).rglob("*.mlir")):
+        functions = re.findall(r"(?ms)^\w+\.func .*?^\}\n", path.read_text(errors="replace"))
+        TEXTS += [function for function in functions if len(function) < 1500][:3]
 SCRAPS = ["{", "}", "(", ")", '"', "\n", "//", "%", "?", " ", "é😀", "\n// -----\n", "x4", "^bb0:"]
 
 
@@ -46,6 +55,11 @@ def observe(buffer, positions):
 
 
 class Typing(ServerTest):
+    def check_no_crash_of_ours(self, client):
+        """The server survives these too, but only MLIR's are to be expected."""
+        self.assertNotIn("no statement to blame", client.take_log())
+        self.assertNotIn("the analysis crashed", str(client.inbox))
+
     def test_every_request_is_answered_while_functions_are_typed(self):
         rng = random.Random(SEED)
         buffer = self.start().open("")
@@ -61,6 +75,7 @@ class Typing(ServerTest):
                                     buffer.send("codeAction", range={"start": at, "end": at},
                                                 context={"diagnostics": []})]:
                         buffer.client.result(request)
+                    self.check_no_crash_of_ours(buffer.client)
                 buffer.client.inbox.clear()
                 if (states := states + 1) == STATES:
                     break
@@ -85,7 +100,6 @@ class Typing(ServerTest):
                 with self.subTest(before=before, after=buffer.text):
                     self.assertEqual(observe(buffer, positions),
                                      observe(fresh.open(buffer.text), positions))
-            buffer.close()
-            edited.request("workspace/symbol", {"query": ""})
+                    self.check_no_crash_of_ours(edited)
             edited.inbox.clear()
             fresh.inbox.clear()
