@@ -13,6 +13,8 @@ from mlir_text import (apply_edits, find_comments, find_unknown_statements, norm
 from tools import MlirOpt, TensorLsp, batch, decode, encode
 
 REQUIRED_SHARE = 0.98
+FIXABLE = {"foldable-cast", "needless-cast", "static-shape", "constant-result", "foldable-op",
+           "dead-code"}
 SAME = "same IR as mlir-opt"
 UNEXPLAINED = "other IR, for no reason given"
 
@@ -29,6 +31,7 @@ class Tally:
         self.counts = Counter()
         self.failures = defaultdict(list)
         self.verdicts = defaultdict(list)
+        self.unfixed = []
 
     def require(self, holds, failure, chunk, after, detail=""):
         if not holds:
@@ -51,6 +54,8 @@ class Tally:
             print(f"{len(names):7} {verdict} ({len(names) / compared:.2%})")
             if verdict != SAME:
                 print("".join(f"          {name}\n" for name in names), end="")
+        print(f"{len(self.unfixed):7} findings of fixable rules without a fix")
+        print("".join(f"          {case}\n" for case in self.unfixed), end="")
         for failure, cases in self.failures.items():
             print(f"{len(cases):7} FAILED: {failure}")
             print("".join(f"          {case}\n" for case in cases), end="")
@@ -62,7 +67,7 @@ def read_chunks(roots):
     for root in roots:
         for path in sorted(root.rglob("*.mlir")) if root.is_dir() else [root]:
             for index, text in enumerate(split_chunks(decode(path.read_bytes()))):
-                yield Chunk(f"{path.relative_to(root.parent)}#{index}", text)
+                yield Chunk(f"{path.parent.name}/{path.name}#{index}", text)
 
 
 def get_errors(findings):
@@ -74,6 +79,10 @@ def get_unknown_dialects(findings):
     return [re.search(r"[`'](\w+)[`']", hint)[1] for hint in hints]
 
 
+def describe(finding):
+    return f"{finding['rule']} at line {finding['range']['start']['line']}"
+
+
 def list_fixes(chunks, findings):
     """Gives a chunk, its findings, the text after one fix and a description of that fix."""
     for chunk, own in zip(chunks, findings):
@@ -82,8 +91,7 @@ def list_fixes(chunks, findings):
             edits = finding["fix"] and finding["fix"]["edits"]
             if edits and str(edits) not in seen:
                 seen.add(str(edits))
-                where = f"{finding['rule']} at line {finding['range']['start']['line']}"
-                yield chunk, own, apply_edits(chunk.text, edits), where
+                yield chunk, own, apply_edits(chunk.text, edits), describe(finding)
 
 
 def batch_fixes(fixes):
@@ -106,7 +114,7 @@ def judge(ours, theirs, findings, notes):
     if normalize(ours) == normalize(theirs):
         return SAME
     rules = {finding["rule"] for finding in findings}
-    if notes or "canonicalizer-fault" in rules:
+    if any("was left out" in note for note in notes) or "canonicalizer-fault" in rules:
         return "a rewrite is guarded"
     return "an attribute or encoding is kept" if "dropped-attribute" in rules else UNEXPLAINED
 
@@ -121,6 +129,18 @@ class Sweep:
         self.tally.require(find_comments(chunk.text) == find_comments(after),
                            f"{what} keeps every comment", chunk, after, detail)
 
+    def require_all_written(self, chunk, notes):
+        for note in notes:
+            self.tally.require("was left as it is" not in note or "canonicalization" in note,
+                               "every canonical function can be written", chunk, "", note)
+
+    def count_missing_fixes(self, chunks, findings):
+        for chunk, own in zip(chunks, findings):
+            for finding in own:
+                if finding["rule"] in FIXABLE and not (finding["fix"] and finding["fix"]["edits"]):
+                    self.tally.unfixed.append(f"{chunk.name} {describe(finding)}")
+                    self.tally.save(chunk, "")
+
     def sweep_canonicalize(self, chunks, findings):
         texts = [chunk.text for chunk in chunks]
         results, notes = self.tool.canonicalize(texts)
@@ -133,6 +153,7 @@ class Sweep:
         for index, (chunk, after) in enumerate(zip(chunks, results)):
             self.tally.require(ours[index], "canonicalize gives valid IR", chunk, after)
             self.require_comments("canonicalize", chunk, after)
+            self.require_all_written(chunk, notes[index])
             self.tally.require(again.get(after, after) == after,
                                "a second canonicalize changes nothing", chunk, after)
             verdict = judge(ours[index], printed[index] and theirs[index], findings[index],
@@ -148,6 +169,7 @@ class Sweep:
             errors = get_errors(own)
             self.tally.require(not errors, "no error on valid IR", chunk, "", next(iter(errors), ""))
         self.sweep_canonicalize(chunks, findings)
+        self.count_missing_fixes(chunks, findings)
         for fixes in batch_fixes(list_fixes(chunks, findings) if with_fixes else []):
             self.tally.counts["quick fixes in them"] += len(fixes)
             outputs = self.opt.run([after for _, _, after, _ in fixes], "-o", "-")
@@ -160,10 +182,14 @@ class Sweep:
         self.tally.counts["chunks that mlir-opt rejects"] += len(chunks)
         texts = [chunk.text for chunk in chunks]
         findings = self.tool.check(texts)
-        results = zip(chunks, findings, self.tool.canonicalize(texts)[0])
+        self.count_missing_fixes(chunks, findings)
+        results, notes = self.tool.canonicalize(texts)
+        for chunk, own in zip(chunks, notes):
+            self.require_all_written(chunk, own)
         self.check_changes("of these changed by canonicalize",
                            [(chunk, own, after, "canonicalize")
-                            for chunk, own, after in results if after != chunk.text])
+                            for chunk, own, after in zip(chunks, findings, results)
+                            if after != chunk.text])
         for fixes in batch_fixes(list_fixes(chunks, findings) if with_fixes else []):
             self.check_changes("quick fixes in these", fixes)
 
