@@ -2,6 +2,8 @@
 #include "dialect/ir/Foreign.h"
 #include "dialect/rewrite/Changes.h"
 #include "dialect/rewrite/Draft.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "server/edit/Printer.h"
 #include "server/model/Document.h"
 
 using namespace mlir;
@@ -73,6 +75,22 @@ static bool areAlike(Attribute a, Attribute b) {
   return spell(a) == spell(b);
 }
 
+/// A builder may spell out a default that the parser leaves out, or the other
+/// way round. Only the op's printer knows which values are defaults.
+static bool differOnlyInDefaults(Operation *a, Operation *b) {
+  auto own = dyn_cast_if_present<DictionaryAttr>(a->getPropertiesAsAttribute());
+  for (NamedAttribute attribute : getInherentAttributes(b))
+    if (Attribute value = own ? own.get(attribute.getName()) : Attribute();
+        value && value != attribute.getValue())
+      return false;
+  OwningOpRef<Operation *> blend = a->clone();
+  blend->copyProperties(b->getPropertiesStorage());
+  Anonymous anonymous;
+  PrintOptions options;
+  options.flags.skipRegions();
+  return printOp(a, anonymous, options) == printOp(*blend, anonymous, options);
+}
+
 bool tlsp::haveSameShell(Operation *a, Operation *b) {
   if (a->getName() != b->getName() ||
       a->getNumSuccessors() != b->getNumSuccessors() ||
@@ -86,5 +104,5 @@ bool tlsp::haveSameShell(Operation *a, Operation *b) {
   return !a->getPropertiesStorage() ||
          a->getName().compareOpProperties(a->getPropertiesStorage(),
                                           b->getPropertiesStorage()) ||
-         areAlike(a->getPropertiesAsAttribute(), b->getPropertiesAsAttribute());
+         areAlike(a->getPropertiesAsAttribute(), b->getPropertiesAsAttribute()) || differOnlyInDefaults(a, b);
 }

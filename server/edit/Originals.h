@@ -31,7 +31,7 @@ bool matchAll(A &&a, B &&b, Alike alike) {
 }
 
 /// Whether two ops are alike in all but their operands' identity, their
-/// successors' and what their regions hold.
+/// successors' and what their regions hold. `a` must verify.
 bool haveSameShell(mlir::Operation *a, mlir::Operation *b);
 
 } // namespace tlsp

@@ -21,11 +21,6 @@ namespace {
 /// `Whole` is for an op whose parser looks into its regions.
 enum class Form { Custom, Whole, Generic, GenericWithoutAliases };
 
-/// The merge takes the names of the old op from the author's text.
-struct Anonymous : Naming {
-  Spelling getSpelling(Value) override { return {}; }
-};
-
 /// A printed shell on one line, with a `bodyMark` for each region.
 struct Printed {
   std::string text;

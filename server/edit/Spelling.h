@@ -43,6 +43,11 @@ public:
   std::string suggestName(mlir::Value value);
 };
 
+/// Leaves all names to the printer.
+struct Anonymous : Naming {
+  Spelling getSpelling(mlir::Value) override { return {}; }
+};
+
 /// `%5` takes no suffix, and says nothing worth keeping.
 bool isNumbered(llvm::StringRef name);
 

@@ -195,7 +195,7 @@ class Sweep:
 
     def check_changes(self, what, changes):
         self.tally.counts[what] += len(changes)
-        later = self.tool.check([after for _, _, after, _ in changes], "syntax-error")
+        later = self.tool.check([after for _, _, after, _ in changes], "renamed-op")
         for (chunk, findings, after, where), new_findings in zip(changes, later):
             added = get_errors(new_findings) - get_errors(findings)
             self.tally.require(not added, "a change adds no error", chunk, after,
