@@ -24,9 +24,6 @@ public:
     if (!haveSameShell(op, original) || !findHoles() || !renameOperands() ||
         !renameSuccessors())
       return std::nullopt;
-    if (item.stays && context.draft.getOriginal(op) && shell.holes.empty() &&
-        areResultsSpeltAlike())
-      return std::move(shell);
     writeResults(context, item, shell);
     renameArguments();
     if (!item.stays)
@@ -39,12 +36,6 @@ private:
     range = range.shifted(source.getBegin());
     if (range.in(context.document.getText()) != text)
       shell.edits.push_back({range, std::move(text)});
-  }
-
-  bool areResultsSpeltAlike() const {
-    return matchAll(
-        op->getResults(), original->getResults(),
-        [&](Value a, Value b) { return context.names.isSpeltAs(a, b); });
   }
 
   SmallVector<Name *> findUses(Name::Kind kind) const {
@@ -150,6 +141,8 @@ bool Renaming::renameSuccessors() {
 }
 
 void Renaming::renameArguments() {
+  if (source.bodies.empty())
+    return;
   for (const Name &name : source.names) {
     auto was = dyn_cast_if_present<BlockArgument>(name.value);
     if (!was || name.role != Name::Role::Argument)
@@ -180,6 +173,10 @@ void tlsp::writeResults(const ShellContext &context, const Item &item,
                         Shell &shell) {
   tlsp::Range range;
   if (Statement *source = item.source) {
+    if (matchAll(
+            item.op->getResults(), source->op->getResults(),
+            [&](Value a, Value b) { return context.names.isSpeltAs(a, b); }))
+      return;
     // The author may leave results that nothing uses without names.
     if (source->opName.begin == 0 && source->op->getNumResults() > 0 &&
         llvm::all_of(item.op->getResults(),

@@ -26,7 +26,7 @@ def strip_comments(text):
     return STRING_OR_COMMENT.sub(lambda m: "" if m[0].startswith("//") else m[0], text)
 
 
-def normalize(generic):
+def normalize(generic, keep_unused=True):
     """Makes mlir-opt's generic form independent of names and of the order of constants.
 
     A use of a constant becomes its depth and value, so where it was hoisted to still counts.
@@ -45,7 +45,8 @@ def normalize(generic):
             return match[0]
         return names.setdefault(match[0], f"%{len(names) - len(constants)}")
 
-    return [STRING_OR_VALUE.sub(rename, line) for line in lines] + sorted(constants)
+    text = STRING_OR_VALUE.sub(rename, "\n".join(lines))
+    return text, sorted(constant for constant in constants if keep_unused or constant in text)
 
 
 def find_unknown_statements(text, dialects):

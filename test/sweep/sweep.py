@@ -108,15 +108,21 @@ def batch_fixes(fixes):
         del waiting[:len(group)]
 
 
-def judge(ours, theirs, findings, notes):
+def judge(chunk, ours, theirs, findings, notes):
     if not theirs:
         return "mlir-opt dies or gives invalid IR"
     if normalize(ours) == normalize(theirs):
         return SAME
+    if normalize(ours) == normalize(theirs, keep_unused=False):
+        return "mlir-opt leaves an unused constant, hoisted from a region that has no text"
     rules = {finding["rule"] for finding in findings}
     if any("was left out" in note for note in notes) or "canonicalizer-fault" in rules:
         return "a rewrite is guarded"
-    return "an attribute or encoding is kept" if "dropped-attribute" in rules else UNEXPLAINED
+    if "dropped-attribute" in rules:
+        return "an attribute or encoding is kept"
+    if "test" in get_unknown_dialects(findings) or '"test.' in chunk.text:
+        return "mlir-opt has LLVM's test dialect built in"
+    return UNEXPLAINED
 
 
 class Sweep:
@@ -147,17 +153,19 @@ class Sweep:
         changed = [after for before, after in zip(texts, results) if after != before]
         again = dict(zip(changed, self.tool.canonicalize(changed)[0]))
         self.tally.counts["of them changed by canonicalize"] += len(changed)
-        ours = self.opt.to_generic(results)
+        # Both sides go through the same printer, which drops a few defaults.
+        valid = self.opt.run(results)
+        ours = self.opt.to_generic(valid)
         printed = self.opt.run(texts, "--canonicalize")
         theirs = self.opt.to_generic(printed)
         for index, (chunk, after) in enumerate(zip(chunks, results)):
-            self.tally.require(ours[index], "canonicalize gives valid IR", chunk, after)
+            self.tally.require(valid[index], "canonicalize gives valid IR", chunk, after)
             self.require_comments("canonicalize", chunk, after)
             self.require_all_written(chunk, notes[index])
             self.tally.require(again.get(after, after) == after,
                                "a second canonicalize changes nothing", chunk, after)
-            verdict = judge(ours[index], printed[index] and theirs[index], findings[index],
-                            notes[index])
+            verdict = judge(chunk, ours[index], printed[index] and theirs[index],
+                            findings[index], notes[index])
             self.tally.verdicts[verdict].append(" ".join([chunk.name, *notes[index][:1]]))
             if verdict != SAME:
                 self.tally.save(chunk, after)
@@ -172,7 +180,7 @@ class Sweep:
         self.count_missing_fixes(chunks, findings)
         for fixes in batch_fixes(list_fixes(chunks, findings) if with_fixes else []):
             self.tally.counts["quick fixes in them"] += len(fixes)
-            outputs = self.opt.run([after for _, _, after, _ in fixes], "-o", "-")
+            outputs = self.opt.run([after for _, _, after, _ in fixes])
             for (chunk, _, after, where), output in zip(fixes, outputs):
                 self.tally.require(output, "a fix gives valid IR", chunk, after, where)
                 self.require_comments("a fix", chunk, after, where)
