@@ -35,6 +35,9 @@ public:
 
   std::string of(mlir::Attribute attribute);
   std::string of(mlir::Type type);
+  /// Stands for `dense<"0x...">`, without the parser reading or copying the
+  /// digits. It fails to parse unless they suit the type that follows.
+  std::string ofHexData(llvm::StringRef digits);
 };
 
 } // namespace tlsp

@@ -5,6 +5,8 @@
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/Interfaces/FoldInterfaces.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace mlir;
 using namespace tlsp;
 
@@ -51,6 +53,7 @@ struct KeepConstantsInside : DialectFoldInterface {
 
 thread_local std::vector<Attribute> directAttributes;
 thread_local std::vector<Type> directTypes;
+thread_local std::vector<StringRef> directHexData;
 } // namespace
 
 template <typename T>
@@ -59,6 +62,21 @@ static T findDirect(const std::vector<T> &table, StringRef spelling) {
   if (spelling.getAsInteger(10, index) || index >= table.size())
     return {};
   return table[index];
+}
+
+static Attribute decodeHexData(StringRef digits, Type type) {
+  auto shaped = dyn_cast_if_present<ShapedType>(type);
+  std::string bytes;
+  bool isSplat = false;
+  if (!shaped || !shaped.hasStaticShape() ||
+      !shaped.getElementType().isIntOrFloat() ||
+      llvm::endianness::native != llvm::endianness::little ||
+      digits.size() % 2 || !llvm::tryGetFromHex(digits, bytes) ||
+      !DenseElementsAttr::isValidRawBuffer(shaped, {bytes.data(), bytes.size()},
+                                           isSplat))
+    return {};
+  return DenseElementsAttr::getFromRawBuffer(shaped,
+                                             {bytes.data(), bytes.size()});
 }
 
 void StandInDialect::initialize() {
@@ -73,6 +91,8 @@ Attribute StandInDialect::parseAttribute(DialectAsmParser &parser,
   StringRef spelling = parser.getFullSymbolSpec();
   if (Attribute direct = findDirect(directAttributes, spelling))
     return direct;
+  if (StringRef index = spelling; index.consume_front("+"))
+    return decodeHexData(findDirect(directHexData, index), type);
   if (!type || isa<NoneType>(type))
     return ForeignAttr::get(getContext(), spelling);
   // Only MLIR's opaque attribute carries a type.
@@ -141,6 +161,7 @@ std::string tlsp::spell(Attribute attribute) {
 DirectSpelling::~DirectSpelling() {
   directAttributes.clear();
   directTypes.clear();
+  directHexData.clear();
 }
 
 std::string DirectSpelling::of(Attribute attribute) {
@@ -151,4 +172,9 @@ std::string DirectSpelling::of(Attribute attribute) {
 std::string DirectSpelling::of(Type type) {
   directTypes.push_back(type);
   return "!tlsp<" + std::to_string(directTypes.size() - 1) + ">";
+}
+
+std::string DirectSpelling::ofHexData(StringRef digits) {
+  directHexData.push_back(digits);
+  return "#tlsp<+" + std::to_string(directHexData.size() - 1) + ">";
 }

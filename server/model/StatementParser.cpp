@@ -123,11 +123,14 @@ StatementParser::Key StatementParser::computeKey(const Input &input,
 /// One run of MLIR's parser.
 class StatementParser::Job {
 public:
-  Job(StatementParser &parser, const Input &input, Range range)
-      : parser(parser), input(input), range(range), fragment(input.text) {}
+  Job(StatementParser &parser, const Input &input, Range range,
+      bool bypassWeights)
+      : parser(parser), input(input), range(range),
+        bypassWeights(bypassWeights), fragment(input.text) {}
 
   Output run(bool asValue, uint64_t key) {
     prototype->key = key;
+    prototype->serial = ++parser.parses;
     if (!defineAliases())
       return {};
     if (asValue)
@@ -188,9 +191,27 @@ private:
     fragment.copy({name.range.begin + 1, name.range.end});
   }
 
+  void addText(Range piece) {
+    StringRef open = "dense<", close = ">";
+    Lexer lexer(input.text, piece);
+    for (Token token;
+         bypassWeights && (token = lexer.next()).kind != TokenKind::End;) {
+      StringRef digits = token.text;
+      if (digits.size() < bulkSize || !digits.consume_front("\"0x") ||
+          !digits.consume_back("\"") ||
+          !input.text.slice(piece.begin, token.begin).ends_with(open) ||
+          !input.text.slice(token.end(), piece.end).starts_with(close))
+        continue;
+      fragment.copy({piece.begin, Offset(token.begin - open.size())});
+      fragment.add(direct.ofHexData(digits));
+      piece.begin = token.end() + close.size();
+    }
+    fragment.copy(piece);
+  }
+
   void addOwnText() {
     forEachPiece(
-        input.statement, range, [&](Range piece) { fragment.copy(piece); },
+        input.statement, range, [&](Range piece) { addText(piece); },
         [&](const Name &name) { addName(name); },
         [&](unsigned body) { fragment.addHole(body); });
   }
@@ -270,6 +291,7 @@ private:
   StatementParser &parser;
   const Input &input;
   Range range;
+  bool bypassWeights;
   DirectSpelling direct;
   Fragment fragment;
   std::shared_ptr<Prototype> prototype = std::make_shared<Prototype>();
@@ -327,7 +349,12 @@ StatementParser::findOrParse(const Input &input, Range range, bool asValue) {
 
   Watch::Task task(workspace.watch, Phase::Parse, watchKey,
                    workspace.statementMs + range.size() / 1000);
-  Output output = Job(*this, input, range).run(asValue, watchKey);
+  bool mayHoldWeights = range.size() >= bulkSize;
+  Output output =
+      Job(*this, input, range, mayHoldWeights).run(asValue, watchKey);
+  if (mayHoldWeights && !output.prototype)
+    output = Job(*this, input, range, /*bypassWeights=*/false)
+                 .run(asValue, watchKey);
   if (output.prototype) {
     forgetUnused();
     prototypes.try_emplace(key, output.prototype);
@@ -341,5 +368,6 @@ void StatementParser::forgetUnused() {
   for (auto entry = prototypes.begin(); entry != prototypes.end(); ++entry)
     if (entry->second.use_count() == 1)
       prototypes.erase(entry);
-  forgetAt = prototypes.size() * 3 / 2 + spareLimit;
+  verified.clear();
+  forgetAt = prototypes.size() * 2 + spareLimit;
 }

@@ -3,6 +3,7 @@
 
 #include "server/model/OpNames.h"
 #include "server/model/Prototype.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallString.h"
 
 namespace mlir {
@@ -46,6 +47,10 @@ public:
 
   OpNames &getOpNames() { return opNames; }
 
+  /// What the verifier has passed, by the prototypes that it was made of. It is
+  /// forgotten along with them.
+  llvm::DenseSet<uint64_t> verified;
+
 private:
   using Key = std::pair<uint64_t, uint64_t>;
   class Job;
@@ -58,6 +63,7 @@ private:
   OpNames opNames;
   llvm::DenseMap<Key, std::shared_ptr<const Prototype>> prototypes;
   size_t forgetAt;
+  uint64_t parses = 0;
   llvm::SmallString<512> keyText;
   /// Attributes point into these for as long as the context lives.
   std::vector<std::shared_ptr<mlir::DialectResourceBlobManager>> blobManagers;

@@ -177,6 +177,40 @@ bool Verifier::endsSoundly(Statement &statement, bool beforeChildren) {
   return true;
 }
 
+/// Identifies all that the op's verifiers look at, if that is only the op and
+/// what is inside it. This holds for the ops that fill a model.
+static std::optional<uint64_t> getFingerprint(Statement &statement) {
+  Operation *op = statement.op;
+  StringRef dialect = op->getDialect() ? op->getDialect()->getNamespace() : "";
+  if (dialect != "arith" && dialect != "math" &&
+      (dialect != "linalg" || op->getNumRegions() == 0))
+    return std::nullopt;
+  // The other linalg ops with a body ask how its values are used.
+  if (!statement.bodies.empty() &&
+      op->getName().getStringRef() != "linalg.generic")
+    return std::nullopt;
+  llvm::hash_code hash = statement.prototype->serial;
+  for (auto &body : statement.bodies)
+    for (auto &inner : body->statements) {
+      if (!inner->prototype || !inner->bodies.empty() ||
+          (inner->op && inner->op->hasSuccessors()))
+        return std::nullopt;
+      hash = llvm::hash_combine(hash, inner->prototype->serial);
+    }
+  return hash;
+}
+
+bool Verifier::attemptOnce(Statement &statement, bool isHead) {
+  auto check = isHead ? &Verifier::verifyHead : &Verifier::verifyRegions;
+  std::optional<uint64_t> fingerprint = getFingerprint(statement);
+  if (!fingerprint)
+    return attempt(statement, check);
+  uint64_t key = llvm::hash_combine(*fingerprint, isHead) >> 1;
+  auto &verified = state.workspace.parser->verified;
+  return verified.contains(key) ||
+         (attempt(statement, check) && verified.insert(key).second);
+}
+
 void Verifier::checkHead(Statement &statement) {
   bool isLinked = !state.linkProblems.contains(&statement);
   statement.unverified = !isLinked;
@@ -191,7 +225,7 @@ void Verifier::checkHead(Statement &statement) {
     statement.unverified = true;
     return;
   }
-  if (!attempt(statement, &Verifier::verifyHead))
+  if (!attemptOnce(statement, /*isHead=*/true))
     return reject(statement);
   statement.headVerified = true;
   if (!state.symbolic.contains(&statement) ||
@@ -207,7 +241,7 @@ void Verifier::checkRegions(Statement &statement) {
     return;
   if (!endsSoundly(statement, /*beforeChildren=*/false))
     statement.unverified = true;
-  else if (!attempt(statement, &Verifier::verifyRegions))
+  else if (!attemptOnce(statement, /*isHead=*/false))
     reject(statement);
 }
 

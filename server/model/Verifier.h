@@ -32,6 +32,8 @@ private:
   /// Runs a check under watch. A failure leaves `failure` set.
   bool attempt(Statement &statement,
                mlir::LogicalResult (Verifier::*check)(Statement &));
+  /// The same, unless an op just like it has passed before.
+  bool attemptOnce(Statement &statement, bool isHead);
   void reject(Statement &statement);
 
   Document::State &state;

@@ -1,4 +1,5 @@
 #include "dialect/ir/Foreign.h"
+#include "mlir/AsmParser/AsmParser.h"
 #include "test/unit/Marked.h"
 #include "test/unit/TestWorkspace.h"
 #include <gmock/gmock.h>
@@ -79,4 +80,22 @@ TEST(Names, AResourceKeepsItsNameFromOneDocumentToTheNext) {
     EXPECT_EQ(spell(document.getStatementAt(0).op->getAttr("value")),
               "dense_resource<blob> : " + type);
   }
+}
+
+TEST(Names, LargeHexDataIsWhatMlirMakesOfIt) {
+  std::string data = "dense<\"0x";
+  for (int element = 0; element < 1024; ++element)
+    data += element % 3 ? "0000803F" : "000000c0";
+  std::string valid = data + "\"> : tensor<1024xf32>";
+  std::string text = "%w = arith.constant " + valid;
+  EXPECT_EQ(
+      Document(getTestWorkspace(), text).getStatementAt(0).op->getAttr("value"),
+      mlir::parseAttribute(valid, &getTestWorkspace().context));
+
+  text = "%w = arith.constant " + data + "\"> : tensor<1000xf32>";
+  std::vector<Problem> problems =
+      Document(getTestWorkspace(), text).getProblems();
+  ASSERT_EQ(problems.size(), 1u);
+  EXPECT_THAT(problems[0].message,
+              testing::HasSubstr("hex data size is invalid"));
 }
