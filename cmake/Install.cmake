@@ -53,6 +53,8 @@ set(CPACK_PACKAGE_CONTACT "The tensor-lsp maintainers")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# The search misses this one, which the loader reaches through a link.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm22)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmlir-22-dev, llvm-22-dev")
 set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)
