@@ -24,16 +24,16 @@ static bool mustEndBlock(Operation *op) {
          needsTerminator(*op->getBlock());
 }
 
+/// The answer does not depend on what another view has swapped already.
 static bool needsSwap(Statement &statement) {
   Operation *op = statement.op;
   if (!op || !statement.parent)
     return false;
-  if (!isStandIn(op))
-    return statement.unverified;
-  return statement.unverified || op->hasSuccessors() ||
-         mustEndBlock(op) != isa<StandInTerminatorOp>(op) ||
-         llvm::any_of(op->getRegions(),
-                      [](Region &r) { return !r.hasOneBlock(); });
+  return statement.unverified ||
+         (!statement.prototype &&
+          (mustEndBlock(op) || isa<StandInTerminatorOp>(op) ||
+           llvm::any_of(op->getRegions(),
+                        [](Region &r) { return !r.hasOneBlock(); })));
 }
 
 namespace {
@@ -240,7 +240,6 @@ SoundView::SoundView(Document &document, Statement &scope) {
   state.viewed.push_back(&scope);
   swaps.push_back({[&state] { state.viewed.pop_back(); }});
 
-  // What a view further in has swapped already must not be remembered as sound.
   auto [cached, isNew] = state.needingStandIns.try_emplace(&scope);
   if (isNew)
     scope.walk([&unsound = cached->second](Statement &statement) {
@@ -248,8 +247,7 @@ SoundView::SoundView(Document &document, Statement &scope) {
         unsound.push_back(&statement);
     });
   std::vector<Statement *> unsound = cached->second;
-  if (state.viewed.size() > 1)
-    state.needingStandIns.erase(&scope);
+
   if (unsound.empty())
     return;
   swaps.push_back({[&state] { state.symbolTables.emplace(); }});

@@ -124,23 +124,16 @@ TEST(Update, GivesWhatOpeningTheFinalTextGives) {
       else
         undo.push_back({{edit.range.begin, newEnd}, edit.range.in(text).str()});
       text.replace(edit.range.begin, edit.range.size(), edit.text);
-      FILE *f = fopen("/tmp/wt/before.mlir", "w");
-      fputs(before.c_str(), f);
-      fclose(f);
-      f = fopen("/tmp/wt/after.mlir", "w");
-      fputs(text.c_str(), f);
-      fclose(f);
-    }
-    document.update(text, {edit.range.begin, edit.range.end, newEnd});
+      document.update(text, {edit.range.begin, edit.range.end, newEnd});
 
-    for (Statement *unit : document.getUnits()) {
-      SoundView view(document, *unit);
-      ASSERT_TRUE(mlir::succeeded(mlir::verify(unit->op))) << "seed " << seed;
+      for (Statement *unit : document.getUnits()) {
+        SoundView view(document, *unit);
+        ASSERT_TRUE(mlir::succeeded(mlir::verify(unit->op))) << "seed " << seed;
+      }
+      Document fresh(getTestWorkspace(), text);
+      ASSERT_EQ(describe(document), describe(fresh)) << "seed " << seed;
     }
-    Document fresh(getTestWorkspace(), text);
-    ASSERT_EQ(describe(document), describe(fresh)) << "seed " << seed;
   }
-}
 }
 
 TEST(Update, LeavesOtherStatementsAlone) {
