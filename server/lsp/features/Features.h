@@ -47,6 +47,21 @@ llvm::Expected<Reply> inRange(const Request &request) {
   return run(request, *range);
 }
 
+/// Writes an object for each item, with the attributes that `write` gives it. A
+/// long list takes many times as long as a tree of `json::Value`s.
+template <typename Items, typename Write>
+void writeObjects(llvm::json::OStream &out, const Items &items, Write write) {
+  out.array([&] {
+    for (const auto &item : items)
+      out.object([&] { write(out, item); });
+  });
+}
+
+template <typename Items, typename Write>
+Reply streamObjects(const Items &items, Write write) {
+  return Reply::stream([&](llvm::json::OStream &out) { writeObjects(out, items, write); });
+}
+
 /// The request's reports, as features take them.
 inline auto getReports(const Request &request) {
   return [&request](const Statement &unit) { return request.findReport(unit); };

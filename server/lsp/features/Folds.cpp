@@ -19,39 +19,29 @@ static Expected<Reply> hover(const Request &request, Offset offset) {
 }
 
 static Expected<Reply> inlayHints(const Request &request, Range range) {
-  constexpr int typeKind = 1;
-  json::Array items;
-  for (const InlayHint &hint :
-       getInlayHints(request.document, getReports(request), range)) {
-    json::Object item{
-        {"position", request.toJson(hint.offset)},
-        {"label", toJsonString((hint.isType ? ": " : "is ") + hint.text)},
-        {"paddingLeft", !hint.isType}};
+  static constexpr int typeKind = 1;
+  return streamObjects(getInlayHints(request.document, getReports(request), range), [&](json::OStream &out, const InlayHint &hint) {
+    out.attribute("position", request.toJson(hint.offset));
+    out.attribute("label", toJsonString((hint.isType ? ": " : "is ") + hint.text));
     if (hint.isType)
-      item["kind"] = typeKind;
+      out.attribute("kind", typeKind);
+    else
+      out.attribute("paddingLeft", true);
     if (hint.isOurs)
-      item["tooltip"] =
-          "Found by tensor-lsp alone, not by MLIR's canonicalizer";
-    items.push_back(std::move(item));
-  }
-  return Reply(std::move(items));
+      out.attribute("tooltip", "Found by tensor-lsp alone, not by MLIR's canonicalizer");
+  });
 }
 
 static Expected<Reply> codeLenses(const Request &request) {
-  json::Array items;
-  for (const CodeLens &lens :
-       getCodeLenses(request.linter, getReports(request))) {
+  return streamObjects(getCodeLenses(request.linter, getReports(request)), [&](json::OStream &out, const CodeLens &lens) {
     json::Object argument;
     if (lens.pipeline.empty())
       argument["position"] = request.toJson(lens.range.begin);
     else
       argument["pipeline"] = toJsonString(lens.pipeline);
-    items.push_back(json::Object{
-        {"range", request.toJson(lens.range)},
-        {"command", makeCommand(request, lens.title, showPreviewCommand,
-                                std::move(argument))}});
-  }
-  return Reply(std::move(items));
+    request.write(out, "range", lens.range);
+    out.attribute("command", makeCommand(request, lens.title, showPreviewCommand, std::move(argument)));
+  });
 }
 
 void tlsp::addFolds(Features &features) {

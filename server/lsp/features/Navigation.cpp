@@ -42,21 +42,21 @@ static Expected<Reply> references(const Request &request, Offset offset) {
   const json::Value *wanted =
       findPath(request.params, "context.includeDeclaration");
   bool withDefinition = !wanted || wanted->getAsBoolean() != false;
-  json::Array locations;
-  for (const Reference &reference : findReferences(request.document, offset))
-    if (withDefinition || !reference.isDefinition)
-      locations.push_back(request.toLocation(reference.range));
-  return Reply(std::move(locations));
+  std::vector<Reference> found = findReferences(request.document, offset);
+  if (!withDefinition)
+    llvm::erase_if(found, [](const Reference &each) { return each.isDefinition; });
+  return streamObjects(found, [&](json::OStream &out, const Reference &each) {
+    out.attribute("uri", request.uri);
+    request.write(out, "range", each.range);
+  });
 }
 
 static Expected<Reply> highlight(const Request &request, Offset offset) {
-  constexpr int read = 2, write = 3;
-  json::Array highlights;
-  for (const Reference &reference : findOccurrences(request.document, offset))
-    highlights.push_back(
-        json::Object{{"range", request.toJson(reference.range)},
-                     {"kind", reference.isDefinition ? write : read}});
-  return Reply(std::move(highlights));
+  static constexpr int read = 2, write = 3;
+  return streamObjects(findOccurrences(request.document, offset), [&](json::OStream &out, const Reference &each) {
+    out.attribute("kind", each.isDefinition ? write : read);
+    request.write(out, "range", each.range);
+  });
 }
 
 static Expected<Reply> prepare(const Request &request, Offset offset) {

@@ -16,23 +16,17 @@ static int toSymbolKind(Symbol::Kind kind) {
   return kinds[size_t(kind)];
 }
 
-static json::Object toItem(const Request &request, const Symbol &symbol) {
-  return json::Object{{"name", toJsonString(symbol.name)},
-                      {"detail", toJsonString(symbol.detail)},
-                      {"kind", toSymbolKind(symbol.kind)},
-                      {"range", request.toJson(symbol.range)},
-                      {"selectionRange", request.toJson(symbol.nameRange)}};
-}
-
-static json::Array toTree(const Request &request, ArrayRef<Symbol> symbols) {
-  json::Array items;
-  for (const Symbol &symbol : symbols) {
-    json::Object item = toItem(request, symbol);
-    if (!symbol.children.empty())
-      item["children"] = toTree(request, symbol.children);
-    items.push_back(std::move(item));
-  }
-  return items;
+static void writeSymbol(json::OStream &out, const Request &request, const Symbol &symbol) {
+  out.attribute("name", toJsonString(symbol.name));
+  out.attribute("detail", toJsonString(symbol.detail));
+  out.attribute("kind", toSymbolKind(symbol.kind));
+  request.write(out, "range", symbol.range);
+  request.write(out, "selectionRange", symbol.nameRange);
+  if (symbol.children.empty())
+    return;
+  out.attributeBegin("children");
+  writeObjects(out, symbol.children, [&](json::OStream &, const Symbol &child) { writeSymbol(out, request, child); });
+  out.attributeEnd();
 }
 
 static json::Object toInformation(const Request &request, const Symbol &symbol,
@@ -47,7 +41,7 @@ static Expected<Reply> documentSymbols(const Request &request) {
   std::vector<Symbol> outline = getOutline(request.document);
   if (request.client.supports(
           "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport"))
-    return Reply(toTree(request, outline));
+    return streamObjects(outline, [&](json::OStream &out, const Symbol &symbol) { writeSymbol(out, request, symbol); });
   json::Array items;
   walkOutline(outline, [&](const Symbol &symbol, StringRef container) {
     items.push_back(toInformation(request, symbol, container, symbol.range));
@@ -71,17 +65,16 @@ static Expected<Reply> workspaceSymbols(const Request &request) {
   return Reply(std::move(items));
 }
 
-static json::Object toCallItem(const Request &request, const Symbol &symbol) {
-  json::Object item = toItem(request, symbol);
-  item["uri"] = request.uri.str();
-  return item;
+static void writeCallItem(json::OStream &out, const Request &request, const Symbol &symbol) {
+  out.attribute("uri", request.uri);
+  writeSymbol(out, request, symbol);
 }
 
 static Expected<Reply> prepareCalls(const Request &request, Offset offset) {
   std::optional<Symbol> function = findCallable(request.document, offset);
   if (!function)
     return Reply(nullptr);
-  return Reply(json::Array{toCallItem(request, *function)});
+  return streamObjects(ArrayRef(*function), [&](json::OStream &out, const Symbol &symbol) { writeCallItem(out, request, symbol); });
 }
 
 template <bool incoming>
@@ -90,17 +83,14 @@ static Expected<Reply> calls(const Request &request) {
       request.toOffset(findPath(request.params, "item.selectionRange.start"));
   if (!offset)
     return offset.takeError();
-  json::Array items;
   auto *find = incoming ? findIncomingCalls : findOutgoingCalls;
-  for (const Calls &each : find(request.document, *offset)) {
-    json::Array sites;
-    for (Range site : each.sites)
-      sites.push_back(request.toJson(site));
-    items.push_back(json::Object{
-        {incoming ? "from" : "to", toCallItem(request, each.function)},
-        {"fromRanges", std::move(sites)}});
-  }
-  return Reply(std::move(items));
+  return streamObjects(find(request.document, *offset), [&](json::OStream &out, const Calls &each) {
+    out.attributeObject(incoming ? "from" : "to", [&] { writeCallItem(out, request, each.function); });
+    out.attributeArray("fromRanges", [&] {
+      for (Range site : each.sites)
+        out.value(request.toJson(site));
+    });
+  });
 }
 
 static Expected<Reply> semanticTokens(const Request &request, Range range) {
@@ -127,20 +117,16 @@ static Expected<Reply> semanticTokens(const Request &request, Range range) {
 }
 
 static Expected<Reply> foldingRanges(const Request &request) {
-  json::Array items;
-  std::optional<uint32_t> lastLine;
-  for (const FoldingRange &fold : getFoldingRanges(request.document)) {
-    uint32_t line = request.lines.getLine(fold.range.begin);
-    if (std::exchange(lastLine, line) == line)
-      continue;
-    json::Object item{{"startLine", line},
-                      {"endLine", request.lines.getLine(fold.range.end)}};
+  std::vector<FoldingRange> folds = getFoldingRanges(request.document);
+  auto getLine = [&](const FoldingRange &fold) { return request.lines.getLine(fold.range.begin); };
+  // A line has one handle, which folds the outermost.
+  folds.erase(llvm::unique(folds, [&](const auto &a, const auto &b) { return getLine(a) == getLine(b); }), folds.end());
+  return streamObjects(folds, [&](json::OStream &out, const FoldingRange &fold) {
+    out.attribute("startLine", getLine(fold));
+    out.attribute("endLine", request.lines.getLine(fold.range.end));
     if (fold.kind != FoldingRange::Kind::Code)
-      item["kind"] =
-          fold.kind == FoldingRange::Kind::Comment ? "comment" : "region";
-    items.push_back(std::move(item));
-  }
-  return Reply(std::move(items));
+      out.attribute("kind", fold.kind == FoldingRange::Kind::Comment ? "comment" : "region");
+  });
 }
 
 static Expected<Reply> selectionRanges(const Request &request) {

@@ -16,41 +16,47 @@ static int toItemKind(CompletionItem::Kind kind) {
   return kinds[size_t(kind)];
 }
 
-static void addDocumentation(json::Object &item, StringRef opName) {
-  if (const OpDoc *doc = findOpDoc(opName))
-    item["documentation"] = toMarkup(doc->toMarkdown());
+static void writeItem(json::OStream &out, const Request &request, const Completions &completions, const CompletionItem &item) {
+  // The documentation of the others comes when the editor asks for it.
+  constexpr size_t maxDocumented = 10;
+  size_t index = &item - completions.items.data();
+  out.attribute("label", toJsonString(item.label));
+  out.attribute("kind", toItemKind(item.kind));
+  out.attribute("sortText", llvm::formatv("{0,0+4}", index).str());
+  out.attributeObject("textEdit", [&] {
+    request.write(out, "range", completions.range);
+    out.attribute("newText", toJsonString(item.label));
+  });
+  if (!item.detail.empty())
+    out.attribute("detail", toJsonString(item.detail));
+  const OpDoc *doc = item.opName.empty() ? nullptr : findOpDoc(item.opName);
+  if (!doc)
+    return;
+  out.attributeObject("data", [&] {
+    out.attribute("uri", request.uri);
+    out.attribute("op", doc->name);
+  });
+  if (index < maxDocumented)
+    out.attribute("documentation", toMarkup(doc->toMarkdown()));
 }
 
 static Expected<Reply> completion(const Request &request, Offset offset) {
-  // The documentation of the others comes when the editor asks for it.
-  constexpr size_t maxDocumented = 10;
   Completions completions = complete(request.document, offset);
-  json::Value range = request.toJson(completions.range);
-  json::Array items;
-  for (auto [index, each] : llvm::enumerate(completions.items)) {
-    json::Object item{
-        {"label", toJsonString(each.label)},
-        {"kind", toItemKind(each.kind)},
-        {"sortText", llvm::formatv("{0,0+4}", index).str()},
-        {"textEdit", json::Object{{"range", range},
-                                  {"newText", toJsonString(each.label)}}}};
-    if (!each.detail.empty())
-      item["detail"] = toJsonString(each.detail);
-    if (!each.opName.empty())
-      item["data"] =
-          json::Object{{"uri", request.uri.str()}, {"op", each.opName}};
-    if (index < maxDocumented && !each.opName.empty())
-      addDocumentation(item, each.opName);
-    items.push_back(std::move(item));
-  }
-  return Reply(json::Object{{"isIncomplete", completions.isIncomplete},
-                            {"items", std::move(items)}});
+  return Reply::stream([&](json::OStream &out) {
+    out.object([&] {
+      out.attribute("isIncomplete", completions.isIncomplete);
+      out.attributeArray("items", [&] {
+        for (const CompletionItem &item : completions.items)
+          out.object([&] { writeItem(out, request, completions, item); });
+      });
+    });
+  });
 }
 
 static Expected<Reply> resolveCompletion(const Request &request) {
   json::Object item = request.params;
-  if (const json::Value *op = findPath(request.params, "data.op"))
-    addDocumentation(item, op->getAsString().value_or(""));
+  if (const OpDoc *doc = findOpDoc(findString(item, "data.op").value_or("")))
+    item["documentation"] = toMarkup(doc->toMarkdown());
   return Reply(std::move(item));
 }
 
