@@ -52,9 +52,11 @@ class FeaturesTest(ServerTest):
 
     def test_symbols_and_calls(self):
         buffer = self.open()
-        self.assertEqual([each["name"] for each in buffer.request("documentSymbol")], ["größe", "f"])
+        outline = buffer.request("documentSymbol")
+        self.assertEqual([each["name"] for each in outline], ["größe", "f"])
         [found] = buffer.client.request("workspace/symbol", {"query": "gr"})
-        [item] = buffer.request("prepareCallHierarchy", position=found["location"]["range"]["start"])
+        at = found["location"]["range"]["start"]
+        [item] = buffer.request("prepareCallHierarchy", position=at)
         [call] = buffer.client.request("callHierarchy/incomingCalls", {"item": item})
         self.assertEqual(call["from"]["name"], "f")
         self.assertEqual(buffer.request("foldingRange"), [{"startLine": 2, "endLine": 6}])

@@ -16,7 +16,9 @@ static int toItemKind(CompletionItem::Kind kind) {
   return kinds[size_t(kind)];
 }
 
-static void writeItem(json::OStream &out, const Request &request, const Completions &completions, const CompletionItem &item) {
+static void writeItem(json::OStream &out, const Request &request,
+                      const Completions &completions,
+                      const CompletionItem &item) {
   // The documentation of the others comes when the editor asks for it.
   constexpr size_t maxDocumented = 10;
   size_t index = &item - completions.items.data();
@@ -95,7 +97,11 @@ static Expected<Reply> formatting(const Request &request, Range range) {
         maxWidth);
     style.useTabs = options->getBoolean("insertSpaces") == false;
   }
-  return Reply(request.toJson(format(request.document, range, style)));
+  return streamObjects(format(request.document, range, style),
+                       [&](json::OStream &out, const TextEdit &edit) {
+                         request.write(out, "range", edit.range);
+                         out.attribute("newText", edit.text);
+                       });
 }
 
 void tlsp::addTyping(Features &features) {
