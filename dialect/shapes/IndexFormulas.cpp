@@ -2,6 +2,7 @@
 // it that arithmetic on sizes does not wrap around.
 
 #include "dialect/shapes/Graph.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -87,6 +88,9 @@ Node *tlsp::defineIndex(Graph &graph, OpResult result) {
     return graph.get(Quantity::rank(op->getOperand(0)));
   if (auto metadata = dyn_cast<memref::ExtractStridedMetadataOp>(op))
     return defineMetadata(graph, metadata, result);
+  if (isa<arith::IndexCastOp>(op))
+    if (std::optional<int64_t> number = getConstantIntValue(op->getOperand(0)))
+      return graph.constant(*number);
   Node *formula = defineArithmetic(graph, op);
   Node *bounds = defineByValueBounds(graph, result, formula != nullptr);
   if (formula && bounds)

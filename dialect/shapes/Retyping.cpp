@@ -2,6 +2,7 @@
 #include "dialect/shapes/Ops.h"
 #include "dialect/shapes/ShapeAnalysis.h"
 #include "dialect/shapes/Types.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -23,6 +24,9 @@ static bool hasOneShape(Operation *op) {
 bool tlsp::canRetype(Operation *op) {
   if (op->hasTrait<OpTrait::IsTerminator>() || isShapeCast(op) ||
       isa<SymbolUserOpInterface, RegionBranchOpInterface, CallOpInterface>(op))
+    return false;
+  // A mask holds one op, and has no room for a cast back.
+  if (op->getParentOp()->getName().getStringRef() == "vector.mask")
     return false;
   static constexpr StringLiteral known[] = {"affine", "arith", "bufferization",
                                             "linalg", "math",  "memref",

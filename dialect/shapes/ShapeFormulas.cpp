@@ -7,6 +7,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Interfaces/IndexingMapOpInterface.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -123,7 +124,30 @@ static Node *defineReshapedSize(Graph &graph, OpResult result, unsigned dim) {
                     {graph.product(source, 0, from.getRank()), others});
 }
 
+/// In a structured op, all dimensions that one loop runs along have one size.
+static Node *defineLoopSize(Graph &graph, OpResult result, unsigned dim) {
+  auto op = dyn_cast<IndexingMapOpInterface>(result.getOwner());
+  auto writer = dyn_cast<DestinationStyleOpInterface>(result.getOwner());
+  if (!op || !writer || result.getResultNumber() >= writer.getNumDpsInits())
+    return nullptr;
+  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+  OpOperand *init = writer.getTiedOpOperand(result);
+  if (maps.size() != op->getNumOperands())
+    return nullptr;
+  AffineExpr loop = maps[init->getOperandNumber()].getResult(dim);
+  if (!isa<AffineDimExpr>(loop))
+    return nullptr;
+  SmallVector<Node *> equal{graph.size(init->get(), dim)};
+  for (auto [operand, map] : llvm::zip(op->getOperands(), maps))
+    if (std::optional<unsigned> along = map.getResultPosition(loop);
+        along && isTensorOrMemRef(operand.getType()))
+      equal.push_back(graph.size(operand, *along));
+  return graph.make(Operator::AllOf, equal);
+}
+
 Node *tlsp::defineSize(Graph &graph, OpResult result, unsigned dim) {
+  if (Node *same = defineLoopSize(graph, result, dim))
+    return same;
   if (Node *same = defineAsOperands(graph, Quantity::size(result, dim)))
     return same;
   if (auto sizes = getDynamicSizes(result.getOwner())) {

@@ -2,6 +2,7 @@
 #include "dialect/folds/EraseUnused.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "server/lint/Outcomes.h"
 #include "server/lint/OwnFolds.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -17,6 +18,12 @@ static bool readsOnlyConstants(Operation *op) {
   return llvm::all_of(op->getOperands(), [](Value operand) {
     return matchPattern(operand, m_Constant());
   });
+}
+
+/// An arith.constant holds no signed or unsigned integers.
+static bool canWrite(Type type) {
+  auto integer = dyn_cast<IntegerType>(getElementTypeOrSelf(type));
+  return !integer || integer.isSignless();
 }
 
 static void report(UnitContext &context, Value value, Attribute constant) {
@@ -46,7 +53,8 @@ void reportOwnConstants(UnitContext &context) {
       fact->constantIsOurs = true;
     }
     Operation *op = value.getDefiningOp();
-    if (readsOnlyConstants(op) && !context.isReported(op) && !op->use_empty())
+    if (readsOnlyConstants(op) && canWrite(value.getType()) &&
+        !context.isReported(op) && !op->use_empty())
       report(context, value, constant);
   }
 }

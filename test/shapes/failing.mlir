@@ -155,3 +155,29 @@ func.func @callee_result(%a: memref<6xf32>) -> tensor<4xf32> {
   %bad = tensor.cast %made : tensor<?xf32> to tensor<4xf32>
   return %bad : tensor<4xf32>
 }
+
+// -----
+
+// dim 0 of %sum is 6, but the cast needs 4
+func.func @loop_of_a_structured_op(%a: tensor<3x6xf32>, %init: tensor<?xf32>) -> tensor<4xf32> {
+  %sum = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (j)>],
+                         iterator_types = ["reduction", "parallel"]}
+      ins(%a : tensor<3x6xf32>) outs(%init : tensor<?xf32>) {
+  ^bb0(%item: f32, %sofar: f32):
+    %more = arith.addf %item, %sofar : f32
+    linalg.yield %more : f32
+  } -> tensor<?xf32>
+  %bad = tensor.cast %sum : tensor<?xf32> to tensor<4xf32>
+  return %bad : tensor<4xf32>
+}
+
+// -----
+
+// dim 0 of %filled is 6, but the cast needs 4
+func.func @converted_size(%item: f32) -> tensor<4xf32> {
+  %six = arith.constant 6 : i32
+  %size = arith.index_cast %six : i32 to index
+  %filled = tensor.splat %item[%size] : tensor<?xf32>
+  %bad = tensor.cast %filled : tensor<?xf32> to tensor<4xf32>
+  return %bad : tensor<4xf32>
+}

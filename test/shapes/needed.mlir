@@ -215,3 +215,11 @@ func.func @tosa_broadcasts(%a: tensor<1xf32>, %b: tensor<?xf32>) -> tensor<4xf32
   %four = tensor.cast %sum : tensor<?xf32> to tensor<4xf32>
   return %four : tensor<4xf32>
 }
+
+// -----
+
+func.func @masked(%a: tensor<8xf32>, %v: vector<16xf32>, %i: index, %on: vector<16xi1>) -> tensor<?xf32> {
+  %any = tensor.cast %a : tensor<8xf32> to tensor<?xf32>
+  %new = vector.mask %on { vector.transfer_write %v, %any[%i] : vector<16xf32>, tensor<?xf32> } : vector<16xi1> -> tensor<?xf32>
+  return %new : tensor<?xf32>
+}

@@ -187,6 +187,27 @@ TEST(FailingCast, ShowsWhereEachSizeCameFrom) {
                                  "%long: dim 0 of %long is 8"));
 }
 
+TEST(OwnShapes, EveryHintHasAFix) {
+  for (const std::string &text : readChunks("needed"))
+    EXPECT_THAT(
+        Linted(Linted(text, selecting({"static-shape"})).fixAll()).listRules(),
+        Not(Contains("static-shape")))
+        << text;
+}
+
+TEST(OwnConstants, WritesPoisonButNoSignedIntegers) {
+  Linted linted(R"mlir(
+func.func @f() -> (tensor<2xi1>, tensor<2xsi32>) {
+  %poison = ub.poison : tensor<2xf32>
+  %one = arith.constant dense<1.0> : tensor<2xf32>
+  %less = arith.cmpf olt, %poison, %one : tensor<2xf32>
+  %bits = tensor.bitcast %one : tensor<2xf32> to tensor<2xsi32>
+  return %less, %bits : tensor<2xi1>, tensor<2xsi32>
+})mlir");
+  EXPECT_THAT(linted.listRules(), ElementsAre("constant-result"));
+  EXPECT_THAT(linted.fix(), HasSubstr("%less = ub.poison : tensor<2xi1>"));
+}
+
 TEST(OwnShapes, SaysWhatEachOpenSizeIs) {
   Linted linted(R"mlir(
 func.func @f(%a: tensor<?x?xf32>, %rows: index, %c: i1) -> (tensor<?x?xf32>, tensor<?x?xf32>) {
