@@ -180,7 +180,7 @@ class Sweep:
         self.count_missing_fixes(chunks, findings)
         for fixes in batch_fixes(list_fixes(chunks, findings) if with_fixes else []):
             self.tally.counts["quick fixes in them"] += len(fixes)
-            outputs = self.opt.run([after for _, _, after, _ in fixes])
+            outputs = self.opt.verify([after for _, _, after, _ in fixes])
             for (chunk, _, after, where), output in zip(fixes, outputs):
                 self.tally.require(output, "a fix gives valid IR", chunk, after, where)
                 self.require_comments("a fix", chunk, after, where)

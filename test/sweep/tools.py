@@ -51,6 +51,10 @@ class MlirOpt:
     def to_generic(self, texts):
         return self.run(texts, "--mlir-print-op-generic", "--mlir-print-local-scope")
 
+    def verify(self, texts):
+        return self.run(texts, "--mlir-print-skip-regions", "--mlir-print-assume-verified",
+                        "--mlir-print-local-scope")
+
     def look_up(self, key):
         row = self.cache.execute("select output from outputs where key = ?", (key,)).fetchone()
         return row and row[0]
