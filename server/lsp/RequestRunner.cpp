@@ -13,6 +13,8 @@ constexpr unsigned maxDeaths = 40;
 /// for errors. In a large one they would not come in time.
 constexpr auto shortWait = 150ms;
 constexpr size_t smallDocumentBytes = 100 << 10;
+/// A request about more text than this would hold up the next keystroke.
+constexpr size_t longRequestBytes = 512 << 10;
 
 Clock::duration getShortWait(const WorkerState &state) {
   return state.document.getText().size() < smallDocumentBytes ? shortWait : 0ms;
@@ -22,6 +24,15 @@ std::optional<Range> findPlace(const Request &request) {
   if (auto offset = expectedToOptional(request.getOffset()))
     return Range{*offset, *offset};
   return expectedToOptional(request.getRange());
+}
+
+/// How many bytes a request is about.
+size_t measureSubject(const json::Object &params, std::optional<Range> place,
+                      const WorkerState &state) {
+  bool isAboutAll =
+      !place && params.get("textDocument") && !params.get("positions");
+  return isAboutAll ? state.document.getText().size()
+                    : place.value_or(Range()).size();
 }
 
 } // namespace
@@ -39,6 +50,9 @@ void RequestRunner::add(const Envelope &envelope) {
     request.awaited = state.setup.lines.widenToLines(*place);
   else if (handler.waitsFor != Handler::Folds::None)
     request.awaited = everywhere;
+  request.forks = handler.forks || (handler.method != pullMethod &&
+                                    measureSubject(request.params, place,
+                                                   state) > longRequestBytes);
   if (handler.method == pullMethod && state.client.takesDiagnosticRefresh())
     request.deadline = request.arrival + getShortWait(state);
 
@@ -77,7 +91,7 @@ bool RequestRunner::advance(Pending &request) {
       Clock::now() < request.deadline)
     return false;
   request.awaited.reset();
-  if (request.handler.forks)
+  if (request.forks)
     return request.fork ? collect(request) : startFork(request);
   run(request);
   return true;

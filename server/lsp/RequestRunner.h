@@ -39,6 +39,7 @@ private:
     /// From then on it runs without the folds.
     Clock::time_point deadline = Clock::time_point::max();
     std::optional<Range> awaited;
+    bool forks = false;
     Child *fork = nullptr;
     unsigned deaths = 0;
   };

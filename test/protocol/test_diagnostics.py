@@ -53,6 +53,12 @@ class Waves(ServerTest):
                                      "foldable-cast"))
 
 
+class LargeDocuments(ServerTest):
+    def test_a_request_about_all_of_one_is_answered_from_a_fork(self):
+        buffer = self.start().open("// padding\n" * 100_000 + CAST)
+        self.assertIn("rows", buffer.request("documentSymbol")[0]["name"])
+
+
 class Pull(ServerTest):
     def test_a_client_that_pulls_is_not_pushed_to(self):
         client = self.spawn()
