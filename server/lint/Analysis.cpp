@@ -29,18 +29,6 @@ static uint32_t countFoldedCasts(ArrayRef<Step> steps) {
   return casts.size();
 }
 
-static void observeValuesInside(Operation *root, const Draft &draft,
-                                Outcomes &outcomes) {
-  root->walk([&](Operation *op) {
-    for (Value result : op->getResults())
-      outcomes.observe(result, draft);
-    for (Region &region : op->getRegions())
-      for (Block &block : region)
-        for (Value argument : block.getArguments())
-          outcomes.observe(argument, draft);
-  });
-}
-
 /// The ops that were dead before anything folded.
 static SmallVector<Operation *> findUnusedOps(ArrayRef<Step> steps) {
   SmallVector<Operation *> ops;
@@ -73,7 +61,7 @@ static void foldUnusedOps(const Linter &linter, Statement &unit,
   if (std::optional run = llvm::expectedToOptional(
           traceAs(linter, unit, ~getKey(linter, unit), options)))
     for (Operation *op : unused)
-      observeValuesInside(op, run->draft, outcomes);
+      op->walk([&](Operation *inner) { outcomes.observe(inner, run->draft); });
 }
 
 static Expected<Canonicalized> observeRun(Linter &linter, Statement &unit,
@@ -88,7 +76,7 @@ static Expected<Canonicalized> observeRun(Linter &linter, Statement &unit,
   if (run && run->steps.empty()) {
     outcomes = {};
   } else if (run && withFacts) {
-    observeValuesInside(unit.op, run->draft, outcomes);
+
     foldUnusedOps(linter, unit, run->steps, outcomes);
   }
   return run;
@@ -128,8 +116,10 @@ analyzeInto(UnitReport &report, Linter &linter, Statement &unit, bool withFacts,
       return finding.rule == &rules::deadCode;
     });
   report.castsFolded = countFoldedCasts(run->steps);
-  report.opsBefore = countOpsInside(unit.op);
-  report.opsAfter = countOpsInside(run->draft.getRoot());
+  report.opsBefore = context.opCount;
+  if (withFacts)
+    report.opsAfter = run->steps.empty() ? context.opCount
+                                         : countOpsInside(run->draft.getRoot());
   if (inspect)
     inspect(context, report);
   return Error::success();

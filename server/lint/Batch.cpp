@@ -32,6 +32,12 @@ bool Batch::add(Statement &unit, Draft draft, unsigned fixed) {
   return true;
 }
 
+static void sortEdits(std::vector<TextEdit> &edits) {
+  llvm::sort(edits, [](const TextEdit &a, const TextEdit &b) {
+    return a.range < b.range;
+  });
+}
+
 /// Halves a group that fails its check, until the culprits stand alone.
 void Batch::accept(ArrayRef<Proposal> group) {
   std::vector<TextEdit> edits;
@@ -40,6 +46,7 @@ void Batch::accept(ArrayRef<Proposal> group) {
     append_range(edits, proposal.edits);
     drafts.push_back(&proposal.draft);
   }
+  sortEdits(edits);
   Error error = checkWatched(linter, edits, drafts);
   if (!error) {
     std::move(edits.begin(), edits.end(), std::back_inserter(result.edits));
@@ -57,6 +64,7 @@ void Batch::accept(ArrayRef<Proposal> group) {
 Rewritten Batch::finish() {
   if (!proposals.empty())
     accept(proposals);
+  sortEdits(result.edits);
   llvm::sort(result.leftOut, [](const Note &a, const Note &b) {
     return std::tie(a.range, a.message) < std::tie(b.range, b.message);
   });

@@ -9,6 +9,23 @@ using namespace mlir;
 
 namespace tlsp {
 
+/// A named linalg op, for one, has ops inside that nobody wrote.
+static bool hasText(Operation *op) {
+  Statement *statement = Document::getStatement(op);
+  return statement && statement->op == op;
+}
+
+void addCauses(RewriteSet &rewrites, ArrayRef<Step> steps) {
+  llvm::BitVector needed(steps.size());
+  for (unsigned index = steps.size(); index-- > 0;) {
+    if (!needed[index] && !rewrites.contains(steps[index].rewrite))
+      continue;
+    rewrites.insert(steps[index].rewrite);
+    for (unsigned cause : steps[index].causes)
+      needed[cause] = true;
+  }
+}
+
 SmallVector<Operation *> getInvolvedOps(const Step &step) {
   SmallVector<Operation *> ops(step.touched.begin(), step.touched.end());
   ops.push_back(step.rewrite.origin);
@@ -19,8 +36,9 @@ SmallVector<Operation *> getInvolvedOps(const Step &step) {
 }
 
 Causes::Causes(UnitContext &context)
-    : context(context), steps(context.canonicalized.steps),
+    : context(context), steps(context.canonicalized.steps), roots(steps.size()),
       ownCasts(steps.size()), hiding(steps.size()), claimed(steps.size()) {
+  findRoots();
   findOwnCasts();
   findHiding();
 }
@@ -39,10 +57,28 @@ const Rule *Causes::classify(const Step &step) {
   return step.gainsShape ? &rules::staticShape : &rules::foldableOp;
 }
 
-bool Causes::isRoot(const Step &step) const {
-  return !step.rootIsNew && llvm::none_of(step.causes, [&](unsigned cause) {
-    return classify(steps[cause]);
-  });
+/// The pass visits ops in the order of the text, so it has come back to one
+/// that lies before an op already rewritten, and only a change can have brought
+/// it back. That finds the causes that the trace does not see, such as a lost
+/// user.
+void Causes::findRoots() {
+  Offset reached = 0;
+  bool changedBranches = false;
+  for (auto [index, step] : llvm::enumerate(steps)) {
+    if (!classify(step))
+      continue;
+    Operation *op = step.rewrite.origin;
+    bool isHoisted = op->hasTrait<OpTrait::ConstantLike>();
+    Offset offset = getOffset(op);
+    bool isRevisit = (!isHoisted && offset < reached) ||
+                     (changedBranches && op->getNumSuccessors());
+    roots[index] =
+        !isRevisit && !step.rootIsNew && step.causes.empty() && hasText(op);
+    if (!isHoisted)
+      reached = std::max(reached, offset);
+    changedBranches |=
+        step.rewrite.kind == RewriteKind::Regions || op->getNumSuccessors();
+  }
 }
 
 /// Whether the step only joins a cast with what its causes put next to it.
@@ -109,7 +145,7 @@ void Causes::reportRoots(const Rule &rule,
                          function_ref<Wording(const Step &)> word) {
   for (auto [index, step] : llvm::enumerate(steps)) {
     Operation *op = step.rewrite.origin;
-    if (classify(step) != &rule || !isRoot(step) || claimed[index] ||
+    if (!roots[index] || classify(step) != &rule || claimed[index] ||
         hiding[index] || !reported.insert(op).second)
       continue;
     Wording wording = word(step);

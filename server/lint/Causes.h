@@ -9,6 +9,8 @@
 
 namespace tlsp {
 
+class RewriteSet;
+
 /// Get it from `UnitContext::getShared`, once the ops are protected.
 class Causes {
 public:
@@ -35,19 +37,22 @@ public:
   Fix describeFix(llvm::ArrayRef<unsigned> goals, std::string title) const;
 
 private:
-  bool isRoot(const Step &step) const;
+  void findRoots();
   bool touchesProtected(const Step &step) const;
   void findOwnCasts();
   void findHiding();
 
   UnitContext &context;
   llvm::ArrayRef<Step> steps;
-  llvm::BitVector ownCasts, hiding;
+  llvm::BitVector roots, ownCasts, hiding;
   /// Root steps that only make way for the fold of a cast, which speaks for
   /// them.
   llvm::BitVector claimed;
   llvm::DenseSet<mlir::Operation *> reported;
 };
+
+/// Adds every step that led to one of `rewrites`.
+void addCauses(RewriteSet &rewrites, llvm::ArrayRef<Step> steps);
 
 /// The original ops that a step rewrites or folds away.
 llvm::SmallVector<mlir::Operation *> getInvolvedOps(const Step &step);

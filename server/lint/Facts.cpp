@@ -134,18 +134,15 @@ void FactCollector::describeRewrittenOps() {
 }
 
 void FactCollector::collect() {
-  context.unit.op->walk([&](Operation *op) {
-    if (op->hasTrait<OpTrait::ConstantLike>())
-      return;
-    for (Value result : op->getResults())
-      describeValue(result);
-    for (Region &region : op->getRegions())
-      for (Block &block : region)
-        for (Value argument : block.getArguments())
-          describeValue(argument);
-    if (isShapeCast(op))
-      describeCast(op);
-  });
+  for (Value value : context.outcomes.getValues()) {
+    Operation *op = value.getDefiningOp();
+    if (!op || (!isShapeCast(op) && !op->hasTrait<OpTrait::ConstantLike>()))
+      describeValue(value);
+  }
+  for (Operation *cast : context.casts) {
+    describeValue(cast->getResult(0));
+    describeCast(cast);
+  }
   describeRewrittenOps();
 }
 

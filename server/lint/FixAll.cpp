@@ -36,7 +36,8 @@ private:
   Rewritten fixText() const;
   bool isKept(const Step &step, const UnitContext &context) const;
   void addConsequences(RewriteSet &rewrites, UnitContext &context) const;
-  void replay(Batch &batch, UnitContext &context, ArrayRef<const Fix *> fixes);
+  bool replay(Batch &batch, UnitContext &context, ArrayRef<const Fix *> fixes,
+              bool withCauses);
   bool fixUnit(Batch &batch, UnitContext &context, const UnitReport &report);
   Rewritten makeCustomFixes();
 
@@ -97,40 +98,50 @@ void Round::addConsequences(RewriteSet &rewrites, UnitContext &context) const {
   }
 }
 
-void Round::replay(Batch &batch, UnitContext &context,
-                   ArrayRef<const Fix *> fixes) {
+/// Returns false if none of the fixes came about.
+bool Round::replay(Batch &batch, UnitContext &context,
+                   ArrayRef<const Fix *> fixes, bool withCauses) {
   RewriteSet rewrites;
   CanonicalizeOptions options = rewrites.getOptions();
   for (const Fix *fix : fixes) {
     for (const Fix::Target &target : fix->targets) {
-      rewrites.insert(target);
+      if (getPart(target) != Part::Cause)
+        rewrites.insert(target);
       options.allowLosingAttributes |= getPart(target) == Part::LossyGoal;
     }
   }
+  if (withCauses)
+    addCauses(rewrites, context.canonicalized.steps);
   addConsequences(rewrites, context);
 
   // Fewer rewrites can take another course than all of them, and reach a kept
   // op.
-  for (bool again = true; again && !rewrites.empty();) {
+  while (!rewrites.empty()) {
     Expected<Canonicalized> run = linter.trace(context.unit, options);
-    if (!run)
-      return batch.leaveOut(context.unit, run.takeError());
+    if (!run) {
+      batch.leaveOut(context.unit, run.takeError());
+      break;
+    }
     RewriteSet made;
-    bool trespassed = again = false;
+    bool trespassed = false, erased = false;
     for (const Step &step : run->steps) {
       made.insert(step.rewrite);
       if (isKept(step, context)) {
         trespassed = true;
-        again |=
-            rewrites.erase(step.rewrite) || std::exchange(options.tidy, false);
+        erased |= rewrites.erase(step.rewrite);
       }
     }
+    if (made.empty())
+      return false;
     if (!trespassed)
       batch.add(context.unit, std::move(run->draft),
                 count_if(fixes, [&](const Fix *fix) {
                   return made.contains(fix->targets.front());
                 }));
+    if (!trespassed || (!erased && !std::exchange(options.tidy, false)))
+      break;
   }
+  return true;
 }
 
 /// Returns whether there was anything to fix.
@@ -145,18 +156,38 @@ bool Round::fixUnit(Batch &batch, UnitContext &context,
     else if (fix)
       byRule[finding.rule].push_back(*fix);
   }
-  if (!replays.empty())
-    replay(batch, context, replays);
+  if (!replays.empty() &&
+      !replay(batch, context, replays, /*withCauses=*/false))
+    replay(batch, context, replays, /*withCauses=*/true);
   for (auto &[rule, fixes] : byRule)
     custom.push_back({&context.unit, rule, std::move(fixes)});
   return !replays.empty() || !byRule.empty();
 }
 
+/// The units that a draft may change.
+SmallVector<Statement *> findDraftedUnits(const Linter &linter,
+                                          const Draft &draft) {
+  SmallVector<Statement *> units;
+  SmallVector<Operation *> open = {draft.getOriginalRoot()};
+  while (!open.empty()) {
+    Operation *op = open.pop_back_val();
+    Statement *holder = getUnitAt(linter, getOffset(op));
+    if (holder && holder->op == op) {
+      units.push_back(holder);
+      continue;
+    }
+    for (mlir::Region &region : op->getRegions())
+      for (mlir::Block &block : region)
+        append_range(open, draft.getCopiedOps(&block));
+  }
+  return units;
+}
+
 Rewritten Round::makeCustomFixes() {
   Batch batch(linter);
-  Offset takenUpTo = 0;
+  DenseSet<Statement *> taken;
   for (const auto &[unit, rule, fixes] : custom) {
-    if (unit->getBegin() < takenUpTo)
+    if (taken.contains(unit))
       continue;
     FixContext context(linter.document, *unit);
     Expected<Draft> draft = rewriteWatched(
@@ -165,10 +196,11 @@ Rewritten Round::makeCustomFixes() {
       batch.leaveOut(*unit, draft.takeError());
       continue;
     }
-    Range scope = Document::getStatement(draft->getOriginalRoot())->getRange();
-    if (scope.begin >= takenUpTo &&
+    SmallVector<Statement *> units = findDraftedUnits(linter, *draft);
+    if (none_of(units,
+                [&](Statement *other) { return taken.contains(other); }) &&
         batch.add(*unit, std::move(*draft), fixes.size()))
-      takenUpTo = scope.end;
+      taken.insert_range(units);
   }
   return batch.finish();
 }

@@ -68,10 +68,21 @@ void Outcomes::observe(Value original, const Draft &draft) {
   outcome = seen;
 }
 
+void Outcomes::observe(Operation *original, const Draft &draft) {
+  for (Value result : original->getResults())
+    observe(result, draft);
+  for (Region &region : original->getRegions())
+    for (Block &block : region)
+      for (Value argument : block.getArguments())
+        observe(argument, draft);
+}
+
 void Outcomes::observe(const Step &step, const Draft &draft) {
+  if (step.rewrite.kind == RewriteKind::EraseDead ||
+      step.rewrite.kind == RewriteKind::MergeConstant)
+    return;
   for (Operation *op : step.touched)
-    for (Value result : op->getResults())
-      observe(result, draft);
+    observe(op, draft);
 }
 
 ValueOutcome Outcomes::get(Value original) const {

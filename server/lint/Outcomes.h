@@ -20,11 +20,17 @@ class Outcomes {
 public:
   /// For `CanonicalizeOptions::onStep`.
   void observe(const Step &step, const Draft &draft);
-  void observe(mlir::Value original, const Draft &draft);
+  /// Its results, and the arguments of its blocks.
+  void observe(mlir::Operation *original, const Draft &draft);
 
   ValueOutcome get(mlir::Value original) const;
 
+  /// The values that have changed, in no order.
+  auto getValues() const { return llvm::make_first_range(outcomes); }
+
 private:
+  void observe(mlir::Value original, const Draft &draft);
+
   llvm::DenseMap<mlir::Value, ValueOutcome> outcomes;
 };
 

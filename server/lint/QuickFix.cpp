@@ -1,38 +1,66 @@
 // The edits of one fix, made from its description when they are asked for.
 
 #include "dialect/rewrite/Changes.h"
+#include "server/lint/Causes.h"
 #include "server/lint/Engine.h"
 #include "server/lint/Replay.h"
-#include "server/lint/UnitContext.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 
 namespace tlsp {
 
-enum class Reach { Goals, Causes, WholeUnit };
+using mlir::Operation;
+
+enum class Reach { Goals, Surroundings, WholeUnit };
+
+/// Adds what a pattern may look at beyond the usual excerpt: the nearest users,
+/// and longer chains of producers.
+static void widen(SetVector<Operation *> &focus) {
+  constexpr size_t maxAdded = 48;
+  size_t given = focus.size();
+  auto add = [&](Operation *op) {
+    if (op && focus.size() < given + maxAdded)
+      focus.insert(op);
+  };
+  for (size_t next = 0; next < focus.size(); ++next)
+    for (mlir::Value operand : focus[next]->getOperands())
+      if (Operation *producer = operand.getDefiningOp();
+          producer && !producer->getNumRegions())
+        add(producer);
+  for (Operation *user : focus.front()->getUsers())
+    if (focus.size() < given + 2 * maxAdded)
+      focus.insert(user);
+}
 
 static Expected<Canonicalized> replay(Linter &linter, FixContext &context,
                                       const Fix &fix, Reach reach) {
   RewriteSet rewrites;
-  SmallVector<mlir::Operation *> focus;
+  SetVector<Operation *> focus;
   CanonicalizeOptions options = rewrites.getOptions();
   for (const Fix::Target &target : fix.targets) {
     if (reach == Reach::Goals && getPart(target) == Part::Cause)
       continue;
     rewrites.insert(target);
     options.allowLosingAttributes |= getPart(target) == Part::LossyGoal;
-    mlir::Operation *op = context.getOp(target);
-    focus.push_back(op);
+    Operation *op = context.getOp(target);
+    focus.insert(op ? op : context.unit.op);
     // A cast back merges with these.
     if (op)
-      append_range(focus,
-                   make_filter_range(op->getUsers(), [](mlir::Operation *user) {
-                     return isShapeCast(user);
-                   }));
+      focus.insert_range(make_filter_range(
+          op->getUsers(), [](Operation *user) { return isShapeCast(user); }));
   }
-  if (reach != Reach::WholeUnit && !is_contained(focus, nullptr) &&
-      !is_contained(focus, context.unit.op))
-    options.focus = focus;
+  if (reach == Reach::WholeUnit) {
+    Expected<Canonicalized> whole = linter.trace(
+        context.unit, {.allowLosingAttributes = options.allowLosingAttributes});
+    if (!whole)
+      return whole;
+    addCauses(rewrites, whole->steps);
+  } else if (!focus.contains(context.unit.op)) {
+    if (reach == Reach::Surroundings)
+      widen(focus);
+    options.focus = focus.getArrayRef();
+  }
   return linter.trace(context.unit, options);
 }
 
@@ -52,9 +80,7 @@ static Expected<Draft> replayLeast(Linter &linter, FixContext &context,
   size_t goals = count_if(fix.targets, [](const Fix::Target &target) {
     return getPart(target) != Part::Cause;
   });
-  SmallVector<Reach> reaches = {Reach::Goals};
-  if (goals < fix.targets.size())
-    reaches.push_back(Reach::Causes);
+  SmallVector<Reach> reaches = {Reach::Goals, Reach::Surroundings};
   if (mayTakeLong || context.unit.range.size() <= maxQuickUnitBytes)
     reaches.push_back(Reach::WholeUnit);
 

@@ -5,7 +5,9 @@ namespace tlsp {
 
 static constexpr uint32_t partCount = 3;
 
-Offset getOffset(mlir::Operation *op) { return UnitContext::getTarget(op).op; }
+Offset getOffset(mlir::Operation *op) {
+  return op ? UnitContext::getTarget(op).op : 0;
+}
 
 /// There is one way to erase an op, so that needs no name.
 static llvm::StringRef getName(const Rewrite &rewrite) {

@@ -1,4 +1,6 @@
 #include "server/lint/UnitContext.h"
+#include "dialect/rewrite/Changes.h"
+#include "mlir/IR/OpDefinition.h"
 #include "server/lint/Replay.h"
 
 using namespace mlir;
@@ -16,6 +18,13 @@ UnitContext::UnitContext(Document &document, const Settings &settings,
                          const Outcomes &outcomes, bool wantsFacts)
     : document(document), settings(settings), unit(unit),
       canonicalized(canonicalized), outcomes(outcomes), wantsFacts(wantsFacts) {
+  unit.op->walk([&](Operation *op) {
+    opCount += op != unit.op;
+    if (isShapeCast(op))
+      casts.push_back(op);
+    else if (op->use_empty() && op->hasTrait<OpTrait::ConstantLike>())
+      unusedConstants.push_back(op);
+  });
 }
 
 UnitContext::~UnitContext() = default;

@@ -71,6 +71,10 @@ public:
   const Outcomes &outcomes;
   const bool wantsFacts;
 
+  /// One walk finds these for all rules, in the order of the text.
+  std::vector<mlir::Operation *> casts, unusedConstants;
+  uint32_t opCount = 0;
+
 private:
   UnitReport result;
   llvm::DenseSet<mlir::Operation *> reported, protectedOps;

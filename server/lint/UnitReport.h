@@ -56,6 +56,7 @@ struct UnitReport {
   std::vector<ValueFact> facts;
   /// The starts of the ops that no fix may remove, sorted.
   std::vector<Offset> protectedOps;
+  /// Ops are counted afterwards only along with the facts.
   uint32_t castsFolded = 0, opsBefore = 0, opsAfter = 0;
   /// It rests on other units' text, so any edit of the section outdates it.
   bool readsOtherUnits = false;

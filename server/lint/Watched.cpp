@@ -59,8 +59,12 @@ Expected<Canonicalized> traceAs(const Linter &linter, Statement &unit,
     };
   }
   Watch::Task task(watch, Phase::Rewrite, key, allowedMs);
+  mlir::Operation *origin = nullptr;
+  Offset offset = 0;
   options.onAttempt = [&, next = options.onAttempt](const Rewrite &rewrite) {
-    task.attempt(getOffset(rewrite.origin) - begin, rewrite.name);
+    if (std::exchange(origin, rewrite.origin) != rewrite.origin)
+      offset = getOffset(origin) - begin;
+    task.attempt(offset, rewrite.name);
     if (next)
       next(rewrite);
   };

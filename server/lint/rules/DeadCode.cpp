@@ -1,4 +1,4 @@
-#include "mlir/IR/OpDefinition.h"
+
 #include "server/lint/Causes.h"
 #include "server/lint/Replay.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -18,17 +18,16 @@ static Causes::Wording word(UnitContext &context, Operation *op) {
 
 /// The pass merges an unused constant with an equal one instead of erasing it.
 static void reportMergedConstants(UnitContext &context) {
-  context.unit.op->walk([&](Operation *op) {
-    if (!op->hasTrait<OpTrait::ConstantLike>() || !op->use_empty() ||
-        context.isReported(op))
-      return;
+  for (Operation *op : context.unusedConstants) {
+    if (context.isReported(op))
+      continue;
     Causes::Wording wording = word(context, op);
     context.report(rules::deadCode, op, wording.message)
         .fixes.push_back(
             {.kind = Fix::Kind::Replay,
              .title = wording.title,
              .targets = {describe({RewriteKind::EraseDead, op}, Part::Goal)}});
-  });
+  }
 }
 
 static void check(UnitContext &context) {

@@ -6,6 +6,7 @@ namespace tlsp {
 
 static bool isForeign(const Statement &statement) {
   return statement.state == Statement::State::Foreign ||
+         (statement.op && !statement.op->isRegistered()) ||
          (statement.prototype && statement.prototype->mentionsForeign);
 }
 
