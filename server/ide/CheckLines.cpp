@@ -124,7 +124,12 @@ std::vector<std::string> tlsp::makeCheckLines(llvm::ArrayRef<PrintedLine> lines,
   Offset labelEnd = findLabelEnd(header);
   PatternWriter writer;
   add("-LABEL: ", 0, escape(header, {Offset(margin), labelEnd}));
-  add("-SAME:  ", 4, writer.write(lines.front(), labelEnd));
+  // A line for each argument: FileCheck is slow on one with many variables.
+  std::string rest = writer.write(lines.front(), labelEnd);
+  for (size_t begin = 0, end; begin < rest.size(); begin = end + 2) {
+    end = std::min(rest.find(", %[[", begin), rest.size());
+    add("-SAME:  ", 4, rest.substr(begin, end + 1 - begin));
+  }
   StringRef kind = "-NEXT:  ";
   for (const PrintedLine &line : lines.drop_front()) {
     size_t indent = line.text.find_first_not_of(' ');

@@ -132,12 +132,15 @@ private:
   /// By name. MLIR's own look-up by dialect misses most of them.
   std::vector<mlir::OperationName> getRegisteredOps(StringRef dialect) {
     std::vector<mlir::OperationName> ops;
-    if (dialect.empty() || isOurs(dialect) || !context.getOrLoadDialect(dialect))
+    if (dialect.empty() || isOurs(dialect) ||
+        !context.getOrLoadDialect(dialect))
       return ops;
     for (mlir::OperationName op : context.getRegisteredOperations())
       if (op.getDialectNamespace() == dialect)
         ops.push_back(op);
-    llvm::sort(ops, [](mlir::OperationName a, mlir::OperationName b) { return a.getStringRef() < b.getStringRef(); });
+    llvm::sort(ops, [](mlir::OperationName a, mlir::OperationName b) {
+      return a.getStringRef() < b.getStringRef();
+    });
     return ops;
   }
 
@@ -160,7 +163,8 @@ private:
     if (!isUnknown)
       return;
     cursor.body->owner->getSection().walk([&](Statement &statement) {
-      if (statement.state == Statement::State::Foreign && !statement.getOpNameRange().touches(cursor.word))
+      if (statement.state == Statement::State::Foreign &&
+          !statement.getOpNameRange().touches(cursor.word))
         add(Kind::Op,
             statement.getOpNameRange().in(document.getText()).trim('"'));
     });
@@ -309,21 +313,24 @@ private:
     Expectation expected = askParser(document, cursor);
     if (last.is(':'))
       addOperandTypes();
+    bool wantsType =
+        expected.type || last.is(':') || last.text == "->" || last.text == "to";
+    if (cursor.typed.empty() &&
+        (expected.value || (!expected.isKnown && !wantsType && !last.is('='))))
+      addValues();
     for (const std::string &keyword : expected.keywords)
       add(Kind::Keyword, keyword);
     if (expected.attribute || (!expected.isKnown && last.is('='))) {
       addAliases('#');
       for (StringRef name : builtinAttributes)
         add(Kind::Attribute, name, "builtin attribute");
+      addDialects("#");
     }
-    if (expected.type || last.is(':') || last.text == "->" ||
-        last.text == "to") {
+    if (wantsType) {
       addAliases('!');
       for (StringRef name : builtinTypes)
         add(Kind::Type, name, "builtin type");
-    } else if (cursor.typed.empty() &&
-               (expected.value || (!expected.isKnown && !last.is('=')))) {
-      addValues();
+      addDialects("!");
     }
   }
 

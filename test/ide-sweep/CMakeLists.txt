@@ -8,12 +8,14 @@ endfunction()
 
 set(folds ${PROJECT_SOURCE_DIR}/test/cases/folds)
 add_ide_sweep(ide-navigation navigation ${folds})
+add_ide_sweep(ide-completion completion ${folds})
 add_ide_sweep(ide-self-check self_check ${folds}/pad-casts-back.mlir)
 add_ide_sweep(ide-same-ir same_ir ${folds})
 add_ide_sweep(ide-file-check file_check ${folds})
 
 if(TENSOR_LSP_CORPUS)
   add_ide_sweep(corpus-ide-navigation navigation ${TENSOR_LSP_CORPUS})
+  add_ide_sweep(corpus-ide-completion completion ${TENSOR_LSP_CORPUS})
   add_ide_sweep(corpus-ide-self-check self_check ${TENSOR_LSP_CORPUS}
                 --files 60 --max-bytes 6000)
   add_ide_sweep(corpus-ide-same-ir same_ir ${TENSOR_LSP_CORPUS})

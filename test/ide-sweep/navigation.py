@@ -48,13 +48,7 @@ def compare(sweep, source, buffer, peer):
 
 def main():
     sweep = Sweep(__doc__)
-    for source in sweep.sources():
-        with sweep.open(source) as buffer:
-            try:
-                with sweep.open_in_peer(source) as (peer, _):
-                    compare(sweep, source, buffer, peer)
-            except (EOFError, BrokenPipeError):
-                sweep.counts["files on which the peer died"] += 1
+    sweep.compare_with_peer(compare)
     sweep.finish()
 
 

@@ -99,9 +99,18 @@ class Sweep:
             buffer = peer.open(source.text, source.path.as_uri())
             yield buffer, buffer.published()
 
+    def compare_with_peer(self, compare):
+        for source in self.sources():
+            with self.open(source) as buffer:
+                try:
+                    with self.open_in_peer(source) as (peer, _):
+                        compare(self, source, buffer, peer)
+                except (EOFError, BrokenPipeError):
+                    self.counts["files on which mlir-lsp-server died"] += 1
+
     def run_tool(self, name, *arguments, text):
         return subprocess.run([self.options.tools / name, *arguments], input=text, text=True,
-                              errors="replace", capture_output=True, timeout=120)
+                              errors="replace", capture_output=True)
 
     def fail(self, kind, source, detail=""):
         self.counts["FAILED: " + kind] += 1

@@ -1,0 +1,49 @@
+"""At sampled token starts, checks that completion offers all that mlir-lsp-server's does."""
+
+from sweep import Sweep, sample
+
+POSITIONS_PER_FILE = 25
+# The peer's stand-ins for a width, and the dialects of MLIR's own tests, which no library has.
+NOT_NAMES = {"i<N>", "si<N>", "ui<N>", "", "test", "test_dyn", "test_irdl_to_cpp"}
+VARIABLE = 6
+
+
+def strip(label):
+    return label.lstrip("%^#!").split("#")[0]
+
+
+def is_comparable(source, token):
+    """Elsewhere the peer completes the token before the cursor, or a name being defined."""
+    text, start = source.text, token.start()
+    return (text[start - 1] in " (<[" and text[text.rfind("\n", 0, start):start].strip()
+            and (token[0][0] in "%^#!" or token[0][0].isalpha())
+            and not text.startswith(":", token.end()))
+
+
+def compare(sweep, source, buffer, peer):
+    tokens = [token for token in source.tokens() if is_comparable(source, token)]
+    for token in sample(tokens, POSITIONS_PER_FILE):
+        at = source.position(token.start() + (token[0][0] in "%^#!"))
+        # Behind a `%` it also lists keywords, which cannot follow one.
+        theirs = {strip(item["label"]) for item in peer.request("completion", position=at)["items"]
+                  if token[0][0] != "%" or item["kind"] == VARIABLE} - NOT_NAMES
+        if not theirs:
+            continue
+        ours = buffer.request("completion", position=at)
+        missing = theirs - {strip(item["label"]) for item in ours["items"]}
+        if not missing:
+            sweep.counts["the same or more"] += 1
+        elif len(ours["items"]) >= 200 and ours["isIncomplete"]:
+            sweep.counts["cut short"] += 1
+        else:
+            sweep.fail("less", source, f"{token[0]} at {at}: {sorted(missing)[:6]}")
+
+
+def main():
+    sweep = Sweep(__doc__)
+    sweep.compare_with_peer(compare)
+    sweep.finish()
+
+
+if __name__ == "__main__":
+    main()
