@@ -52,7 +52,7 @@ Canonicalizer::~Canonicalizer() = default;
 Canonicalized Canonicalizer::run(Operation *scope,
                                  const CanonicalizeOptions &options) {
   patterns->refresh();
-  Vetoes vetoes;
+  Vetoes vetoes, culprits;
   for (unsigned runs = 1;; ++runs) {
     if (runs > exactRuns)
       vetoes.broaden();
@@ -73,6 +73,9 @@ Canonicalized Canonicalizer::run(Operation *scope,
     std::optional<Veto> veto = bisection.findCulprit(result.steps, *complaint);
     if (!veto)
       return result;
-    vetoes.add(*veto);
+    // The other vetoes may only have been for the damage that this one did.
+    culprits.add(*veto);
+    vetoes = culprits;
+    runs = 0;
   }
 }

@@ -64,6 +64,7 @@ static Faults runChecks(const Attempt &attempt,
     return faults;
   checkCastsBack(attempt, faults);
   checkEncodings(attempt, faults);
+  checkNewCasts(attempt, faults);
   checkConstantSizes(attempt, faults);
   checkValidity(attempt, broken, faults);
   return faults;

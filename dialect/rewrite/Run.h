@@ -44,6 +44,8 @@ private:
 
   void visit(mlir::Operation *op);
   bool tryFold(mlir::Operation *op);
+  void noticeReplacedResults(mlir::Operation *op,
+                             llvm::ArrayRef<mlir::OpOperand *> firstUses);
   bool replaceWithFolded(mlir::Operation *op,
                          llvm::ArrayRef<mlir::OpFoldResult> folded);
   void tryPatterns(mlir::Operation *op);
@@ -84,6 +86,8 @@ private:
   const Guard *objector = nullptr;
   /// A vetoed rewrite of the root that its guard can make rightly.
   std::optional<Veto> redo;
+  /// The stock pass would not get past the first fault on the root.
+  bool hasLeftOut = false;
 };
 
 } // namespace tlsp

@@ -14,8 +14,12 @@ constexpr StringLiteral deadName = "dead code removal";
 
 void Run::focusOn(Operation *op) {
   root.take(op, draft);
+  // Some patterns build ops without telling their rewriter.
+  if (!draft.getOrigin(op))
+    draft.getListener()->notifyOperationInserted(op, {});
   current.origin = draft.getOrigin(op);
   redo.reset();
+  hasLeftOut = false;
 }
 
 void Run::visit(Operation *op) {
@@ -51,15 +55,34 @@ bool Run::replaceWithFolded(Operation *op, ArrayRef<OpFoldResult> folded) {
   return true;
 }
 
+/// A fold that claims to work in place may have replaced some of its results.
+void Run::noticeReplacedResults(Operation *op,
+                                ArrayRef<OpOperand *> firstUses) {
+  for (auto [result, use] : llvm::zip(op->getResults(), firstUses)) {
+    if (!use || !result.use_empty())
+      continue;
+    if (Operation *producer = use->get().getDefiningOp();
+        producer && producer->hasTrait<OpTrait::ConstantLike>())
+      draft.getListener()->notifyOperationInserted(producer, {});
+    draft.noteReplaced(result, use->get());
+    rewriter.noteSwap(use->getOwner(), use->get());
+  }
+}
+
 bool Run::tryFold(Operation *op) {
   if (op->hasTrait<OpTrait::ConstantLike>())
     return false;
   const PatternLibrary::Entry &entry = library.lookupFold(op->getName());
+  if (!begin(RewriteKind::Fold, entry.name, entry.guards))
+    return false;
+  SmallVector<OpOperand *, 4> firstUses;
+  for (Value result : op->getResults())
+    firstUses.push_back(result.use_empty() ? nullptr : &*result.use_begin());
   SmallVector<OpFoldResult> folded;
-  if (!begin(RewriteKind::Fold, entry.name, entry.guards) ||
-      failed(op->fold(folded)))
+  if (failed(op->fold(folded)))
     return false;
   if (folded.empty()) {
+    noticeReplacedResults(op, firstUses);
     rewriter.finalizeOpModification(op);
   } else if (!replaceWithFolded(op, folded)) {
     abandon();
@@ -142,7 +165,7 @@ bool Run::begin(RewriteKind kind, StringRef name,
   auto obey = [&](const Veto &veto) {
     if (veto.guard && veto.guard->redo)
       redo = veto;
-    else if (veto.fault)
+    else if (veto.fault && !std::exchange(hasLeftOut, true))
       referee.report(*veto.fault);
     return false;
   };

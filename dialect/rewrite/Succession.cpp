@@ -94,6 +94,14 @@ private:
 
   /// An op of another kind, such as the constant that an addition became.
   Operation *findSuccessor(const Removal &removal) const {
+    if (removal.resultTypes.empty() && !removal.nested &&
+        changes.made.size() == 1) {
+      Operation *op = changes.made.front();
+      return isFree(op) && !op->getNumResults() &&
+                     op->getLoc() == removal.location
+                 ? op
+                 : nullptr;
+    }
     for (Value value : removal.replacements) {
       if (!value)
         continue;

@@ -29,11 +29,12 @@ static bool isTighter(Type after, Type before) {
          countStaticFacts(after) > countStaticFacts(before);
 }
 
-template <typename After, typename Before>
-static bool anyTighter(After &&after, Before &&before) {
-  auto isShaped = llvm::IsaPred<ShapedType>;
-  return llvm::any_of(llvm::zip(llvm::make_filter_range(after, isShaped),
-                                llvm::make_filter_range(before, isShaped)),
+static bool anyTighter(SmallVector<Type> after, SmallVector<Type> before) {
+  auto isUnshaped = [](Type type) { return !isa<ShapedType>(type); };
+  llvm::erase_if(after, isUnshaped);
+  llvm::erase_if(before, isUnshaped);
+  return after.size() == before.size() &&
+         llvm::any_of(llvm::zip(after, before),
                       [](auto pair) { return std::apply(isTighter, pair); });
 }
 
@@ -47,7 +48,7 @@ static bool gainsShape(const Attempt &attempt, ArrayRef<CastFold> casts) {
   if (!successor)
     return false;
   if (anyTighter(llvm::to_vector(successor->getResultTypes()),
-                 attempt.root.resultTypes))
+                 llvm::to_vector(attempt.root.resultTypes)))
     return true;
   return (!removal || removal->name == successor->getName()) &&
          anyTighter(llvm::to_vector(successor->getOperandTypes()),

@@ -22,6 +22,10 @@ public:
   using PatternRewriter::replaceAllUsesWith;
   void replaceAllUsesWith(mlir::Value from, mlir::Value to) override;
 
+  void noteSwap(mlir::Operation *user, mlir::Value value) {
+    swaps.emplace_back(user, value);
+  }
+
   /// The last op with a destination that the current rewrite made; may be null.
   mlir::Operation *getNewWriter() const { return newWriter; }
 

@@ -27,6 +27,11 @@ void checkCastsBack(const Attempt &attempt, Faults &faults);
 /// Puts back the tensor encodings that new ops lack.
 void checkEncodings(const Attempt &attempt, Faults &faults);
 
+/// Whether `value` comes from a chain of casts whose types contradict each
+/// other.
+bool isFailingCast(mlir::Value value);
+void checkNewCasts(const Attempt &attempt, Faults &faults);
+
 void checkConstantSizes(const Attempt &attempt, Faults &faults);
 
 bool leavesNullOperand(const Attempt &attempt);

@@ -1,32 +1,12 @@
 // A cast that must fail is a fault in the user's program. Folding it away would
 // hide that, and leave ops that no longer mean anything.
 
-#include "dialect/rewrite/Changes.h"
+#include "dialect/rewrite/checks/Checks.h"
 #include "dialect/rewrite/guards/Guards.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
 using namespace tlsp;
-
-constexpr unsigned maxChain = 16;
-
-static bool contradicts(Type first, Type second) {
-  if (isa<MemRefType>(first) && isa<MemRefType>(second))
-    return !memref::CastOp::areCastCompatible(first, second);
-  return failed(verifyCompatibleShape(first, second));
-}
-
-static bool isFailingCast(Value value) {
-  Value source = value;
-  for (unsigned i = 0; i < maxChain && isShapeCast(source.getDefiningOp());
-       ++i) {
-    source = source.getDefiningOp()->getOperand(0);
-    if (i && contradicts(source.getType(), value.getType()))
-      return true;
-  }
-  return false;
-}
 
 const Guard guards::operandCastMustFail = {
     "", "", Fault::Kind::WrongValue, "it hides a cast that must fail",
