@@ -122,6 +122,8 @@ void Names::countNames() {
       if (isKept.contains(value))
         return;
       NameRef definition = Document::getDefinition(value);
+      if (Value current = definition ? draft.getCurrent(value) : Value())
+        replaced.try_emplace(current, value);
       if (definition &&
           (isa<BlockArgument>(value) || definition.name->value == value))
         changes->add(definition, value, root, -1);
@@ -172,6 +174,31 @@ void Names::grant(Claim claim) {
   assign(claim);
 }
 
+/// The argument that the users of a new one had in its place.
+static Value findFormerArgument(const Draft &draft, Value argument) {
+  for (OpOperand &use : argument.getUses()) {
+    Operation *user = use.getOwner(), *was = draft.getPredecessor(user);
+    if (was && was->getName() == user->getName() &&
+        was->getNumOperands() == user->getNumOperands() &&
+        isa<BlockArgument>(was->getOperand(use.getOperandNumber())))
+      return was->getOperand(use.getOperandNumber());
+  }
+  return {};
+}
+
+/// A new value is best called what its users already call it, if it can be.
+StringRef Names::findFreedName(Value value) {
+  if (!changes)
+    countNames();
+  Value former = replaced.lookup(value);
+  if (!former && isa<BlockArgument>(value))
+    former = findFormerArgument(draft, value);
+  Spelling spelling = getWrittenSpelling(document, former);
+  if (!spelling || isTaken(spelling.name, value.getParentRegion()))
+    return "";
+  return spelling.name;
+}
+
 Spelling Names::getSpelling(Value value) {
   if (Spelling known = spellings.lookup(value))
     return known;
@@ -184,7 +211,9 @@ Spelling Names::getSpelling(Value value) {
   };
   if (op && llvm::all_of(op->getResults(), isNameless))
     claim = {op->getResult(0), "", op->getNumResults()};
-  claim.name = saver.save(suggestName(claim.first));
+  claim.name = claim.count == 1 ? findFreedName(value) : "";
+  if (claim.name.empty())
+    claim.name = saver.save(suggestName(claim.first));
   grant(claim);
   return spellings.lookup(value);
 }

@@ -52,6 +52,7 @@ private:
   void assign(const Claim &claim);
   void grant(Claim claim);
   void countNames();
+  llvm::StringRef findFreedName(mlir::Value value);
   const void *getScope(mlir::Region *region) const;
   bool isTaken(llvm::StringRef name, mlir::Region *region);
   void nameBlocks(mlir::Region &region);
@@ -71,6 +72,8 @@ private:
   llvm::DenseMap<mlir::Region *, const Body *> scopes;
   /// What the draft adds to the counts of `index`, or takes from them.
   std::optional<NameCounts> changes;
+  /// For a new value, the first original that it replaced.
+  llvm::DenseMap<mlir::Value, mlir::Value> replaced;
   llvm::StringMap<unsigned> suffixes;
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver{allocator};

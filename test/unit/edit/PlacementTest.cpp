@@ -152,3 +152,23 @@ func.func @f(%a: tensor<3xf32>) -> index {
   return %one : index
 })");
 }
+
+TEST(NewValues, TakeTheNameThatTheirUsersKnow) {
+  checkChange(R"(
+func.func @f(%c: i1, %n: index, %to: memref<?x?xindex>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+- %size = scf.if %c -> index {
+-   scf.yield %n : index
+- } else {
+-   scf.yield %c1 : index
+- }
++ %size = arith.select %c, %n, %c1 : index
+- scf.parallel (%row, %column) = (%c0, %c0) to (%c1, %size) step (%c1, %c1) {
+-   memref.store %n, %to[%row, %column] : memref<?x?xindex>
++ scf.parallel (%column) = (%c0) to (%size) step (%c1) {
++   memref.store %n, %to[%c0, %column] : memref<?x?xindex>
+  }
+  return
+})");
+}
