@@ -44,7 +44,8 @@ end
 ---@param dispatchers vim.lsp.rpc.Dispatchers
 ---@return vim.lsp.rpc.PublicClient
 function M.spawn(dispatchers)
-  return vim.lsp.rpc.start({ assert(find_on_path(), M.advice) }, dispatchers)
+  local program = assert(find_on_path(), M.advice)
+  return vim.lsp.rpc.start({ program }, dispatchers)
 end
 
 ---@param buffer integer
