@@ -175,8 +175,12 @@ std::vector<Outcome> Pool::run(unsigned size) {
 std::vector<Outcome> runBatch(const mlir::DialectRegistry &registry,
                               ArrayRef<const Input *> inputs, unsigned workers,
                               Task task) {
-  return Pool(registry, inputs, task)
-      .run(hardware_concurrency(workers).compute_thread_count());
+  workers = hardware_concurrency(workers).compute_thread_count();
+  auto runTask = [&](Job &job) {
+    job.hasSpareCore = inputs.size() < workers;
+    return task(job);
+  };
+  return Pool(registry, inputs, runTask).run(workers);
 }
 
 void printTexts(const Inputs &inputs, ArrayRef<Outcome> outcomes, bool echo) {

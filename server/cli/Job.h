@@ -53,6 +53,8 @@ public:
 
   const Input &input;
   bool isBytecode = false;
+  /// There are fewer files than `-j` allows workers.
+  bool hasSpareCore = false;
 
 private:
   Workspace &workspace;
