@@ -34,10 +34,9 @@ struct Candidate {
 Offset keepNearest(std::vector<Candidate> &candidates, size_t count) {
   if (candidates.size() <= count)
     return UINT32_MAX;
-  std::nth_element(candidates.begin(), candidates.begin() + count,
-                   candidates.end(), [](auto &left, auto &right) {
-                     return left.distance < right.distance;
-                   });
+  std::nth_element(
+      candidates.begin(), candidates.begin() + count, candidates.end(),
+      [](auto &left, auto &right) { return left.distance < right.distance; });
   Offset distance = candidates[count].distance;
   candidates.resize(count);
   return distance;
@@ -52,7 +51,9 @@ bool followChange(T &item, Change change) {
 }
 
 int toWire(Severity severity) {
-  return severity == Severity::Error ? 1 : severity == Severity::Warning ? 2 : 4;
+  return severity == Severity::Error     ? 1
+         : severity == Severity::Warning ? 2
+                                         : 4;
 }
 
 /// Keys are sorted, as in all that `json::Value` prints.
@@ -106,7 +107,9 @@ void Diagnostics::follow(Change change) {
   erase_if(secondWave, [](const Finding &finding) { return !finding.rule; });
 }
 
-void Diagnostics::check(const Linter &linter) { firstWave = linter.checkText(); }
+void Diagnostics::check(const Linter &linter) {
+  firstWave = linter.checkText();
+}
 
 void Diagnostics::choose(const Linter &linter, const Reports &reports,
                          Offset focus) {
@@ -116,7 +119,8 @@ void Diagnostics::choose(const Linter &linter, const Reports &reports,
                  : severity == Severity::Warning ? warnings
                                                  : hints;
     pool.push_back({&finding, begin,
-                    getDistance(finding.range.shifted(begin), focus), severity});
+                    getDistance(finding.range.shifted(begin), focus),
+                    severity});
   };
   for (const Finding &finding : secondWave)
     if (!reports.hasAllTouching(finding.range))
@@ -134,7 +138,8 @@ void Diagnostics::choose(const Linter &linter, const Reports &reports,
   if (total > fewFindings) {
     reach = keepNearest(warnings,
                         shownFindings - std::min(hints.size(), shownHints));
-    reach = std::min(reach, keepNearest(hints, shownFindings - warnings.size()));
+    reach =
+        std::min(reach, keepNearest(hints, shownFindings - warnings.size()));
   }
   leftOut = total - warnings.size() - hints.size();
 

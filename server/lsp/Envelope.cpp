@@ -39,7 +39,8 @@ Envelope Envelope::unpack(StringRef message) {
 }
 
 std::string Update::pack() const {
-  return Envelope{.kind = Envelope::Kind::Update, .text = toBytes(*this)}.pack();
+  return Envelope{.kind = Envelope::Kind::Update, .text = toBytes(*this)}
+      .pack();
 }
 
 Update Update::unpack(const Envelope &envelope) {

@@ -13,7 +13,9 @@ namespace kinds {
 inline constexpr llvm::StringLiteral quickFix = "quickfix",
                                      rewrite = "refactor.rewrite.canonicalize",
                                      canonicalize = "source.canonicalize",
-                                     fixAll = "source.fixAll", explain = "refactor.explain", fileCheck = "refactor.rewrite.filecheck";
+                                     fixAll = "source.fixAll",
+                                     explain = "refactor.explain",
+                                     fileCheck = "refactor.rewrite.filecheck";
 } // namespace kinds
 
 struct Offer {

@@ -45,8 +45,10 @@ llvm::Error makeError(ErrorCode code, const llvm::Twine &message);
 /// Follows a path such as `textDocument.hover.contentFormat`; null if it ends.
 const llvm::json::Value *findPath(const llvm::json::Object &object,
                                   llvm::StringRef path);
-std::optional<llvm::StringRef> findString(const llvm::json::Object &object, llvm::StringRef path);
-std::optional<int64_t> findInteger(const llvm::json::Object &object, llvm::StringRef path);
+std::optional<llvm::StringRef> findString(const llvm::json::Object &object,
+                                          llvm::StringRef path);
+std::optional<int64_t> findInteger(const llvm::json::Object &object,
+                                   llvm::StringRef path);
 
 struct PositionRange {
   Position start, end;
@@ -106,7 +108,8 @@ struct Request {
   Linter &linter;
   const Reports &reports;
   const Diagnostics &diagnostics;
-  std::function<void(llvm::StringRef method, const Reply &params, bool isCall)> send;
+  std::function<void(llvm::StringRef method, const Reply &params, bool isCall)>
+      send;
 };
 
 /// The text of a result. Strings in it may hold any bytes; they are made valid

@@ -17,7 +17,9 @@ namespace {
 constexpr auto lastCall = 3s;
 
 StringRef getName(Encoding encoding) {
-  return encoding == Encoding::Utf8 ? "utf-8" : encoding == Encoding::Utf16 ? "utf-16" : "utf-32";
+  return encoding == Encoding::Utf8    ? "utf-8"
+         : encoding == Encoding::Utf16 ? "utf-16"
+                                       : "utf-32";
 }
 
 Encoding negotiateEncoding(const Client &client) {
@@ -99,9 +101,8 @@ void Server::wait(bool forInput) {
   if (!forInput && !documents.isBusy())
     return;
   auto [input, output] = front.transport.getPollRequests();
-  pollfd others[] = {{forInput ? input.fd : -1, input.events, 0},
-                     {editor, POLLIN, 0},
-                     output};
+  pollfd others[] = {
+      {forInput ? input.fd : -1, input.events, 0}, {editor, POLLIN, 0}, output};
   Child::waitForAny(documents.getWorkers(), others);
   front.transport.flush();
   exits |= others[1].revents || front.transport.hasOutputEnded();
@@ -138,7 +139,8 @@ void Server::handleRequest(Message &request) {
                   "the server is not initialized");
   }
   if (stage == Stage::ShutDown)
-    return refuse(request, ErrorCode::InvalidRequest, "the server is shut down");
+    return refuse(request, ErrorCode::InvalidRequest,
+                  "the server is shut down");
   if (request.method == "initialize")
     return refuse(request, ErrorCode::InvalidRequest,
                   "the server is initialized already");
@@ -186,14 +188,16 @@ void Server::initialize(const Message &request) {
   std::string root = toPath(request.params.getString("rootUri").value_or(""));
   if (folders.empty() && !root.empty())
     folders.push_back(root);
-  if (auto pid = request.params.getInteger("processId"); pid && !options.litTest)
+  if (auto pid = request.params.getInteger("processId");
+      pid && !options.litTest)
     editor = syscall(SYS_pidfd_open, pid_t(*pid), 0);
 
   constexpr int incremental = 2;
-  features.capabilities = json::Object{
-      {"positionEncoding", getName(client.encoding)},
-      {"textDocumentSync",
-       json::Object{{"openClose", true}, {"change", incremental}, {"save", true}}}};
+  features.capabilities =
+      json::Object{{"positionEncoding", getName(client.encoding)},
+                   {"textDocumentSync", json::Object{{"openClose", true},
+                                                     {"change", incremental},
+                                                     {"save", true}}}};
   addPullDiagnostics(features, client);
   addCodeActions(features, client);
   addFeatures(features, client);
@@ -228,9 +232,10 @@ int runServer(const mlir::DialectRegistry &registry, ServerOptions options) {
     options.delimited = options.pretty = true;
     options.log = ServerOptions::Log::Verbose;
   }
-  Logger::setLogLevel(options.log == ServerOptions::Log::Verbose ? Logger::Level::Debug
-                      : options.log == ServerOptions::Log::Info  ? Logger::Level::Info
-                                                                 : Logger::Level::Error);
+  Logger::setLogLevel(
+      options.log == ServerOptions::Log::Verbose ? Logger::Level::Debug
+      : options.log == ServerOptions::Log::Info  ? Logger::Level::Info
+                                                 : Logger::Level::Error);
   return Server(registry, options).run();
 }
 

@@ -115,9 +115,8 @@ std::optional<Message> Transport::takeHeader() {
     StringRef header = end == StringRef::npos
                            ? unread.drop_back(maxHeaderBytes / 2)
                            : unread.take_front(end);
-    size_t field = end == StringRef::npos
-                       ? end
-                       : header.rfind_insensitive(lengthField);
+    size_t field =
+        end == StringRef::npos ? end : header.rfind_insensitive(lengthField);
     // What is left of a message that was longer than its header said.
     StringRef stray = header.take_front(field);
     if (field == StringRef::npos || stray.contains('}')) {

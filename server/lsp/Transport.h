@@ -21,7 +21,8 @@ public:
   void send(llvm::StringRef json);
   /// Sends a request. `onResult` is not called if the editor answers an error.
   using Callback = std::function<void(const llvm::json::Value &)>;
-  void call(llvm::StringRef method, const Reply &params, Callback onResult = {});
+  void call(llvm::StringRef method, const Reply &params,
+            Callback onResult = {});
   void handleResponse(const Message &response);
 
   /// For stdin and for stdout.

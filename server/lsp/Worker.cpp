@@ -242,7 +242,8 @@ void runWorker(WorkerSetup setup, Channel &front, Activity &activity) {
 
 uint64_t getMemoryLimit(const Settings &settings, size_t textSize) {
   constexpr uint64_t bytesPerByteOfText = 100;
-  return (settings.limits.memoryMegabytes << 20) + bytesPerByteOfText * textSize;
+  return (settings.limits.memoryMegabytes << 20) +
+         bytesPerByteOfText * textSize;
 }
 
 } // namespace tlsp

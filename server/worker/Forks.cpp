@@ -19,7 +19,8 @@ void Forks::stop(Child *&child) {
   if (!child)
     return;
   child->kill();
-  auto owner = find_if(running, [&](auto &each) { return each.get() == child; });
+  auto owner =
+      find_if(running, [&](auto &each) { return each.get() == child; });
   stopped.push_back(std::move(*owner));
   running.erase(owner);
   child = nullptr;

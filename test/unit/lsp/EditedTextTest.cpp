@@ -12,12 +12,13 @@ constexpr Encoding utf16 = Encoding::Utf16;
 /// Follows the changes with the simplest code that could.
 struct Editor {
   ContentChange makeChange(bool descends) {
-    static const StringRef pieces[] = {"",   "a",    "bc", "\n",   "\r",
+    static const StringRef pieces[] = {"",     "a",    "bc", "\n",   "\r",
                                        "\r\n", "x\ny", "é",  "😀\n", "\xE9"};
     LineIndex lines(text, LineIndex::Bom::Counts);
     line = descends && line ? line - 1 : random() % (lines.getLineCount() + 1);
     Position start{line, uint32_t(random() % 5)};
-    Position end{line + (random() % 8 == 0), uint32_t(start.column + random() % 2)};
+    Position end{line + (random() % 8 == 0),
+                 uint32_t(start.column + random() % 2)};
     StringRef piece = pieces[random() % std::size(pieces)];
     Offset begin = lines.getOffset(start, utf16);
     text.replace(begin, lines.getOffset(end, utf16) - begin, piece);
@@ -32,7 +33,8 @@ struct Editor {
 void checkLines(const LineIndex &lines) {
   LineIndex fresh(lines.getText(), LineIndex::Bom::Counts);
   for (Offset offset = 0; offset <= lines.getText().size(); ++offset)
-    ASSERT_EQ(lines.getPosition(offset, utf16), fresh.getPosition(offset, utf16));
+    ASSERT_EQ(lines.getPosition(offset, utf16),
+              fresh.getPosition(offset, utf16));
 }
 
 TEST(EditedText, FollowsRandomChangesAndSaysWhatChanged) {
@@ -48,8 +50,10 @@ TEST(EditedText, FollowsRandomChangesAndSaysWhatChanged) {
         std::string before = text.getText().str();
         auto [applied, change, moved] = text.apply(rest);
         rest = rest.drop_front(applied);
-        ASSERT_EQ(before.substr(0, change.begin), text.getText().take_front(change.begin));
-        ASSERT_EQ(before.substr(change.oldEnd), text.getText().substr(change.newEnd));
+        ASSERT_EQ(before.substr(0, change.begin),
+                  text.getText().take_front(change.begin));
+        ASSERT_EQ(before.substr(change.oldEnd),
+                  text.getText().substr(change.newEnd));
       }
       ASSERT_EQ(text.getText(), editor.text);
       checkLines(text.lines);

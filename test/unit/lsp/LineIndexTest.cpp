@@ -29,7 +29,8 @@ TEST(LineIndex, CountsEachInvalidByte) {
 
 TEST(LineIndex, CountsAByteOrderMarkOnlyIfAsked) {
   checkCursor("\xEF\xBB\xBFx¦", Encoding::Utf16, {0, 2});
-  checkCursor("\xEF\xBB\xBFx¦", Encoding::Utf16, {0, 1}, LineIndex::Bom::Hidden);
+  checkCursor("\xEF\xBB\xBFx¦", Encoding::Utf16, {0, 1},
+              LineIndex::Bom::Hidden);
 }
 
 TEST(LineIndex, NeverSplitsACharacterOrALineBreak) {
