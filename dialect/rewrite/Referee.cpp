@@ -46,11 +46,13 @@ void Referee::quarantine(const Attempt &attempt) {
 
 /// Of several faults of one rewrite, the user hears of the worst.
 static const Fault *findWorst(ArrayRef<Fault> faults) {
-  const Fault *worst = nullptr;
-  for (const Fault &fault : faults)
-    if (!fault.repaired && (!worst || fault.kind > worst->kind))
-      worst = &fault;
-  return worst;
+  using enum Fault::Kind;
+  for (Fault::Kind kind :
+       {InvalidResult, Runaway, WrongValue, DropsEncoding, DropsAttribute})
+    for (const Fault &fault : faults)
+      if (fault.kind == kind && !fault.repaired)
+        return &fault;
+  return nullptr;
 }
 
 static Faults runChecks(const Attempt &attempt,
