@@ -83,7 +83,7 @@ void writeAction(json::OStream &out, const Request &request, Offer &offer,
         writeDiagnostic(out, request, *offer.finding);
       });
     if (!edits.empty())
-      out.attribute("edit", request.toWorkspaceEdit(edits));
+      request.toWorkspaceEdit(edits).writeAs(out, "edit");
     if (offer.isPreferred)
       out.attribute("isPreferred", true);
     out.attribute("kind", offer.kind);
@@ -143,8 +143,14 @@ Expected<Reply> resolveAction(const Request &request) {
   // Fix-all runs on each save, where a message would be a nuisance.
   if (!result->leftOut.empty() && !data->get("fixAll"))
     showLeftOut(request, result->leftOut);
-  action["edit"] = request.toWorkspaceEdit(result->edits);
-  return action;
+  action.erase("edit");
+  return Reply::stream([&](json::OStream &out) {
+    out.object([&] {
+      for (const auto &[key, value] : action)
+        out.attribute(key, value);
+      request.toWorkspaceEdit(result->edits).writeAs(out, "edit");
+    });
+  });
 }
 
 } // namespace

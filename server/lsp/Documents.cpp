@@ -21,29 +21,6 @@ std::optional<StringRef> findUri(const json::Object &params) {
   return std::nullopt;
 }
 
-/// Nothing if any is malformed.
-std::optional<std::vector<ContentChange>> readChanges(const Message &message) {
-  const json::Array *array = message.params.getArray("contentChanges");
-  auto version = findInteger(message.params, "textDocument.version");
-  if (!array || !version)
-    return std::nullopt;
-  std::vector<ContentChange> changes;
-  for (const json::Value &item : *array) {
-    const json::Object *object = item.getAsObject();
-    auto text = object ? message.getText(*object) : std::nullopt;
-    if (!text)
-      return std::nullopt;
-    const json::Value *range = object->get("range");
-    changes.push_back({parseRange(range), *text, *version, message.packet});
-    if (range && !range->getAsNull() && !changes.back().range)
-      return std::nullopt;
-  }
-  // The version still moves on.
-  if (changes.empty())
-    changes.push_back({PositionRange(), "", *version});
-  return changes;
-}
-
 } // namespace
 
 OpenDocument *Documents::find(std::optional<StringRef> uri) const {
@@ -61,13 +38,12 @@ OpenDocument &Documents::getScratch(StringRef uri) {
 
 void Documents::open(const Message &didOpen) {
   const json::Object *item = didOpen.params.getObject("textDocument");
-  auto text = item ? didOpen.getText(*item) : std::nullopt;
-  if (!text || !item->getString("uri"))
-    return Logger::error("didOpen needs a uri and a text");
+  if (!item->getString("uri"))
+    return Logger::error("didOpen needs a uri");
   close(didOpen, /*clears=*/false);
   opened.push_back(std::make_unique<OpenDocument>(
       front, *item->getString("uri"),
-      EditedText(*text, didOpen.packet.get(),
+      EditedText(didOpen.text, didOpen.packet.get(),
                  front.environment.client.encoding),
       item->getInteger("version").value_or(0)));
 }
@@ -76,12 +52,9 @@ void Documents::change(const Message &didChange) {
   OpenDocument *document = find(findUri(didChange.params));
   if (!document)
     return Logger::error("didChange for a document that is not open");
-  auto changes = readChanges(didChange);
-  if (!changes)
-    return Logger::error("malformed didChange for {0}", document->uri);
   reconfigure(*document);
-  for (ContentChange &change : *changes)
-    document->addChange(std::move(change));
+  for (const ContentChange &change : didChange.changes)
+    document->addChange(change);
 }
 
 void Documents::close(const Message &didClose, bool clears) {

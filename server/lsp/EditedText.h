@@ -5,16 +5,6 @@
 
 namespace tlsp {
 
-/// One of the `contentChanges` of a didChange.
-struct ContentChange {
-  /// Unset for the whole text.
-  std::optional<PositionRange> range;
-  llvm::StringRef text;
-  int64_t version;
-  /// Keeps `text` alive.
-  std::shared_ptr<Packet> packet;
-};
-
 /// The front's text of a document, in step with the editor's.
 class EditedText {
 public:

@@ -1,99 +1,12 @@
 #include "server/lsp/Message.h"
+#include "server/lsp/JsonOutline.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include <cstring>
 
 using namespace llvm;
 
 namespace tlsp {
 namespace {
-
-/// The parser recurses, and takes many times a value's size in memory.
-constexpr int maxDepth = 200;
-constexpr size_t maxOutlineBytes = 64 << 20;
-
-/// Just past the end of the string that starts at `quote`.
-size_t skipString(StringRef json, size_t quote) {
-  while ((quote = json.find('"', quote + 1)) != StringRef::npos) {
-    size_t backslashes = quote - json.find_last_not_of('\\', quote) - 1;
-    if (backslashes % 2 == 0)
-      return quote + 1;
-  }
-  return StringRef::npos;
-}
-
-/// A message with the string of each `text` cut out, and its index put there.
-struct Outline {
-  std::string json;
-  std::vector<StringRef> texts;
-  bool tooDeep = false;
-};
-
-Outline makeOutline(StringRef json) {
-  Outline outline;
-  size_t copied = 0;
-  StringRef lastString;
-  int depth = 0;
-  for (size_t at = 0; at < json.size() && depth <= maxDepth;) {
-    char next = json[at];
-    if (next != '"') {
-      depth += (next == '[' || next == '{') - (next == ']' || next == '}');
-      if (next != ':' && !isSpace(next))
-        lastString = {};
-      ++at;
-      continue;
-    }
-    size_t end = skipString(json, at);
-    bool isText = lastString == "\"text\"" && end != StringRef::npos;
-    lastString = isText ? "" : json.slice(at, end);
-    if (isText) {
-      outline.json += json.slice(copied, at + 1);
-      outline.json += utostr(outline.texts.size());
-      outline.texts.push_back(json.slice(at + 1, end - 1));
-      copied = end - 1;
-    }
-    at = end;
-  }
-  outline.json += json.substr(copied, maxOutlineBytes + 1);
-  outline.tooDeep = depth > maxDepth;
-  return outline;
-}
-
-Expected<json::Value> parseJson(StringRef text) {
-  return json::isUTF8(text) ? json::parse(text)
-                            : json::parse(json::fixUTF8(text));
-}
-
-/// Decodes the inside of a JSON string over itself; it can only shrink.
-Expected<StringRef> unescapeInPlace(StringRef escaped) {
-  char *out = const_cast<char *>(escaped.data());
-  auto append = [&](StringRef piece) {
-    if (out != piece.data())
-      memmove(out, piece.data(), piece.size());
-    out += piece.size();
-  };
-  for (StringRef rest = escaped; !rest.empty();) {
-    StringRef plain = rest.take_front(rest.find('\\'));
-    append(plain);
-    rest = rest.drop_front(plain.size());
-    if (rest.consume_front("\\n")) {
-      *out++ = '\n';
-    } else if (rest.consume_front("\\\"")) {
-      *out++ = '"';
-    } else if (!rest.empty()) {
-      // The rarer escapes, in a run so that surrogate pairs stay together.
-      size_t size = 0;
-      while (rest.substr(size).starts_with("\\"))
-        size += rest.substr(size).starts_with("\\u") ? 6 : 2;
-      auto run = json::parse(("\"" + rest.take_front(size) + "\"").str());
-      if (!run)
-        return run.takeError();
-      append(*run->getAsString());
-      rest = rest.substr(size);
-    }
-  }
-  return escaped.take_front(out - escaped.data());
-}
 
 Message classify(json::Value value) {
   Message message;
@@ -126,21 +39,73 @@ Message classify(json::Value value) {
   return message;
 }
 
-Message makeParseError(Error error) {
-  return makeMalformed(ErrorCode::ParseError,
-                       "invalid JSON: " + toString(std::move(error)));
+Error makeInvalid(const Twine &what) {
+  return makeError(ErrorCode::InvalidParams, what);
 }
 
-Message parseWhole(StringRef json) {
-  if (json.size() > maxOutlineBytes)
-    return makeMalformed(
-        ErrorCode::InvalidRequest,
-        formatv("the message is over the limit of {0} MB, not counting the "
-                "text of documents",
-                maxOutlineBytes >> 20));
-  Expected<json::Value> value = parseJson(json);
-  return value ? classify(std::move(*value))
-               : makeParseError(value.takeError());
+Expected<StringRef> readText(const JsonOutline &outline,
+                             const json::Value *placeholder) {
+  StringRef quoted = outline.findCut(placeholder);
+  if (!quoted.starts_with("\""))
+    return makeInvalid("expected a text");
+  return unescapeInPlace(quoted);
+}
+
+Expected<ContentChange> readChange(StringRef json) {
+  if (!json.starts_with("{"))
+    return makeInvalid("expected a change");
+  Expected<JsonOutline> outline = JsonOutline::parse(json, /*cuts=*/true);
+  if (!outline)
+    return outline.takeError();
+  const json::Object &object = *outline->value.getAsObject();
+  const json::Value *range = object.get("range");
+  ContentChange change{parseRange(range)};
+  if (range && !range->getAsNull() && !change.range)
+    return makeInvalid("expected a range");
+  if (Error error =
+          readText(*outline, object.get("text")).moveInto(change.text))
+    return error;
+  return change;
+}
+
+Error readChanges(const JsonOutline &outline, Message &message) {
+  const json::Array *array = message.params.getArray("contentChanges");
+  auto version = findInteger(message.params, "textDocument.version");
+  if (!array || !version)
+    return makeInvalid("expected a version and contentChanges");
+  for (const json::Value &item : *array)
+    if (Error error = readChange(outline.findCut(&item))
+                          .moveInto(message.changes.emplace_back()))
+      return error;
+  // The version still moves on.
+  if (array->empty())
+    message.changes.push_back({PositionRange()});
+  for (ContentChange &change : message.changes) {
+    change.version = *version;
+    change.packet = message.packet;
+  }
+  return Error::success();
+}
+
+Expected<Message> read(std::shared_ptr<Packet> packet, bool cuts) {
+  StringRef json(packet->getBytes().data(), packet->getBytes().size());
+  Expected<JsonOutline> outline = JsonOutline::parse(json, cuts);
+  if (!outline)
+    return outline.takeError();
+  Message message = classify(std::move(outline->value));
+  bool isOpen = message.method == "textDocument/didOpen";
+  if (!isOpen && message.method != "textDocument/didChange") {
+    if (outline->pieces.empty())
+      return message;
+    return read(std::move(packet), /*cuts=*/false);
+  }
+  message.packet = std::move(packet);
+  if (Error error = isOpen ? readText(*outline, findPath(message.params,
+                                                         "textDocument.text"))
+                                 .moveInto(message.text)
+                           : readChanges(*outline, message))
+    return error;
+  return message;
 }
 
 } // namespace
@@ -150,34 +115,12 @@ Message makeMalformed(ErrorCode code, const Twine &error) {
 }
 
 Message parseMessage(Packet packet) {
-  auto owner = std::make_shared<Packet>(std::move(packet));
-  StringRef json(owner->getBytes().data(), owner->getBytes().size());
-  Outline outline = makeOutline(json);
-  if (outline.tooDeep)
-    return makeMalformed(
-        ErrorCode::ParseError,
-        formatv("the JSON nests deeper than the limit of {0}", maxDepth));
-  Message message = parseWhole(outline.json);
-  if (message.kind == Message::Kind::Malformed || outline.texts.empty())
-    return message;
-  if (!StringRef(message.method).starts_with("textDocument/did"))
-    return parseWhole(json);
-  for (StringRef escaped : outline.texts) {
-    Expected<StringRef> text = unescapeInPlace(escaped);
-    if (!text)
-      return makeParseError(text.takeError());
-    message.texts.push_back(*text);
-  }
-  message.packet = std::move(owner);
-  return message;
-}
-
-std::optional<StringRef> Message::getText(const json::Object &part) const {
-  size_t index;
-  if (!to_integer(part.getString("text").value_or(""), index) ||
-      index >= texts.size())
-    return std::nullopt;
-  return texts[index];
+  Expected<Message> message =
+      read(std::make_shared<Packet>(std::move(packet)), /*cuts=*/true);
+  if (message)
+    return std::move(*message);
+  auto [code, text] = describeError(message.takeError());
+  return makeMalformed(code, text);
 }
 
 std::string formatResult(const json::Value &id, StringRef result) {

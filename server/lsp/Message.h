@@ -20,6 +20,16 @@ struct Packet {
   }
 };
 
+/// One of the `contentChanges` of a didChange.
+struct ContentChange {
+  /// Unset for the whole text.
+  std::optional<PositionRange> range;
+  llvm::StringRef text;
+  int64_t version;
+  /// Keeps `text` alive.
+  std::shared_ptr<Packet> packet;
+};
+
 struct Message {
   enum class Kind { Request, Notification, Response, Malformed };
   Kind kind = Kind::Malformed;
@@ -34,13 +44,11 @@ struct Message {
   ErrorCode errorCode = ErrorCode::InvalidRequest;
   std::string error;
 
-  /// The `text` of this part of a didOpen or didChange. It is decoded in place
-  /// in `packet` and may hold any bytes, where `json::Value` would copy it
-  /// several times, and refuse all but UTF-8.
-  std::optional<llvm::StringRef> getText(const llvm::json::Object &part) const;
-
+  /// Of a didOpen and of a didChange. Their texts may hold any bytes, and lie
+  /// in `packet`.
+  llvm::StringRef text;
+  std::vector<ContentChange> changes;
   std::shared_ptr<Packet> packet;
-  std::vector<llvm::StringRef> texts;
 };
 
 Message parseMessage(Packet packet);

@@ -7,10 +7,31 @@ using namespace llvm;
 
 namespace tlsp {
 
-char ProtocolError::ID;
+namespace {
+
+class ProtocolError : public ErrorInfo<ProtocolError, StringError> {
+public:
+  ProtocolError(ErrorCode code, const std::string &message)
+      : ErrorInfo(message, inconvertibleErrorCode()), code(code) {}
+
+  static inline char ID; // NOLINT(readability-identifier-naming)
+  const ErrorCode code;
+};
+
+} // namespace
 
 Error makeError(ErrorCode code, const Twine &message) {
   return make_error<ProtocolError>(code, message.str());
+}
+
+std::pair<ErrorCode, std::string> describeError(Error error) {
+  ErrorCode code = ErrorCode::RequestFailed;
+  error =
+      handleErrors(std::move(error), [&](std::unique_ptr<ProtocolError> coded) {
+        code = coded->code;
+        return Error(std::move(coded));
+      });
+  return {code, toString(std::move(error))};
 }
 
 const json::Value *findPath(const json::Object &object, StringRef path) {
@@ -111,28 +132,39 @@ json::Value Request::toJson(Range range) const {
                       {"end", toJson(range.end)}};
 }
 
-json::Value Request::toJson(ArrayRef<TextEdit> edits) const {
-  json::Array array;
-  for (const TextEdit &edit : edits)
-    array.push_back(json::Object{{"range", toJson(edit.range)},
-                                 {"newText", toJsonString(edit.text)}});
-  return array;
-}
-
 json::Value Request::toLocation(Range range) const {
   return json::Object{{"uri", uri}, {"range", toJson(range)}};
 }
 
-json::Value Request::toWorkspaceEdit(ArrayRef<TextEdit> edits) const {
-  if (!client.supports("workspace.workspaceEdit.documentChanges"))
-    return json::Object{{"changes", json::Object{{uri, toJson(edits)}}}};
+Reply Request::toTextEdits(ArrayRef<TextEdit> edits) const {
+  return Reply::stream([&](json::OStream &out) {
+    out.array([&] {
+      for (const TextEdit &edit : edits)
+        out.object([&] {
+          out.attribute("newText", toJsonString(edit.text));
+          write(out, "range", edit.range);
+        });
+    });
+  });
+}
+
+Reply Request::toWorkspaceEdit(ArrayRef<TextEdit> edits) const {
+  Reply array = toTextEdits(edits);
   // With the version, an editor refuses to apply them to a later text.
-  json::Object change{
-      {"textDocument", json::Object{{"uri", uri}, {"version", version}}},
-      {"edits", toJson(edits)}};
-  json::Array changes;
-  changes.push_back(std::move(change));
-  return json::Object{{"documentChanges", std::move(changes)}};
+  auto writeVersioned = [&](json::OStream &out) {
+    array.writeAs(out, "edits");
+    out.attribute("textDocument",
+                  json::Object{{"uri", uri}, {"version", version}});
+  };
+  return Reply::stream([&](json::OStream &out) {
+    out.object([&] {
+      if (client.supports("workspace.workspaceEdit.documentChanges"))
+        out.attributeArray("documentChanges",
+                           [&] { out.object([&] { writeVersioned(out); }); });
+      else
+        out.attributeObject("changes", [&] { array.writeAs(out, uri); });
+    });
+  });
 }
 
 void Request::write(json::OStream &out, StringRef key, Range range) const {
@@ -160,6 +192,12 @@ void Request::call(StringRef method, json::Value params) const {
 
 Reply::Reply(const json::Value &value)
     : Reply(stream([&](json::OStream &out) { out.value(value); })) {}
+
+void Reply::writeAs(json::OStream &out, StringRef key) const {
+  out.attributeBegin(key);
+  out.rawValue(json);
+  out.attributeEnd();
+}
 
 Reply Reply::stream(function_ref<void(json::OStream &)> write) {
   Reply reply = nullptr;

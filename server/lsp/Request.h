@@ -30,17 +30,9 @@ enum class ErrorCode {
   RequestFailed = -32803,
 };
 
-class ProtocolError : public llvm::ErrorInfo<ProtocolError, llvm::StringError> {
-public:
-  ProtocolError(ErrorCode code, const std::string &message)
-      : ErrorInfo(message, llvm::inconvertibleErrorCode()), code(code) {}
-
-  static char ID; // NOLINT(readability-identifier-naming)
-  const ErrorCode code;
-};
-
-/// A handler's other errors are sent as `RequestFailed`.
 llvm::Error makeError(ErrorCode code, const llvm::Twine &message);
+/// The code of an error that `makeError` did not make is `RequestFailed`.
+std::pair<ErrorCode, std::string> describeError(llvm::Error error);
 
 /// Follows a path such as `textDocument.hover.contentFormat`; null if it ends.
 const llvm::json::Value *findPath(const llvm::json::Object &object,
@@ -83,11 +75,11 @@ struct Request {
   }
   llvm::json::Value toJson(Offset offset) const;
   llvm::json::Value toJson(Range range) const;
-  llvm::json::Value toJson(llvm::ArrayRef<TextEdit> edits) const;
   llvm::json::Value toLocation(Range range) const;
-  llvm::json::Value toWorkspaceEdit(llvm::ArrayRef<TextEdit> edits) const;
   /// Writes an attribute for `Reply::stream`, much faster than `toJson`.
   void write(llvm::json::OStream &out, llvm::StringRef key, Range range) const;
+  Reply toTextEdits(llvm::ArrayRef<TextEdit> edits) const;
+  Reply toWorkspaceEdit(llvm::ArrayRef<TextEdit> edits) const;
 
   /// The fold results of a unit, with facts; null if they are not in. Those
   /// that `Handler::waitsFor` names are.
@@ -122,6 +114,8 @@ struct Reply {
   Reply(std::nullptr_t) : json("null") {}
   /// For a large result, where building a `json::Value` first would be slow.
   static Reply stream(llvm::function_ref<void(llvm::json::OStream &)> write);
+  /// As an attribute of a larger one.
+  void writeAs(llvm::json::OStream &out, llvm::StringRef key) const;
 
   std::string json;
 };

@@ -142,13 +142,8 @@ void RequestRunner::run(const Pending &request) {
       request.handler.run(state.makeRequest(request.params));
   if (reply)
     return state.send({Envelope::Kind::Result, request.ticket, 0, reply->json});
-  ErrorCode code = ErrorCode::RequestFailed;
-  Error error = handleErrors(reply.takeError(),
-                             [&](std::unique_ptr<ProtocolError> coded) {
-                               code = coded->code;
-                               return Error(std::move(coded));
-                             });
-  fail(request, code, toString(std::move(error)));
+  auto [code, message] = describeError(reply.takeError());
+  fail(request, code, message);
 }
 
 void RequestRunner::fail(const Pending &request, ErrorCode code,

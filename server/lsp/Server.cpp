@@ -127,7 +127,9 @@ void Server::handle(Message message) {
     return front.transport.handleResponse(message);
   case Message::Kind::Malformed:
     Logger::error("{0}", message.error);
-    return refuse(message, message.errorCode, message.error);
+    // Only notifications have their params read this early; they get no answer.
+    if (message.errorCode != ErrorCode::InvalidParams)
+      refuse(message, message.errorCode, message.error);
   }
 }
 

@@ -75,7 +75,8 @@ class Malformed(ServerTest):
                 self.check(frame(body), -32700)
 
     def test_bad_escape_in_a_text(self):
-        opening = encode({"method": "textDocument/didOpen", "params": {"text": "\n"}})
+        opening = encode({"method": "textDocument/didOpen",
+                          "params": {"textDocument": {"text": "\n"}}})
         self.check(opening.replace(b"\\n", b"\\q"), -32700)
 
     def test_json_that_is_no_request(self):
@@ -87,6 +88,18 @@ class Malformed(ServerTest):
 
     def test_deep_nesting(self):
         self.assertIn("limit", self.check(frame(b"[" * 1_000_000), -32700))
+
+    def test_very_many_objects(self):
+        self.assertIn("limit", self.check(frame(b"[" + b'{"a":1},' * 300_000 + b"1]"), -32600))
+
+    def test_a_malformed_change_is_not_answered_and_changes_nothing(self):
+        buffer = self.start().open(CAST)
+        for changes in (None, [1], ["0"], [{"text": "oops"}, {"text": 1}],
+                        [{"text": "", "range": 1}]):
+            buffer.client.notify("textDocument/didChange", {
+                "textDocument": {"uri": buffer.uri, "version": 2}, "contentChanges": changes})
+        self.assertIn("foldable-cast", codes(buffer.diagnostics()))
+        self.assertFalse([message for message in buffer.client.inbox if "error" in message])
 
     def test_broken_headers(self):
         for data in (b"Content-Length: many\r\n\r\n{}", b"Content-Length: -1\r\n\r\n",
