@@ -12,15 +12,16 @@ using Kind = Item::Kind;
 namespace {
 class Arranger {
 public:
-  Arranger(const Draft &draft, Region &region, Arrangement &result)
-      : draft(draft), region(region), result(result), items(result.items) {}
+  Arranger(const Draft &draft, Region &region, DenseSet<Block *> &labelled, Arrangement &result)
+      : draft(draft), region(region), labelled(labelled), result(result), items(result.items) {}
 
   void run() {
     if (Statement *owner = getSource(draft, region.getParentOp()))
       result.home = findBody(*owner, region.getRegionNumber());
     if (result.home) {
       whole = result.home->getRange();
-      readHome();
+      for (Block &block : *result.home->region)
+ readBlock(block);
     }
     listItems();
     keepCopiesInOrder();
@@ -46,7 +47,6 @@ private:
     return statement.range.shifted(whole.begin);
   }
 
-  void readHome();
   void readBlock(Block &block);
   Statement *takeLabel(Block &block);
   void listItems();
@@ -61,29 +61,37 @@ private:
 
   const Draft &draft;
   Region &region;
+  DenseSet<Block *> &labelled;
   Arrangement &result;
   std::vector<Item> &items;
   tlsp::Range whole;
   SmallVector<tlsp::Range> gaps;
-  llvm::SmallDenseMap<Block *, Statement *, 2> labels;
   SmallVector<Constant, 0> constants;
 };
 } // namespace
 
-void Arranger::readHome() {
-  ArrayRef statements = result.home->statements;
-  Region &original = *result.home->region;
-  if (original.hasOneBlock())
-    statements = statements.take_front();
-  for (const auto &statement : statements)
-    if (statement->kind == Statement::Kind::Label && statement->block)
-      labels[statement->block] = statement.get();
-  for (Block &block : original)
-    readBlock(block);
+/// The statement that starts a block of the document, if one does.
+static Statement *findLabel(Block &block) {
+  Statement *owner = Document::getStatement(block.getParentOp());
+  Body *body = owner ? findBody(*owner, block.getParent()->getRegionNumber())
+                     : nullptr;
+  if (!body)
+    return nullptr;
+  ArrayRef candidates = body->statements;
+  Statement *first =
+      block.empty() ? nullptr : Document::getStatement(&block.front());
+  if (block.isEntryBlock())
+    candidates = candidates.take_front();
+  else if (first)
+    candidates = candidates.take_front(first->getIndex());
+  for (const auto &statement : llvm::reverse(candidates))
+    if (statement->block == &block)
+      return statement.get();
+  return nullptr;
 }
 
 void Arranger::readBlock(Block &block) {
-  if (Statement *label = labels.lookup(&block))
+  if (Statement *label = findLabel(block))
     result.copied.push_back(label);
   auto addGap = [&](Operation *first, Operation *last) {
     Offset after = result.copied.empty() ? whole.begin
@@ -107,17 +115,13 @@ void Arranger::readBlock(Block &block) {
 
 /// A block goes by the label of the first thing in it that had one.
 Statement *Arranger::takeLabel(Block &block) {
+  if (block.isEntryBlock())
+    return result.home ? findLabel(result.home->region->front()) : nullptr;
   Statement *label = nullptr;
   auto take = [&](Block *original) {
-    if (!label && labels.contains(original))
-      label = std::exchange(labels[original], nullptr);
+    if (!label && !original->isEntryBlock() && labelled.insert(original).second)
+      label = findLabel(*original);
   };
-  if (labels.empty())
-    return nullptr;
-  if (block.isEntryBlock()) {
-    take(&result.home->region->front());
-    return label;
-  }
   for (Value argument : block.getArguments())
     if (Value predecessor = draft.getPredecessor(argument))
       take(predecessor.getParentBlock());
@@ -299,6 +303,6 @@ void Arranger::placeConstants() {
 const Arrangement &Layout::get(Region &region) {
   auto [entry, isNew] = arrangements.try_emplace(&region);
   if (isNew)
-    Arranger(draft, region, entry->second).run();
+    Arranger(draft, region, labelled, entry->second).run();
   return entry->second;
 }

@@ -2,6 +2,7 @@
 #define TENSOR_LSP_SERVER_EDIT_LAYOUT_H
 
 #include "server/text/Statement.h"
+#include "llvm/ADT/DenseSet.h"
 #include <unordered_map>
 
 namespace tlsp {
@@ -49,6 +50,8 @@ public:
 private:
   const Draft &draft;
   std::unordered_map<mlir::Region *, Arrangement> arrangements;
+  /// The original blocks whose labels have been given out.
+  llvm::DenseSet<mlir::Block *> labelled;
 };
 
 } // namespace tlsp

@@ -226,11 +226,15 @@ bool Names::isSpeltAs(Value value, Value original) {
 
 void Names::nameBlocks(Region &region) {
   llvm::StringSet<> taken;
-  for (const Item &item : layout.get(region).items) {
-    if (item.kind != Item::Kind::Label || !item.source)
-      continue;
-    NameRef name{item.source, &item.source->names.front()};
-    taken.insert(labels[item.block] = name.getRange().in(document.getText()));
+  for (bool stays : {true, false}) {
+    for (const Item &item : layout.get(region).items) {
+      if (item.kind != Item::Kind::Label || !item.source || item.stays != stays)
+        continue;
+      NameRef own{item.source, &item.source->names.front()};
+      StringRef name = own.getRange().in(document.getText());
+      if (taken.insert(name).second)
+        labels[item.block] = name;
+    }
   }
   unsigned number = 0;
   for (Block &block : region)
