@@ -80,7 +80,9 @@ llvm::Expected<std::vector<TextEdit>> EditBuilder::build(const Draft &draft) {
   StringRef text = state->document.getText();
   Layout layout(draft);
   Names names(state->document, draft, layout, state->index);
-  ShellContext context{state->document, draft, names, state->aliases};
+  DenseMap<const Prototype *, std::string> printings;
+  ShellContext context{state->document, draft, names, state->aliases,
+                       printings};
   llvm::Expected<StatementPlan> plan = planDraft(context, layout);
   if (!plan)
     return plan.takeError();

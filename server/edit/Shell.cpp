@@ -2,7 +2,6 @@
 // that is not the op, a plainer way of writing it is tried.
 
 #include "server/edit/Shell.h"
-#include "dialect/ir/Foreign.h"
 #include "dialect/ir/StandIn.h"
 #include "dialect/rewrite/Draft.h"
 #include "server/edit/Aliases.h"
@@ -49,6 +48,7 @@ private:
   void readSource();
   Offset toDocument(Offset offset) const;
   Printed print(Operation *printed, Form form) const;
+  std::string printSource(Form form) const;
   std::optional<Shell> tryForm(Form form);
   std::optional<Shell> tryEdits(std::vector<TextEdit> edits, unsigned holes);
   bool saysOp(const Statement &parsed, StringRef text) const;
@@ -132,6 +132,16 @@ Printed ShellWriter::print(Operation *printed, Form form) const {
   return flatten(text);
 }
 
+std::string ShellWriter::printSource(Form form) const {
+  // A printer may look into the bodies, which a prototype does not cover.
+  if (form != Form::Custom || !source->bodies.empty())
+    return print(source->op, form).text;
+  std::string &known = context.printings[source->prototype.get()];
+  if (known.empty())
+    known = print(source->op, form).text;
+  return known;
+}
+
 std::optional<Shell> ShellWriter::run() {
   if (!place.getOpNameRange()
            .in(context.document.getText())
@@ -149,7 +159,7 @@ std::optional<Shell> ShellWriter::run() {
 std::optional<Shell> ShellWriter::tryForm(Form form) {
   auto [after, holes] = print(op, form);
   if (isSameKind) {
-    std::string before = print(source->op, form).text;
+    std::string before = printSource(form);
     if (auto shell = tryEdits(mergeTokens(written, before, after), holes))
       return shell;
   }
@@ -267,46 +277,6 @@ std::optional<Shell> ShellWriter::tryEdits(std::vector<TextEdit> edits,
     hole.edit += results.edits.size();
   shell.edits.insert(shell.edits.begin(), results.edits.begin(),
                      results.edits.end());
-  return shell;
-}
-
-static std::string formatLabel(StringRef name, Block &block, Naming &naming) {
-  std::string text = name.str();
-  for (BlockArgument argument : block.getArguments()) {
-    Spelling spelling = naming.getSpelling(argument);
-    text += argument.getArgNumber() ? ", " : "(";
-    text += (spelling ? spelling.getUse() : "%_") + ": ";
-    text += spell(argument.getType());
-  }
-  return text + (block.getNumArguments() ? "):" : ":");
-}
-
-static Shell writeLabel(const ShellContext &context, const Item &item) {
-  Block &block = *item.block;
-  Statement *source = item.source;
-  if (source && matchAll(block.getArguments(), source->block->getArguments(),
-                         [&](Value value, Value was) {
-                           return value.getType() == was.getType() &&
-                                  context.names.isSpeltAs(value, was);
-                         }))
-    return {};
-  Statement &place =
-      source ? *source
-             : *Document::getStatement(context.draft.getOriginalRoot());
-  std::string name = context.names.getLabel(&block);
-  auto format = [&](Block &shown, Naming &naming) {
-    return context.aliases.shorten(formatLabel(name, shown, naming),
-                                   shown.getArgumentTypes(), place);
-  };
-  Shell shell{{{{}, format(block, context.names)}}};
-  if (!source)
-    return shell;
-  Anonymous anonymous;
-  shell.edits =
-      mergeTokens(source->getRange().in(context.document.getText()),
-                  format(*source->block, anonymous), shell.edits[0].text);
-  for (TextEdit &edit : shell.edits)
-    edit.range = edit.range.shifted(source->getBegin());
   return shell;
 }
 

@@ -39,10 +39,14 @@ struct ShellContext {
   const Draft &draft;
   Names &names;
   Aliases &aliases;
+  /// How the printer says what the statements of one prototype say.
+  llvm::DenseMap<const Prototype *, std::string> &printings;
 };
 
 /// For an op or a label. The error says why it cannot be written.
 llvm::Expected<Shell> writeShell(const ShellContext &context, const Item &item);
+
+Shell writeLabel(const ShellContext &context, const Item &item);
 
 /// The shell of an op that differs from its source at most in names.
 std::optional<Shell> renameShell(const ShellContext &context, const Item &item);

@@ -172,3 +172,27 @@ func.func @f(%c: i1, %n: index, %to: memref<?x?xindex>) {
   return
 })");
 }
+
+TEST(Moves, KeepTheLabelsOfBlocks) {
+  checkChange(R"(
+ func.func @f(%c: i1) {
+-  scf.execute_region {
+-    cf.cond_br %c, ^left, ^right
+-  ^left: // taken
+-    my.left
+-    scf.yield
+-  ^right:
+-    my.right
+-    scf.yield
+-  }
++  cf.cond_br %c, ^left, ^right
++^left: // taken
++  my.left
++  cf.br ^bb1
++^right:
++  my.right
++  cf.br ^bb1
++^bb1:
+   return
+ })");
+}
