@@ -10,8 +10,7 @@ import sys
 from generate import spell_module
 
 LOWERING = [
-    "--one-shot-bufferize=bufferize-function-boundaries copy-before-write "
-    "allow-return-allocs-from-loops",
+    "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops",
     "--scf-forall-to-for", "--convert-linalg-to-loops", "--convert-vector-to-scf",
     "--memref-expand", "--expand-strided-metadata", "--lower-affine", "--arith-expand", "--convert-scf-to-cf",
     "--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts",

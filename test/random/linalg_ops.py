@@ -91,7 +91,8 @@ def generic(program):
     size = program.random.randint(1, 3)
     source, output = program.tensor([size, size]), program.tensor([size, size])
     if program.chance(0.3):
-        loops, maps = ["i"], ["(i, i)"] * 2
+        # Bufferization would not copy a shared destination, though only its diagonal is written.
+        loops, maps, output = ["i"], ["(i, i)"] * 2, fill(program, [size, size])
     else:
         loops, maps = ["i", "j"], [program.random.choice(["(i, j)", "(j, i)"]) for _ in range(2)]
     spelt = join(f"affine_map<({join(loops)}) -> {results}>" for results in maps)

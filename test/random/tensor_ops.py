@@ -8,16 +8,14 @@ from program import MAX_RANK, Tensor, join, spell_shape, static, tensor_type
 def spell_window(program, window):
     """The three bracketed lists of a slice, and the sizes in the second."""
     lists = [program.mixed(numbers) for numbers in window]
-    # Lowering crashes on unit axes whose strides it cannot tell apart.
-    if len(window[1]) > 1 and 1 in window[1]:
-        lists[2] = window[2]
     return " ".join(f"[{join(indices)}]" for indices in lists), lists[1]
 
 
-def keep_axes(program, sizes):
-    """Drops some of the axes whose size is a literal 1."""
-    kept = [axis for axis, size in enumerate(sizes) if size != 1 or program.chance(0.6)]
-    return kept or [0]
+def keep_axes(program, sizes, numbers):
+    """Drops all unit axes or none: lowering crashes if it has to guess which."""
+    kept = [axis for axis, size in enumerate(sizes) if size != 1]
+    is_plain = kept and sizes.count(1) == numbers.count(1)
+    return kept if is_plain and program.chance(0.6) else range(len(sizes))
 
 
 def constant(program):
@@ -78,7 +76,7 @@ def extract_slice(program, source=None, window=None):
     source = source or program.tensor()
     window = window or program.window(source.shape)
     text, sizes = spell_window(program, window)
-    axes = keep_axes(program, sizes)
+    axes = keep_axes(program, sizes, window[1])
     return program.define(f"tensor.extract_slice {source}{text} : {source.type} to",
                           [window[1][axis] for axis in axes],
                           [static(sizes[axis]) for axis in axes])
@@ -86,7 +84,7 @@ def extract_slice(program, source=None, window=None):
 
 def insert_window(program, target, window, tile=None):
     text, sizes = spell_window(program, window)
-    axes = range(len(sizes)) if tile else keep_axes(program, sizes)
+    axes = range(len(sizes)) if tile else keep_axes(program, sizes, window[1])
     tile = program.cast(tile or program.tensor([window[1][axis] for axis in axes]),
                         [static(sizes[axis]) for axis in axes])
     return program.define(f"tensor.insert_slice {tile} into {target}{text} : {tile.type} into",

@@ -63,3 +63,41 @@ func.func @f(%m: memref<4xi32>, %i: index, %x: i32) -> i32 {
   memref.store %x, %m[%i] : memref<4xi32>
   return %r : i32
 }
+
+// -----
+
+// faulty: memref.dim
+func.func @f(%m: memref<?x?x?xi32, strided<[?, ?, ?], offset: ?>>, %n: index) -> index {
+  %one = arith.constant 1 : index
+  %v = memref.subview %m[0, 0, 0] [1, %n, 1] [1, 1, 1] : memref<?x?x?xi32, strided<[?, ?, ?], offset: ?>> to memref<1x?xi32, strided<[?, ?], offset: ?>>
+  %r = memref.dim %v, %one : memref<1x?xi32, strided<[?, ?], offset: ?>>
+  return %r : index
+}
+
+// -----
+
+// faulty: to memref<1x?xi32
+func.func @f(%m: memref<?x?x?xi32, strided<[?, ?, ?], offset: ?>>, %n: index) -> memref<1x?xi32, strided<[?, ?], offset: ?>> {
+  %one = arith.constant 1 : index
+  %r = memref.subview %m[%one, 0, 0] [1, %n, 1] [1, 1, 1] : memref<?x?x?xi32, strided<[?, ?, ?], offset: ?>> to memref<1x?xi32, strided<[?, ?], offset: ?>>
+  return %r : memref<1x?xi32, strided<[?, ?], offset: ?>>
+}
+
+// -----
+
+// faulty: memref.subview
+func.func @f(%m: memref<4x4xi32>, %n: index) -> memref<1xi32, strided<[?], offset: ?>> {
+  %one = arith.constant 1 : index
+  %r = memref.subview %m[%one, 0] [1, 1] [%n, %n] : memref<4x4xi32> to memref<1xi32, strided<[?], offset: ?>>
+  return %r : memref<1xi32, strided<[?], offset: ?>>
+}
+
+// -----
+
+// sound: the strides tell the unit dimensions apart
+func.func @f(%m: memref<4x8x4xi32>, %n: index) -> index {
+  %one = arith.constant 1 : index
+  %v = memref.subview %m[0, 0, 0] [1, %n, 1] [1, 1, 1] : memref<4x8x4xi32> to memref<1x?xi32, strided<[32, 4]>>
+  %r = memref.dim %v, %one : memref<1x?xi32, strided<[32, 4]>>
+  return %r : index
+}
