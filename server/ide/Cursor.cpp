@@ -89,8 +89,10 @@ Cursor tlsp::readCursor(const Document &document, Offset offset) {
   cursor.typed = text.slice(cursor.word.begin, offset);
   findCommentOrString(text, offset, cursor);
   findStatement(document, cursor);
-  if (cursor.statement && startsAnew(text, cursor)) cursor.statement = nullptr;
- if (cursor.statement) cursor.before = getOwnTokens(document, *cursor.statement);
+  if (cursor.statement && startsAnew(text, cursor))
+    cursor.statement = nullptr;
+  if (cursor.statement)
+    cursor.before = getOwnTokens(document, *cursor.statement);
   llvm::erase_if(cursor.before, [&](const Token &token) {
     return token.end() > cursor.word.begin;
   });

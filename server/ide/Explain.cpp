@@ -213,17 +213,17 @@ private:
       while (!before->second)
         --before;
       const std::optional<Edits> &after = states[index + 1];
-      addStep(steps[index], *before->second,
-              after ? *after : *before->second);
+      addStep(steps[index], *before->second, after ? *after : *before->second);
     }
     return llvm::Error::success();
   }
 
   void addStep(const Step &taken, const Edits &before, const Edits &after) {
- const Rewrite &rewrite = taken.rewrite;
+    const Rewrite &rewrite = taken.rewrite;
     ExplainedStep step{rewrite.name.str()};
     if (rewrite.origin)
-      step.op = (taken.rootIsNew ? "an op made from " : "") + rewrite.origin->getName().getStringRef().str();
+      step.op = (taken.rootIsNew ? "an op made from " : "") +
+                rewrite.origin->getName().getStringRef().str();
     step.range = locate(rewrite.origin);
     showChange(document.getText(), unit.getRange(), before, after, step);
     result.steps.push_back(std::move(step));

@@ -13,7 +13,8 @@ using namespace tlsp;
 using llvm::ArrayRef;
 using llvm::StringRef;
 
-static constexpr StringRef localScopeFlag = "mlir-print-local-scope", unregisteredFlag = "allow-unregistered-dialect";
+static constexpr StringRef localScopeFlag = "mlir-print-local-scope",
+                           unregisteredFlag = "allow-unregistered-dialect";
 
 bool tlsp::canWriteChecks(const RunLine &line) {
   static constexpr StringRef understood[] = {"split-input-file",
@@ -156,17 +157,21 @@ static std::vector<std::string> describeFunction(const Document &document,
   return makeCheckLines(lines.take_front(size), run.checkPrefix);
 }
 
-/// Unless the RUN line says otherwise, its tool knows the dialects that we do not,
-/// and may fold or print their ops in its own way. mlir-opt may know `test`.
-static bool isPredictable(const Document &document, Statement &section, const RunLine &line) {
+/// Unless the RUN line says otherwise, its tool knows the dialects that we do
+/// not, and may fold or print their ops in its own way. mlir-opt may know
+/// `test`.
+static bool isPredictable(const Document &document, Statement &section,
+                          const RunLine &line) {
   bool allowsUnknown = llvm::is_contained(line.otherFlags, unregisteredFlag);
-  bool predictable = llvm::none_of(document.getProblems(), [&](const Problem &problem) {
-    return section.getRange().contains(problem.range);
-  });
+  bool predictable =
+      llvm::none_of(document.getProblems(), [&](const Problem &problem) {
+        return section.getRange().contains(problem.range);
+      });
   section.walk([&](Statement &statement) {
     predictable &= statement.state == Statement::State::Parsed;
     if (statement.op && !statement.op->isRegistered())
-      predictable &= allowsUnknown && statement.op->getName().getDialectNamespace() != "test";
+      predictable &= allowsUnknown &&
+                     statement.op->getName().getDialectNamespace() != "test";
   });
   return predictable;
 }

@@ -1,5 +1,6 @@
 #include "server/ide/Hover.h"
 #include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Operation.h"
 #include "server/edit/Preview.h"
 #include "server/ide/CastReasons.h"
@@ -85,7 +86,8 @@ private:
     if (!mayPrintWithin(op, maxSize * 10, /*nested=*/false))
       return add("Its generic form is too large to show.");
     add("Generic form:");
-    add(toCodeBlock(shorten(Preview(document).show(op, Preview::Form::GenericShell), maxSize)));
+    add(toCodeBlock(shorten(
+        Preview(document).show(op, Preview::Form::GenericShell), maxSize)));
   }
 
   void writeValueName(NameRef name, NameRef definition) {
@@ -139,7 +141,9 @@ private:
     else if (!fact.replacement.empty())
       add("It is replaced by " + toCodeSpan(fact.replacement) + ".");
     else if (fact.erased)
-      add(value.use_empty() ? "It is unused, so canonicalization removes it." : "Canonicalization leaves it without a use, and removes it.");
+      add(value.use_empty()
+              ? "It is unused, so canonicalization removes it."
+              : "Canonicalization leaves it without a use, and removes it.");
     if (!fact.remarks.empty())
       add("- " + llvm::join(fact.remarks, "\n- "));
     if (!isCast(op))

@@ -3,7 +3,6 @@
 #include "llvm/ADT/SmallPtrSet.h"
 
 using namespace tlsp;
-using llvm::StringRef;
 
 namespace {
 /// Reads `"file":line:column` from the text, through any aliases.

@@ -65,8 +65,9 @@ matchValues(mlir::Operation *root) {
           if (!original || sameKind != (original->getName() == op->getName()))
             return;
           // What lowering puts inside a new loop is not the op's result.
-if (sameKind || op == root || Document::getStatement(op->getParentOp()->getLoc()) != statement)
-match(op->getResults(), original->getResults());
+          if (sameKind || op == root ||
+              Document::getStatement(op->getParentOp()->getLoc()) != statement)
+            match(op->getResults(), original->getResults());
           for (auto [region, old] :
                llvm::zip(op->getRegions(), original->getRegions()))
             for (auto [block, oldBlock] : llvm::zip(region, old))
@@ -79,7 +80,10 @@ static std::string show(const Document &document, mlir::Operation *op) {
   if (!op)
     return "";
   auto predecessors = matchValues(op);
-  return Preview(document, [&](mlir::Value value) { return predecessors.lookup(value); }).show(op) + "\n";
+  return Preview(document,
+                 [&](mlir::Value value) { return predecessors.lookup(value); })
+             .show(op) +
+         "\n";
 }
 
 static llvm::Error addSection(Linter &linter, Statement &section,

@@ -121,7 +121,8 @@ static llvm::Error refuseOutsideEffects(mlir::Operation *module) {
   return refuseOutsideEffects(named);
 }
 
-static llvm::Error checkPasses(mlir::OpPassManager &passes, mlir::Operation *module) {
+static llvm::Error checkPasses(mlir::OpPassManager &passes,
+                               mlir::Operation *module) {
   // Printing spells out the passes of the named pipelines.
   std::string expanded;
   llvm::raw_string_ostream stream(expanded);
@@ -132,7 +133,9 @@ static llvm::Error checkPasses(mlir::OpPassManager &passes, mlir::Operation *mod
 }
 
 llvm::Error tlsp::makeTooLargeError(const Limits &limits) {
-  return llvm::createStringError("the result would print as more than limits.printedMegabytes (" + llvm::Twine(limits.printedMegabytes) + " MB)");
+  return llvm::createStringError(
+      "the result would print as more than limits.printedMegabytes (" +
+      llvm::Twine(limits.printedMegabytes) + " MB)");
 }
 
 mlir::Operation *tlsp::getTopModule(Statement &section) {
@@ -174,7 +177,8 @@ llvm::Expected<PipelineResult> tlsp::runPipeline(Document &document,
       });
   if (mlir::failed(passes.run(*result.module)))
     return llvm::createStringError("the pipeline failed" + failure);
-  if (!mayPrintWithin(*result.module, limits.printedMegabytes << 20, /*nested=*/true))
+  if (!mayPrintWithin(*result.module, limits.printedMegabytes << 20,
+                      /*nested=*/true))
     return makeTooLargeError(limits);
   return result;
 }

@@ -17,8 +17,9 @@ std::string squeeze(llvm::StringRef text, size_t maxSize);
 std::string spellBriefly(mlir::Type type);
 std::string spellBriefly(mlir::Attribute attribute);
 
-/// False if the attributes and types of `op`, and with `nested` of the ops in it,
-/// would surely print as more than `maxBytes`. It prints nothing to find out.
+/// False if the attributes and types of `op`, and with `nested` of the ops in
+/// it, would surely print as more than `maxBytes`. It prints nothing to find
+/// out.
 bool mayPrintWithin(mlir::Operation *op, uint64_t maxBytes, bool nested);
 
 /// "1 cast" or "2 casts".

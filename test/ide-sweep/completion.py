@@ -15,7 +15,8 @@ def strip(label):
 def is_comparable(source, token):
     """Elsewhere the peer completes the token before the cursor, or a name being defined."""
     text, start = source.text, token.start()
-    return (text[start - 1] in " (<[" and text[text.rfind("\n", 0, start):start].strip()
+    before = text[text.rfind("\n", 0, start):start].strip()
+    return (text[start - 1] in " (<[" and before and not before.startswith("^")
             and (token[0][0] in "%^#!" or token[0][0].isalpha())
             and not text.startswith(":", token.end()))
 

@@ -50,7 +50,8 @@ def check_rename(sweep, source, expected):
         for token in source.tokens():
             if token[0][0] not in "%^@#!" or token.start() in done or renamed == MAX_RENAMES:
                 continue
-            stem = token[0][1:].split("#")[0].strip('"') if token[0][0] == "@" else "n"
+            # Symbols are printed, and so are aliases inside an unknown dialect's attribute.
+            stem = "n" if token[0][0] in "%^" else token[0][1:].strip('"')
             try:
                 new = edits_of(buffer.request("rename", position=source.position(token.start()),
                                               newName=f"{stem}_renamed{renamed}"))

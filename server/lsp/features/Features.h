@@ -59,7 +59,8 @@ void writeObjects(llvm::json::OStream &out, const Items &items, Write write) {
 
 template <typename Items, typename Write>
 Reply streamObjects(const Items &items, Write write) {
-  return Reply::stream([&](llvm::json::OStream &out) { writeObjects(out, items, write); });
+  return Reply::stream(
+      [&](llvm::json::OStream &out) { writeObjects(out, items, write); });
 }
 
 /// The request's reports, as features take them.

@@ -20,28 +20,37 @@ static Expected<Reply> hover(const Request &request, Offset offset) {
 
 static Expected<Reply> inlayHints(const Request &request, Range range) {
   static constexpr int typeKind = 1;
-  return streamObjects(getInlayHints(request.document, getReports(request), range), [&](json::OStream &out, const InlayHint &hint) {
-    out.attribute("position", request.toJson(hint.offset));
-    out.attribute("label", toJsonString((hint.isType ? ": " : "is ") + hint.text));
-    if (hint.isType)
-      out.attribute("kind", typeKind);
-    else
-      out.attribute("paddingLeft", true);
-    if (hint.isOurs)
-      out.attribute("tooltip", "Found by tensor-lsp alone, not by MLIR's canonicalizer");
-  });
+  return streamObjects(
+      getInlayHints(request.document, getReports(request), range),
+      [&](json::OStream &out, const InlayHint &hint) {
+        out.attribute("position", request.toJson(hint.offset));
+        out.attribute("label",
+                      toJsonString((hint.isType ? ": " : "is ") + hint.text));
+        if (hint.isType)
+          out.attribute("kind", typeKind);
+        else
+          out.attribute("paddingLeft", true);
+        if (hint.isOurs)
+          out.attribute(
+              "tooltip",
+              "Found by tensor-lsp alone, not by MLIR's canonicalizer");
+      });
 }
 
 static Expected<Reply> codeLenses(const Request &request) {
-  return streamObjects(getCodeLenses(request.linter, getReports(request)), [&](json::OStream &out, const CodeLens &lens) {
-    json::Object argument;
-    if (lens.pipeline.empty())
-      argument["position"] = request.toJson(lens.range.begin);
-    else
-      argument["pipeline"] = toJsonString(lens.pipeline);
-    request.write(out, "range", lens.range);
-    out.attribute("command", makeCommand(request, lens.title, showPreviewCommand, std::move(argument)));
-  });
+  return streamObjects(
+      getCodeLenses(request.linter, getReports(request)),
+      [&](json::OStream &out, const CodeLens &lens) {
+        json::Object argument;
+        if (lens.pipeline.empty())
+          argument["position"] = request.toJson(lens.range.begin);
+        else
+          argument["pipeline"] = toJsonString(lens.pipeline);
+        request.write(out, "range", lens.range);
+        out.attribute("command",
+                      makeCommand(request, lens.title, showPreviewCommand,
+                                  std::move(argument)));
+      });
 }
 
 void tlsp::addFolds(Features &features) {

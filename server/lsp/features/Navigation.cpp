@@ -44,7 +44,8 @@ static Expected<Reply> references(const Request &request, Offset offset) {
   bool withDefinition = !wanted || wanted->getAsBoolean() != false;
   std::vector<Reference> found = findReferences(request.document, offset);
   if (!withDefinition)
-    llvm::erase_if(found, [](const Reference &each) { return each.isDefinition; });
+    llvm::erase_if(found,
+                   [](const Reference &each) { return each.isDefinition; });
   return streamObjects(found, [&](json::OStream &out, const Reference &each) {
     out.attribute("uri", request.uri);
     request.write(out, "range", each.range);
@@ -53,10 +54,12 @@ static Expected<Reply> references(const Request &request, Offset offset) {
 
 static Expected<Reply> highlight(const Request &request, Offset offset) {
   static constexpr int read = 2, write = 3;
-  return streamObjects(findOccurrences(request.document, offset), [&](json::OStream &out, const Reference &each) {
-    out.attribute("kind", each.isDefinition ? write : read);
-    request.write(out, "range", each.range);
-  });
+  return streamObjects(findOccurrences(request.document, offset),
+                       [&](json::OStream &out, const Reference &each) {
+                         out.attribute("kind",
+                                       each.isDefinition ? write : read);
+                         request.write(out, "range", each.range);
+                       });
 }
 
 static Expected<Reply> prepare(const Request &request, Offset offset) {

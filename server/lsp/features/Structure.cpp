@@ -16,7 +16,8 @@ static int toSymbolKind(Symbol::Kind kind) {
   return kinds[size_t(kind)];
 }
 
-static void writeSymbol(json::OStream &out, const Request &request, const Symbol &symbol) {
+static void writeSymbol(json::OStream &out, const Request &request,
+                        const Symbol &symbol) {
   out.attribute("name", toJsonString(symbol.name));
   out.attribute("detail", toJsonString(symbol.detail));
   out.attribute("kind", toSymbolKind(symbol.kind));
@@ -25,7 +26,9 @@ static void writeSymbol(json::OStream &out, const Request &request, const Symbol
   if (symbol.children.empty())
     return;
   out.attributeBegin("children");
-  writeObjects(out, symbol.children, [&](json::OStream &, const Symbol &child) { writeSymbol(out, request, child); });
+  writeObjects(out, symbol.children, [&](json::OStream &, const Symbol &child) {
+    writeSymbol(out, request, child);
+  });
   out.attributeEnd();
 }
 
@@ -41,7 +44,10 @@ static Expected<Reply> documentSymbols(const Request &request) {
   std::vector<Symbol> outline = getOutline(request.document);
   if (request.client.supports(
           "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport"))
-    return streamObjects(outline, [&](json::OStream &out, const Symbol &symbol) { writeSymbol(out, request, symbol); });
+    return streamObjects(outline,
+                         [&](json::OStream &out, const Symbol &symbol) {
+                           writeSymbol(out, request, symbol);
+                         });
   json::Array items;
   walkOutline(outline, [&](const Symbol &symbol, StringRef container) {
     items.push_back(toInformation(request, symbol, container, symbol.range));
@@ -65,7 +71,8 @@ static Expected<Reply> workspaceSymbols(const Request &request) {
   return Reply(std::move(items));
 }
 
-static void writeCallItem(json::OStream &out, const Request &request, const Symbol &symbol) {
+static void writeCallItem(json::OStream &out, const Request &request,
+                          const Symbol &symbol) {
   out.attribute("uri", request.uri);
   writeSymbol(out, request, symbol);
 }
@@ -74,7 +81,10 @@ static Expected<Reply> prepareCalls(const Request &request, Offset offset) {
   std::optional<Symbol> function = findCallable(request.document, offset);
   if (!function)
     return Reply(nullptr);
-  return streamObjects(ArrayRef(*function), [&](json::OStream &out, const Symbol &symbol) { writeCallItem(out, request, symbol); });
+  return streamObjects(ArrayRef(*function),
+                       [&](json::OStream &out, const Symbol &symbol) {
+                         writeCallItem(out, request, symbol);
+                       });
 }
 
 template <bool incoming>
@@ -84,13 +94,16 @@ static Expected<Reply> calls(const Request &request) {
   if (!offset)
     return offset.takeError();
   auto *find = incoming ? findIncomingCalls : findOutgoingCalls;
-  return streamObjects(find(request.document, *offset), [&](json::OStream &out, const Calls &each) {
-    out.attributeObject(incoming ? "from" : "to", [&] { writeCallItem(out, request, each.function); });
-    out.attributeArray("fromRanges", [&] {
-      for (Range site : each.sites)
-        out.value(request.toJson(site));
-    });
-  });
+  return streamObjects(find(request.document, *offset),
+                       [&](json::OStream &out, const Calls &each) {
+                         out.attributeObject(incoming ? "from" : "to", [&] {
+                           writeCallItem(out, request, each.function);
+                         });
+                         out.attributeArray("fromRanges", [&] {
+                           for (Range site : each.sites)
+                             out.value(request.toJson(site));
+                         });
+                       });
 }
 
 static Expected<Reply> semanticTokens(const Request &request, Range range) {
@@ -118,15 +131,24 @@ static Expected<Reply> semanticTokens(const Request &request, Range range) {
 
 static Expected<Reply> foldingRanges(const Request &request) {
   std::vector<FoldingRange> folds = getFoldingRanges(request.document);
-  auto getLine = [&](const FoldingRange &fold) { return request.lines.getLine(fold.range.begin); };
+  auto getLine = [&](const FoldingRange &fold) {
+    return request.lines.getLine(fold.range.begin);
+  };
   // A line has one handle, which folds the outermost.
-  folds.erase(llvm::unique(folds, [&](const auto &a, const auto &b) { return getLine(a) == getLine(b); }), folds.end());
-  return streamObjects(folds, [&](json::OStream &out, const FoldingRange &fold) {
-    out.attribute("startLine", getLine(fold));
-    out.attribute("endLine", request.lines.getLine(fold.range.end));
-    if (fold.kind != FoldingRange::Kind::Code)
-      out.attribute("kind", fold.kind == FoldingRange::Kind::Comment ? "comment" : "region");
-  });
+  folds.erase(llvm::unique(folds,
+                           [&](const auto &a, const auto &b) {
+                             return getLine(a) == getLine(b);
+                           }),
+              folds.end());
+  return streamObjects(
+      folds, [&](json::OStream &out, const FoldingRange &fold) {
+        out.attribute("startLine", getLine(fold));
+        out.attribute("endLine", request.lines.getLine(fold.range.end));
+        if (fold.kind != FoldingRange::Kind::Code)
+          out.attribute("kind", fold.kind == FoldingRange::Kind::Comment
+                                    ? "comment"
+                                    : "region");
+      });
 }
 
 static Expected<Reply> selectionRanges(const Request &request) {

@@ -7,7 +7,6 @@
 
 using namespace tlsp;
 using llvm::Expected;
-using llvm::StringRef;
 namespace json = llvm::json;
 
 static int toItemKind(CompletionItem::Kind kind) {

@@ -23,28 +23,37 @@ static std::string inFunction(const std::string &line) {
 func.func private @scale(%by: f32, %times: index) -> f32
 func.func @f(%t: tensor<4xf32>, %i: index, %a: f32, %n: i32) -> f32 {
   %broken = arith.addi %n, ? : i32
-  )" + line + R"(
+  )" + line +
+         R"(
   %later = arith.constant 0.0 : f32
   return %later : f32
 })";
 }
 
-static std::vector<std::string> labelsIn(const std::string &line) { return labels(inFunction(line)); }
+static std::vector<std::string> labelsIn(const std::string &line) {
+  return labels(inFunction(line));
+}
 
 TEST(Completion, CompletesOpsMidWord) {
   EXPECT_EQ(labelsIn("%c = «tensor.ca¦»").at(0), "tensor.cast");
   EXPECT_EQ(labelsIn("%c = «tensor.ca¦ts» %t").at(0), "tensor.cast");
   EXPECT_THAT(labelsIn("%c = \"«tensor.ca¦»"), Contains("tensor.cast"));
-  EXPECT_THAT(labelsIn("memref.¦"), AllOf(Contains("memref.alloc"), Not(Contains("tensor.cast"))));
+  EXPECT_THAT(labelsIn("memref.¦"),
+              AllOf(Contains("memref.alloc"), Not(Contains("tensor.cast"))));
   EXPECT_THAT(labelsIn("ret¦"), Contains("return"));
-  EXPECT_THAT(labelsIn("¦"), AllOf(Contains("linalg"), Contains("call"), Not(Contains("tlsp"))));
-  EXPECT_THAT(labelsIn("acme.frobnicate\n  acme.fr¦"), ElementsAre("acme.frobnicate"));
+  EXPECT_THAT(labelsIn("¦"), AllOf(Contains("linalg"), Contains("call"),
+                                   Not(Contains("tlsp"))));
+  EXPECT_THAT(labelsIn("acme.frobnicate\n  acme.fr¦"),
+              ElementsAre("acme.frobnicate"));
 }
 
 TEST(Completion, OffersTheValuesInScope) {
-  EXPECT_THAT(labelsIn("acme.region {\n    %hidden = acme.x\n  }\n  %own = acme.use «%¦»"),
-              testing::UnorderedElementsAre("%t", "%i", "%a", "%n", "%broken"));
-  EXPECT_THAT(labelsIn("%p:2 = acme.two\n  acme.use %p¦"), ElementsAre("%p#0", "%p#1"));
+  EXPECT_THAT(
+      labelsIn(
+          "acme.region {\n    %hidden = acme.x\n  }\n  %own = acme.use «%¦»"),
+      testing::UnorderedElementsAre("%t", "%i", "%a", "%n", "%broken"));
+  EXPECT_THAT(labelsIn("%p:2 = acme.two\n  acme.use %p¦"),
+              ElementsAre("%p#0", "%p#1"));
   EXPECT_THAT(labelsIn("%¦"), IsEmpty());
   EXPECT_THAT(labelsIn("// acme.use %¦"), IsEmpty());
 }
@@ -61,21 +70,27 @@ TEST(Completion, PutsAFittingTypeFirst) {
 TEST(Completion, OffersBlocksSymbolsAndAliases) {
   EXPECT_THAT(labelsIn("cf.br ^¦\n^exit:"), ElementsAre("^exit"));
   EXPECT_THAT(labelsIn("call «@¦»"), ElementsAre("@scale", "@f"));
-  EXPECT_THAT(labels("module @m {\n  func.func private @in()\n}\nacme.use @m::@¦"), ElementsAre("@in"));
+  EXPECT_THAT(
+      labels("module @m {\n  func.func private @in()\n}\nacme.use @m::@¦"),
+      ElementsAre("@in"));
   EXPECT_EQ(labelsIn("%e = tensor.empty() : !¦").at(0), "!row");
-  EXPECT_THAT(labelsIn("%e = affine.apply #i¦"), AllOf(Contains("#identity"), Contains("#index")));
+  EXPECT_THAT(labelsIn("%e = affine.apply #i¦"),
+              AllOf(Contains("#identity"), Contains("#index")));
 }
 
 TEST(Completion, OffersTheOperandsTypeAfterTheColon) {
   EXPECT_EQ(labelsIn("%c = tensor.cast %t : ¦").at(0), "tensor<4xf32>");
-  EXPECT_EQ(labelsIn("%s = call @scale(%a, %i) : ¦").at(0), "(f32, index) -> f32");
-  EXPECT_THAT(labelsIn("%g = linalg.fill ins(%a : f32) outs(%t : te¦"), ElementsAre("tensor<4xf32>", "tensor"));
+  EXPECT_EQ(labelsIn("%s = call @scale(%a, %i) : ¦").at(0),
+            "(f32, index) -> f32");
+  EXPECT_THAT(labelsIn("%g = linalg.fill ins(%a : f32) outs(%t : te¦"),
+              ElementsAre("tensor<4xf32>", "tensor"));
 }
 
 TEST(Completion, AsksTheParserForKeywords) {
   EXPECT_THAT(labelsIn("%c = tensor.cast %t : !row ¦"), ElementsAre("to"));
   EXPECT_THAT(labelsIn("%c = arith.cmpi sl¦"), ElementsAre("slt", "sle"));
-  EXPECT_THAT(labelsIn("%c = arith.constant den¦"), ElementsAre("dense", "dense_resource"));
+  EXPECT_THAT(labelsIn("%c = arith.constant den¦"),
+              ElementsAre("dense", "dense_resource"));
   EXPECT_THAT(labelsIn("%c = arith.negf ¦"), Contains("%a"));
 }
 
@@ -93,8 +108,12 @@ TEST(Completion, CutsALongListShort) {
 TEST(SignatureHelp, MarksTheArgumentBeingTyped) {
   Opened file(inFunction("%s = call ¦@scale(¦%a, ¦"));
   EXPECT_FALSE(findCallSignature(file.document, file.cursors[0]));
-  EXPECT_EQ(findCallSignature(file.document, file.cursors[1])->activeParameter, 0u);
-  Signature signature = findCallSignature(file.document, file.cursors[2]).value();
+  EXPECT_EQ(findCallSignature(file.document, file.cursors[1])->activeParameter,
+            0u);
+  Signature signature =
+      findCallSignature(file.document, file.cursors[2]).value();
   EXPECT_EQ(signature.label, "@scale(%by: f32, %times: index) -> f32");
-  EXPECT_EQ(signature.parameters.at(signature.activeParameter).in(signature.label), "%times: index");
+  EXPECT_EQ(
+      signature.parameters.at(signature.activeParameter).in(signature.label),
+      "%times: index");
 }

@@ -7,7 +7,8 @@
 
 using namespace tlsp;
 
-static constexpr llvm::StringRef twoFolds = R"(func.func ¦@f(%x: tensor<4xf32>, %i: index, %n: i32) -> (f32, index, i32) {
+static constexpr llvm::StringRef twoFolds =
+    R"(func.func ¦@f(%x: tensor<4xf32>, %i: index, %n: i32) -> (f32, index, i32) {
   %¦any = tensor.cast %x : tensor<4xf32> to tensor<?xf32>
 ¦  %item = tensor.extract %any[%i] : tensor<?xf32> // stays
   %size = tensor.dim %any, %i : tensor<?xf32>
@@ -29,9 +30,13 @@ TEST(Explain, ShowsTheStepsThatReachAnOp) {
   const ExplainedStep &step = explanation.steps[0];
   EXPECT_EQ(step.pattern, "ExtractFromTensorCast");
   EXPECT_EQ(file.getText(step.range), "tensor.extract");
-  EXPECT_THAT(step.diff, AllOf(StartsWith("@@ -1,"),
-                               HasSubstr("\n-  %item = tensor.extract %any[%i] : tensor<?xf32> // stays\n"
-                                         "+  %item = tensor.extract %x[%i] : tensor<4xf32> // stays\n")));
+  EXPECT_THAT(
+      step.diff,
+      AllOf(
+          StartsWith("@@ -1,"),
+          HasSubstr(
+              "\n-  %item = tensor.extract %any[%i] : tensor<?xf32> // stays\n"
+              "+  %item = tensor.extract %x[%i] : tensor<4xf32> // stays\n")));
 }
 
 TEST(Explain, LeadsFromTheTextToItsCanonicalForm) {
@@ -48,9 +53,11 @@ TEST(Explain, ShowsOnlyAPartOfALongFunction) {
   std::string text = "func.func @f(%n: i32) -> i32 {\n";
   for (int i = 0; i < 500; ++i)
     text += "  acme.use %n : i32\n";
-  Opened file(text + "  ¦%same = arith.andi %n, %n : i32\n  return %same : i32\n}\n");
+  Opened file(text +
+              "  ¦%same = arith.andi %n, %n : i32\n  return %same : i32\n}\n");
   ExplainedStep step = explainAt(file, 0).steps.at(0);
-  EXPECT_THAT(step.diff, AllOf(StartsWith("@@ -500,"), HasSubstr("+  return %n : i32")));
+  EXPECT_THAT(step.diff,
+              AllOf(StartsWith("@@ -500,"), HasSubstr("+  return %n : i32")));
   EXPECT_LT(step.before.size(), 300u);
 }
 
@@ -62,22 +69,30 @@ func.func @f(%x: tensor<4xf32>) -> tensor<?xf32> {
   ¦acme.use %e : tensor<4xf32>
   return %any : tensor<?xf32>
 })");
-  EXPECT_EQ(toString(explain(file.linter, file.cursors[0]).takeError()), "there is no op here");
-  EXPECT_THAT(explainAt(file, 1).reasons.at(0).message, HasSubstr("declared result type"));
-  EXPECT_THAT(explainAt(file, 2).reasons.at(0).message, HasSubstr("none gives a reason"));
-  EXPECT_THAT(explainAt(file, 3).reasons.at(0).message, HasSubstr("not loaded"));
+  EXPECT_EQ(toString(explain(file.linter, file.cursors[0]).takeError()),
+            "there is no op here");
+  EXPECT_THAT(explainAt(file, 1).reasons.at(0).message,
+              HasSubstr("declared result type"));
+  EXPECT_THAT(explainAt(file, 2).reasons.at(0).message,
+              HasSubstr("none gives a reason"));
+  EXPECT_THAT(explainAt(file, 3).reasons.at(0).message,
+              HasSubstr("not loaded"));
 }
 
 TEST(Actions, OfferEachRewriteOfAnOp) {
   Opened file(twoFolds);
   std::map<std::string, std::string> results;
-  for (const IdeAction &action : listIdeActions(file.linter, {file.cursors[1], file.cursors[1]}))
+  for (const IdeAction &action :
+       listIdeActions(file.linter, {file.cursors[1], file.cursors[1]}))
     if (!action.id.empty())
-      results[action.title] = file.apply(computeIdeAction(file.linter, action.id));
+      results[action.title] =
+          file.apply(computeIdeAction(file.linter, action.id));
   ASSERT_EQ(results.size(), 2u);
-  EXPECT_THAT(results["Apply only ExtractFromTensorCast to %item = tensor.extract"],
-              AllOf(HasSubstr("tensor.extract %x["), HasSubstr("tensor.dim %any")));
-  EXPECT_THAT(listIdeActions(file.linter, {file.cursors[3], file.cursors[3]}), IsEmpty());
+  EXPECT_THAT(
+      results["Apply only ExtractFromTensorCast to %item = tensor.extract"],
+      AllOf(HasSubstr("tensor.extract %x["), HasSubstr("tensor.dim %any")));
+  EXPECT_THAT(listIdeActions(file.linter, {file.cursors[3], file.cursors[3]}),
+              IsEmpty());
 }
 
 TEST(InlayHints, ShowOnlyWhatTheTextDoesNot) {
@@ -89,10 +104,12 @@ func.func @f(%x: tensor<4xf32>) -> (tensor<?xf32>, index) {
   return %any, %size : tensor<?xf32>, index
 })");
   using testing::FieldsAre;
-  EXPECT_THAT(getInlayHints(file.document, file, file.getWhole()),
-              ElementsAre(FieldsAre(file.cursors[0], "tensor<4xf32>", true, false),
-                          FieldsAre(file.cursors[1], "4", false, false)));
-  EXPECT_EQ(getInlayHints(file.document, file, {0, file.cursors[0]}).size(), 1u);
+  EXPECT_THAT(
+      getInlayHints(file.document, file, file.getWhole()),
+      ElementsAre(FieldsAre(file.cursors[0], "tensor<4xf32>", true, false),
+                  FieldsAre(file.cursors[1], "4", false, false)));
+  EXPECT_EQ(getInlayHints(file.document, file, {0, file.cursors[0]}).size(),
+            1u);
 }
 
 TEST(CodeLens, CountsWhatFolds) {
@@ -107,9 +124,12 @@ TEST(Dataflow, HasTheNeighboursOfAValue) {
   Dataflow graph = getDataflow(file.document, file, file.cursors[1], 1).value();
   std::vector<std::string> edges;
   for (const Dataflow::Edge &edge : graph.edges)
-    edges.push_back(graph.nodes[edge.from].label + " > " + graph.nodes[edge.to].label + " " +
-                    edge.foldedType + (edge.folds ? " folds" : ""));
+    edges.push_back(graph.nodes[edge.from].label + " > " +
+                    graph.nodes[edge.to].label + " " + edge.foldedType +
+                    (edge.folds ? " folds" : ""));
   EXPECT_TRUE(graph.nodes[0].folds);
-  EXPECT_THAT(edges, ElementsAre("%x > tensor.cast ", "tensor.cast > tensor.extract tensor<4xf32> folds",
-                                 "tensor.cast > tensor.dim tensor<4xf32> folds"));
+  EXPECT_THAT(edges,
+              ElementsAre("%x > tensor.cast ",
+                          "tensor.cast > tensor.extract tensor<4xf32> folds",
+                          "tensor.cast > tensor.dim tensor<4xf32> folds"));
 }

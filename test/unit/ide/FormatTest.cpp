@@ -24,7 +24,8 @@ TEST(Format, IndentsAndSpaces) {
  acme.yield loc("a  b":1:2)
       }
 return %y : i32
-  })"), R"(
+  })"),
+            R"(
 func.func @f(%x: i32, %c : i1) -> i32 {
   // why
   %y = arith.addi %x, %x : i32   // kept  apart
@@ -44,7 +45,8 @@ TEST(Format, MovesContinuedLinesWithTheirStatement) {
                 outs(%a : tensor<4xf32>) -> tensor<4xf32>
 return
 }
-)"), R"(func.func @f(%a: tensor<4xf32>) {
+)"),
+            R"(func.func @f(%a: tensor<4xf32>) {
   %e = linalg.exp ins(%a : tensor<4xf32>)
                   outs(%a : tensor<4xf32>) -> tensor<4xf32>
   return
@@ -69,10 +71,12 @@ func.func @f() {
 }
 
 TEST(Format, KeepsLineEndingsAndTheByteOrderMark) {
-  EXPECT_EQ(formatted("\xEF\xBB\xBF module {  \r\n  \r\nmodule {\r\n}\r\n}", {4, true}),
+  EXPECT_EQ(formatted("\xEF\xBB\xBF module {  \r\n  \r\nmodule {\r\n}\r\n}",
+                      {4, true}),
             "\xEF\xBB\xBFmodule {\r\n\r\n\tmodule {\r\n\t}\r\n}\r\n");
 }
 
 TEST(Format, TouchesOnlyTheLinesOfARange) {
-  EXPECT_EQ(formatted("module {\nacme.a\n«acme.b\n»acme.c\n}"), "module {\nacme.a\n  acme.b\nacme.c\n}");
+  EXPECT_EQ(formatted("module {\nacme.a\n«acme.b\n»acme.c\n}"),
+            "module {\nacme.a\n  acme.b\nacme.c\n}");
 }

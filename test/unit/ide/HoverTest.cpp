@@ -17,7 +17,9 @@ static std::vector<std::string> hoverAll(llvm::StringRef marked) {
   return texts;
 }
 
-static std::string hover(llvm::StringRef marked) { return hoverAll(marked).at(0); }
+static std::string hover(llvm::StringRef marked) {
+  return hoverAll(marked).at(0);
+}
 
 static std::string hoverInCase(llvm::StringRef name, llvm::StringRef needle) {
   auto buffer = llvm::MemoryBuffer::getFile(TEST_DIR "/cases/folds/" + name);
@@ -35,11 +37,13 @@ func.func @f() -> tensor<?x?xf32> {
   %columns = arith.constant 7 : index
   «%¦buf» = tensor.empty(%rows, %columns) : tensor<?x?xf32>
   return «%buf¦» : tensor<?x?xf32>
-})"), ElementsAre(folds, folds));
+})"),
+              ElementsAre(folds, folds));
 }
 
 TEST(Hover, ShowsConstantsAndReplacements) {
-  EXPECT_THAT(hoverInCase("tensor-folders.mlir", "%width ="), HasSubstr("folds to `12`"));
+  EXPECT_THAT(hoverInCase("tensor-folders.mlir", "%width ="),
+              HasSubstr("folds to `12`"));
   EXPECT_THAT(hoverInCase("pad-casts-back.mlir", "%framed ="),
               HasSubstr("`tensor<?x?xf32>` folds to `tensor<?x34xf32>`"));
   EXPECT_THAT(hoverAll(R"(
@@ -47,17 +51,21 @@ func.func @f(%¦x: i32) -> i32 {
   %¦zero = arith.constant 0 : i32
   %¦same = arith.addi %x, %zero : i32
   return %same : i32
-})"), ElementsAre("`%x`: `i32`\n\nArgument 0 of `@f`.", Not(HasSubstr("folds")),
-                  HasSubstr("replaced by `%x`")));
+})"),
+              ElementsAre("`%x`: `i32`\n\nArgument 0 of `@f`.",
+                          Not(HasSubstr("folds")),
+                          HasSubstr("replaced by `%x`")));
 }
 
 TEST(Hover, SaysWhenAResultIsOursAlone) {
   EXPECT_THAT(hoverInCase("type-changing-constants.mlir", "%below ="),
-              AllOf(HasSubstr("dense<[true, false, true, false]>"), HasSubstr("tensor-lsp alone")));
+              AllOf(HasSubstr("dense<[true, false, true, false]>"),
+                    HasSubstr("tensor-lsp alone")));
 }
 
 TEST(Hover, SaysForEachUseWhyACastSurvives) {
-  EXPECT_THAT(hover(R"(
+  EXPECT_THAT(
+      hover(R"(
 func.func private @g(tensor<?xf32>)
 func.func @f(%x: tensor<4xf32>, %i: index) -> (tensor<?xf32>, index) {
   %¦any = tensor.cast %x : tensor<4xf32> to tensor<?xf32>
@@ -65,7 +73,8 @@ func.func @f(%x: tensor<4xf32>, %i: index) -> (tensor<?xf32>, index) {
   call @g(%any) : (tensor<?xf32>) -> ()
   acme.print %any : tensor<?xf32>
   return %any, %size : tensor<?xf32>, index
-})"), AllOf(HasSubstr("`tensor<?xf32>` folds to `tensor<4xf32>`"),
+})"),
+      AllOf(HasSubstr("`tensor<?xf32>` folds to `tensor<4xf32>`"),
             HasSubstr("Why does this cast survive?"),
             HasSubstr("folds into `%size = tensor.dim`"),
             HasSubstr("the call needs the callee's declared type (`@g`)"),
@@ -85,7 +94,8 @@ func.func @f(%x: tensor<?xf32>) -> tensor<4xf32> {
   %four = ¦tensor.cast %x : tensor<?xf32> to tensor<4xf32>
   %e = math.exp %four : tensor<4xf32>
   return %e : tensor<4xf32>
-})"), HasSubstr("adds a run-time check"));
+})"),
+              HasSubstr("adds a run-time check"));
 }
 
 TEST(Hover, AdmitsThatNoReasonIsKnown) {
@@ -94,16 +104,22 @@ func.func @f(%x: tensor<4xf32>) -> tensor<?xf32> {
   %¦any = tensor.cast %x : tensor<4xf32> to tensor<?xf32>
   %e = math.exp %any : tensor<?xf32>
   return %e : tensor<?xf32>
-})"), HasSubstr("no reason is known"));
+})"),
+              HasSubstr("no reason is known"));
 }
 
 TEST(Hover, ShowsAnOpsGenericFormAndDocumentation) {
-  EXPECT_THAT(hover(R"(
+  EXPECT_THAT(
+      hover(R"(
 func.func @f(%batch: tensor<4xf32>, %at: index) -> f32 {
   %item = «tensor.ex¦tract» %batch[%at] : tensor<4xf32>
   return %item : f32
-})"), AllOf(HasSubstr(R"(%item = "tensor.extract"(%batch, %at) : (tensor<4xf32>, index) -> f32)"),
-            HasSubstr("element extraction operation"), HasSubstr("reads a ranked tensor")));
+})"),
+      AllOf(
+          HasSubstr(
+              R"(%item = "tensor.extract"(%batch, %at) : (tensor<4xf32>, index) -> f32)"),
+          HasSubstr("element extraction operation"),
+          HasSubstr("reads a ranked tensor")));
 }
 
 TEST(Hover, ShowsBlocksSymbolsAndAliases) {
@@ -115,19 +131,25 @@ func.func @f(%x: ¦!rows, %n: i32) -> i32 {
 ^next(%m: i32):
   %r = call ¦@f(%x, %m) : (!rows, i32) -> i32
   return %r : ¦i32
-})"), ElementsAre(HasSubstr("`tuple<tensor<4xf32>, tensor<4xf32>>`"),
-                  AllOf(HasSubstr("^next(%m: i32)"), HasSubstr("Predecessors: the entry block")),
-                  HasSubstr("func.func @f(%x: !rows, %n: i32) -> i32"), ""));
+})"),
+              ElementsAre(HasSubstr("`tuple<tensor<4xf32>, tensor<4xf32>>`"),
+                          AllOf(HasSubstr("^next(%m: i32)"),
+                                HasSubstr("Predecessors: the entry block")),
+                          HasSubstr("func.func @f(%x: !rows, %n: i32) -> i32"),
+                          ""));
 }
 
 TEST(Hover, PicksOneResultOfAGroup) {
-  EXPECT_THAT(hoverAll(R"(
+  EXPECT_THAT(
+      hoverAll(R"(
 func.func private @two() -> (i32, f32)
 func.func @f() -> f32 {
   ¦%pair:2 = call @two() : () -> (i32, f32)
   return ¦%pair#1 : f32
-})"), ElementsAre(AllOf(HasSubstr("`%pair#0`: `i32`"), HasSubstr("`%pair#1`: `f32`")),
-                  AllOf(StartsWith("`%pair#1`: `f32`"), Not(HasSubstr("%pair#0")))));
+})"),
+      ElementsAre(
+          AllOf(HasSubstr("`%pair#0`: `i32`"), HasSubstr("`%pair#1`: `f32`")),
+          AllOf(StartsWith("`%pair#1`: `f32`"), Not(HasSubstr("%pair#0")))));
 }
 
 TEST(Hover, WorksBesideUnknownAndBrokenOps) {
@@ -137,18 +159,23 @@ util.func @f(%x: tensor<4xf32>) {
   %¦any = tensor.cast %x : tensor<4xf32> to tensor<?xf32>
   ¦acme.use %any : tensor<?xf32>
   util.return
-})"), ElementsAre(HasSubstr("`tensor<?xf32>` folds to `tensor<4xf32>`"), HasSubstr("not loaded")));
+})"),
+              ElementsAre(HasSubstr("`tensor<?xf32>` folds to `tensor<4xf32>`"),
+                          HasSubstr("not loaded")));
 }
 
 TEST(Hover, KeepsBackticksAsText) {
-  EXPECT_THAT(hover("func.func @\"a`b\"(%¦x: i32) {\n  return\n}"), HasSubstr("`` @a`b ``"));
+  EXPECT_THAT(hover("func.func @\"a`b\"(%¦x: i32) {\n  return\n}"),
+              HasSubstr("`` @a`b ``"));
   EXPECT_THAT(hover("¦#note = \"```\""), StartsWith("````mlir\n"));
 }
 
 TEST(Hover, StaysSmallWhenAliasesDoubleEachOther) {
   std::string text = "!t0 = tuple<i32, i32>\n";
   for (int i = 1; i <= 24; ++i)
-    text += "!t" + std::to_string(i) + " = tuple<!t" + std::to_string(i - 1) + ", !t" + std::to_string(i - 1) + ">\n";
-  for (const std::string &shown : hoverAll(text + "¦func.func @f(¦%x: ¦!t24) {\n  return\n}"))
+    text += "!t" + std::to_string(i) + " = tuple<!t" + std::to_string(i - 1) +
+            ", !t" + std::to_string(i - 1) + ">\n";
+  for (const std::string &shown :
+       hoverAll(text + "¦func.func @f(¦%x: ¦!t24) {\n  return\n}"))
     EXPECT_THAT(shown.size(), AllOf(testing::Gt(0u), testing::Lt(10000u)));
 }

@@ -29,7 +29,8 @@ struct Opened : Marked {
   const UnitReport *operator()(const Statement &unit) {
     auto [entry, isNew] = reports.try_emplace(&unit);
     if (isNew)
-      entry->second = linter.analyze(*findUnit(document, unit.getBegin()), true);
+      entry->second =
+          linter.analyze(*findUnit(document, unit.getBegin()), true);
     return &entry->second;
   }
 
@@ -37,7 +38,8 @@ struct Opened : Marked {
   Range getWhole() const { return {0, Offset(text.size())}; }
   /// The edited text, or else "error: " and the message.
   std::string apply(llvm::Expected<std::vector<TextEdit>> edits) const {
-    return edits ? applyEdits(text, *edits) : "error: " + toString(edits.takeError());
+    return edits ? applyEdits(text, *edits)
+                 : "error: " + toString(edits.takeError());
   }
 
   static Canonicalizer &getCanonicalizer() {

@@ -17,25 +17,33 @@ static constexpr llvm::StringRef repeated = R"(func.func ¦@f(%x: i32) -> i32 {
 static std::string preview(llvm::StringRef pipeline, llvm::StringRef marked) {
   Opened file(marked);
   auto result = previewPipeline(
-      file.linter, file.cursors.empty() ? std::nullopt : std::optional(file.cursors[0]), pipeline);
+      file.linter,
+      file.cursors.empty() ? std::nullopt : std::optional(file.cursors[0]),
+      pipeline);
   return result ? result->diff : "error: " + toString(result.takeError());
 }
 
 static std::string writeChecks(llvm::StringRef marked) {
   Opened file(marked);
-  for (const IdeAction &action : listIdeActions(file.linter, {file.cursors[0], file.cursors[0]}))
+  for (const IdeAction &action :
+       listIdeActions(file.linter, {file.cursors[0], file.cursors[0]}))
     if (action.kind.ends_with("filecheck"))
       return file.apply(computeIdeAction(file.linter, action.id));
   return "not offered";
 }
 
 TEST(PassPreview, TakesAPipelineInAnyForm) {
-  for (const char *pipeline : {"cse", "builtin.module(func.func(cse))", "--cse -canonicalize='top-down=false max-iterations=1'",
-                               "--pass-pipeline 'builtin.module(cse)'"})
-    EXPECT_THAT(preview(pipeline, repeated),
-                AllOf(HasSubstr("\n-  %second = arith.muli %x, %x : i32\n"),
-                      HasSubstr("\n+  %sum = arith.addi %first, %first : i32\n"))) << pipeline;
-  EXPECT_THAT(preview("no-such-pass", repeated), AllOf(StartsWith("error"), HasSubstr("no-such-pass")));
+  for (const char *pipeline :
+       {"cse", "builtin.module(func.func(cse))",
+        "--cse -canonicalize='top-down=false max-iterations=1'",
+        "--pass-pipeline 'builtin.module(cse)'"})
+    EXPECT_THAT(
+        preview(pipeline, repeated),
+        AllOf(HasSubstr("\n-  %second = arith.muli %x, %x : i32\n"),
+              HasSubstr("\n+  %sum = arith.addi %first, %first : i32\n")))
+        << pipeline;
+  EXPECT_THAT(preview("no-such-pass", repeated),
+              AllOf(StartsWith("error"), HasSubstr("no-such-pass")));
 }
 
 TEST(PassPreview, WorksAroundUnknownOps) {
@@ -45,28 +53,37 @@ util.func @f(%x: i32) {
   %second = arith.muli %x, %x : i32
   acme.use %first, %second : i32, i32
   util.return
-})"), HasSubstr(R"("acme.use"(%first, %first))"));
+})"),
+              HasSubstr(R"("acme.use"(%first, %first))"));
 }
 
 TEST(PassPreview, RefusesPassesThatReachOutsideTheIr) {
-  for (const char *pipeline : {"snapshot-op-locations", "--gpu-module-to-binary", "gpu-lower-to-nvvm-pipeline",
-                               "inline{default-pipeline=snapshot-op-locations}", "transform-preload-library"})
-    EXPECT_THAT(preview(pipeline, repeated), HasSubstr("never runs")) << pipeline;
+  for (const char *pipeline :
+       {"snapshot-op-locations", "--gpu-module-to-binary",
+        "gpu-lower-to-nvvm-pipeline",
+        "inline{default-pipeline=snapshot-op-locations}",
+        "transform-preload-library"})
+    EXPECT_THAT(preview(pipeline, repeated), HasSubstr("never runs"))
+        << pipeline;
   EXPECT_THAT(preview("transform-interpreter", R"(
 module attributes {transform.with_named_sequence} {
   transform.named_sequence @__transform_main(%root: !transform.any_op) {
     %done = transform.apply_registered_pass "snapshot-op-locations" to %root : (!transform.any_op) -> !transform.any_op
     transform.yield
   }
-})"), HasSubstr("never runs 'snapshot-op-locations'"));
+})"),
+              HasSubstr("never runs 'snapshot-op-locations'"));
 }
 
 TEST(PassPreview, CanonicalizesOneFunctionInPlace) {
-  std::string body = "(%x: i32) -> i32 {\n  %y = arith.andi %x, %x : i32\n  return %y : i32\n}\n";
+  std::string body = "(%x: i32) -> i32 {\n  %y = arith.andi %x, %x : i32\n  "
+                     "return %y : i32\n}\n";
   Opened file("func.func @a" + body + "func.func ¦@b" + body);
   PassPreview result = previewCanonicalization(file.linter, file.cursors[0]);
   EXPECT_EQ(result.title, "canonicalize on @b");
-  EXPECT_EQ(result.text, "func.func @a" + body + "func.func @b(%x: i32) -> i32 {\n  return %x : i32\n}\n");
+  EXPECT_EQ(result.text,
+            "func.func @a" + body +
+                "func.func @b(%x: i32) -> i32 {\n  return %x : i32\n}\n");
 }
 
 TEST(RunLine, GivesALensWithOnlyTheRegisteredPasses) {
@@ -77,7 +94,8 @@ TEST(RunLine, GivesALensWithOnlyTheRegisteredPasses) {
 )");
   std::vector<CodeLens> lenses = getCodeLenses(file.linter, file);
   ASSERT_EQ(lenses.size(), 1u);
-  EXPECT_EQ(lenses[0].pipeline, R"(--cse --canonicalize=top-down=false\ max-iterations=1)");
+  EXPECT_EQ(lenses[0].pipeline,
+            R"(--cse --canonicalize=top-down=false\ max-iterations=1)");
 }
 
 TEST(FileCheck, WritesAndRefreshesAFunctionsLines) {
@@ -90,16 +108,26 @@ TEST(FileCheck, WritesAndRefreshesAFunctionsLines) {
 // CHECK-NEXT:  }
 )";
   std::string plain = Marked(repeated).text;
-  std::string next = "\n// CHECK-LABEL: @g\n// CHECK: stays\nfunc.func private @g()\n";
+  std::string next =
+      "\n// CHECK-LABEL: @g\n// CHECK: stays\nfunc.func private @g()\n";
   EXPECT_EQ(writeChecks(run + repeated.str()), run + checks + plain);
-  EXPECT_EQ(writeChecks(run + "// CHECK-LABEL: @f\n// OTHER: stays\n" + repeated.str() + "// CHECK: stale\n" + next),
+  EXPECT_EQ(writeChecks(run + "// CHECK-LABEL: @f\n// OTHER: stays\n" +
+                        repeated.str() + "// CHECK: stale\n" + next),
             run + checks + "// OTHER: stays\n" + plain + next);
   EXPECT_EQ(writeChecks(run + checks + repeated.str()), run + checks + plain);
 }
 
 TEST(FileCheck, WritesNothingFromAGuess) {
-  EXPECT_EQ(writeChecks("// RUN: my-opt %s --my-pass | FileCheck %s\n" + repeated.str()), "not offered");
-  EXPECT_THAT(writeChecks("// RUN: mlir-opt %s --cse | FileCheck %s\nacme.op\n" + repeated.str()),
-              HasSubstr("unknown ops"));
-  EXPECT_THAT(writeChecks("// RUN: my-opt %s --cse | FileCheck %s\n\"acme.op\"() : () -> ()\n" + repeated.str()), HasSubstr("unknown ops"));
+  EXPECT_EQ(writeChecks("// RUN: my-opt %s --my-pass | FileCheck %s\n" +
+                        repeated.str()),
+            "not offered");
+  EXPECT_THAT(
+      writeChecks("// RUN: mlir-opt %s --cse | FileCheck %s\nacme.op\n" +
+                  repeated.str()),
+      HasSubstr("unknown ops"));
+  EXPECT_THAT(
+      writeChecks(
+          "// RUN: my-opt %s --cse | FileCheck %s\n\"acme.op\"() : () -> ()\n" +
+          repeated.str()),
+      HasSubstr("unknown ops"));
 }

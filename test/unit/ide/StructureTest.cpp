@@ -8,10 +8,13 @@ using namespace tlsp;
 
 static std::vector<std::string> listOutline(llvm::StringRef text) {
   std::vector<std::string> names;
-  walkOutline(getOutline(Opened(text).document), [&](const Symbol &symbol, llvm::StringRef container) {
-    EXPECT_TRUE(symbol.range.contains(symbol.nameRange));
-    names.push_back(container.str() + "/" + symbol.name + (symbol.kind == Symbol::Kind::Function ? "()" : ""));
-  });
+  walkOutline(getOutline(Opened(text).document),
+              [&](const Symbol &symbol, llvm::StringRef container) {
+                EXPECT_TRUE(symbol.range.contains(symbol.nameRange));
+                names.push_back(
+                    container.str() + "/" + symbol.name +
+                    (symbol.kind == Symbol::Kind::Function ? "()" : ""));
+              });
   return names;
 }
 
@@ -24,7 +27,8 @@ module @m {
   util.func public @main() {
     util.return
   }
-})"), ElementsAre("/#map", "/m", "m/weights", "m/main()"));
+})"),
+              ElementsAre("/#map", "/m", "m/weights", "m/main()"));
 }
 
 TEST(Outline, NamesThePassesOfADump) {
@@ -33,7 +37,10 @@ func.func private @f()
 
 // -----// IR Dump After Inliner (inline) //----- //
 func.func private @f()
-)"), ElementsAre("/After CSE (cse)", "After CSE (cse)/f()", "/After Inliner (inline)", "After Inliner (inline)/f()"));
+)"),
+              ElementsAre("/After CSE (cse)", "After CSE (cse)/f()",
+                          "/After Inliner (inline)",
+                          "After Inliner (inline)/f()"));
 }
 
 TEST(Outline, MatchesLettersInOrder) {
@@ -49,10 +56,12 @@ TEST(SemanticTokens, TellArgumentsFromResults) {
   «return»
 })");
   std::vector<Range> ranges;
-  for (const SemanticToken &token : getSemanticTokens(file.document, file.getWhole()))
+  for (const SemanticToken &token :
+       getSemanticTokens(file.document, file.getWhole()))
     ranges.push_back(token.range);
   EXPECT_EQ(ranges, file.ranges);
-  auto part = getSemanticTokens(file.document, {file.cursors[0], file.cursors[1]});
+  auto part =
+      getSemanticTokens(file.document, {file.cursors[0], file.cursors[1]});
   ASSERT_EQ(part.size(), 5u);
   EXPECT_TRUE(part[0].isDefinition);
   EXPECT_EQ(part[3].kind, SemanticToken::Kind::Argument);
