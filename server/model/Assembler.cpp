@@ -45,13 +45,17 @@ void Assembler::destroySection(Statement &section) {
   section.op->erase();
 }
 
-void Assembler::cutInTwo(Body &body, Statements &statements, size_t index,
+bool Assembler::cutInTwo(Body &body, Statements &statements, size_t index,
                          Offset origin, Offset cut) {
   Statement &head = *statements[index];
   Range whole = head.range.shifted(origin);
-  Statements rest = state.makeScanner(state.text)
-                        .scan(body, origin, {whole.begin + cut, whole.end})
-                        .statements;
+  Scanner::Result scanned =
+      state.makeScanner(state.text)
+          .scan(body, origin, {whole.begin + cut, whole.end});
+  // Braces that only indentation could match must stay with their statement.
+  if (!scanned.balanced || scanned.closed)
+    return false;
+  Statements &rest = scanned.statements;
   for (auto &piece : rest)
     piece->splitOff = true;
 
@@ -64,10 +68,12 @@ void Assembler::cutInTwo(Body &body, Statements &statements, size_t index,
   if (head.opName.begin >= cut)
     head.opName = {};
   llvm::erase_if(head.names, [&](Name &name) { return name.range.end > cut; });
-  llvm::erase_if(head.bodies, [&](auto &inner) { return inner->range.end > cut; });
+  llvm::erase_if(head.bodies,
+                 [&](auto &inner) { return inner->range.end > cut; });
   statements.insert(statements.begin() + index + 1,
                     std::make_move_iterator(rest.begin()),
                     std::make_move_iterator(rest.end()));
+  return true;
 }
 
 void Assembler::buildAll(Body &body, Statements &statements, Offset origin,
@@ -78,10 +84,9 @@ void Assembler::buildAll(Body &body, Statements &statements, Offset origin,
     statement.parent = &body;
     Reader reader(state, statement, range.in(state.text), statement);
     std::optional<Problem> problem = reader.read();
-    if (reader.getCut()) {
-      cutInTwo(body, statements, index, origin, reader.getCut());
+    if (reader.getCut() &&
+        cutInTwo(body, statements, index, origin, reader.getCut()))
       continue;
-    }
     if (problem)
       state.parseProblems[&statement] = std::move(*problem);
     statement.revision = state.revision;
@@ -90,12 +95,7 @@ void Assembler::buildAll(Body &body, Statements &statements, Offset origin,
     if (statement.kind == Kind::Label) {
       buildLabel(statement, index == 0, point);
     } else if (statement.kind == Kind::Alias) {
-      Statement *&first =
-          state.sectionStates[body.owner].aliases[statement.names[0].id];
-      if (first && statement.range.begin < first->range.begin)
-        pending.relink.insert(std::exchange(first, nullptr));
-      if (!first)
-        first = &statement;
+      noteAlias(statement);
     } else if (statement.kind == Kind::Op || !statement.bodies.empty()) {
       buildOp(statement, range.begin, point);
     }
@@ -116,7 +116,8 @@ void Assembler::buildOp(Statement &statement, Offset begin,
          outer = outer->getParent())
       name = outer->getOpNameRange().in(state.text);
     StringRef dialect = name.split('.').first.ltrim('"');
-    if (name.contains('.') && (statement.opName.in(text).contains('.') || !state.getOpNames().isDialect(dialect)))
+    if (name.contains('.') && (statement.opName.in(text).contains('.') ||
+                               !state.getOpNames().isDialect(dialect)))
       state.unknownOps.add(statement, dialect);
   } else if (!statement.op->getDialect()) {
     state.unknownOps.add(statement,
@@ -193,6 +194,29 @@ void Assembler::forget(Statement &statement) {
     dropSymbolCaches(state);
 }
 
+void Assembler::forgetAlias(Statement &alias) {
+  Body &body = *alias.parent;
+  auto &aliases = state.sectionStates[body.owner].aliases;
+  uint64_t id = alias.names[0].id;
+  if (aliases.lookup(id) != &alias)
+    return;
+  aliases.erase(id);
+  // Any other definition of it has been an error so far.
+  for (Statement *other : llvm::make_first_range(state.linkProblems))
+    if (other->kind == Kind::Alias && other->parent == &body &&
+        other->names[0].id == id)
+      noteAlias(*other);
+}
+
+void Assembler::noteAlias(Statement &alias) {
+  Statement *&first =
+      state.sectionStates[alias.getParent()].aliases[alias.names[0].id];
+  if (first && alias.range.begin < first->range.begin)
+    pending.relink.insert(std::exchange(first, nullptr));
+  if (!first)
+    first = &alias;
+}
+
 void Assembler::replace(Body &body, size_t first, size_t last,
                         Statements fresh) {
   Statements &all = body.statements;
@@ -216,14 +240,9 @@ void Assembler::replace(Body &body, size_t first, size_t last,
     if (statement->op)
       statement->op->erase();
 
-  if (body.owner->kind == Kind::Section &&
-      llvm::any_of(removed, [](auto &s) { return s->kind == Kind::Alias; })) {
-    auto &aliases = state.sectionStates[body.owner].aliases;
-    aliases.clear();
-    for (auto [index, statement] : llvm::enumerate(all))
-      if (statement->kind == Kind::Alias && (index < first || index >= last))
-        aliases.try_emplace(statement->names[0].id, statement.get());
-  }
+  for (auto &statement : removed)
+    if (statement->kind == Kind::Alias)
+      forgetAlias(*statement);
 
   InsertionPoint point{&body.region->front(), body.region->front().begin()};
   for (size_t index = first; index-- > 0;) {
@@ -241,7 +260,9 @@ void Assembler::replace(Body &body, size_t first, size_t last,
   updateImplicitTerminator(body);
 
   llvm::SmallDenseSet<uint64_t> newNames;
+  bool hasBranches = false;
   for (auto &statement : fresh) {
+    hasBranches |= statement->op && statement->op->hasSuccessors();
     pending.fresh.push_back(statement.get());
     forEachDeclaration(*statement, [&](Name &name) {
       if (!oldNames.contains(name.id))
@@ -256,7 +277,8 @@ void Assembler::replace(Body &body, size_t first, size_t last,
                std::make_move_iterator(fresh.begin()),
                std::make_move_iterator(fresh.end()));
   }
-  if (body.owner->kind == Kind::Section)
+  // Only a section is given branches without being built anew.
+  if (hasBranches)
     bindBranches(body);
   pending.recheck.insert(body.owner);
   state.touch(body.owner);

@@ -28,10 +28,12 @@ private:
                 InsertionPoint point);
   void buildOp(Statement &statement, Offset begin, InsertionPoint point);
   void buildLabel(Statement &statement, bool isFirst, InsertionPoint &point);
-  void cutInTwo(Body &body, Statements &statements, size_t index, Offset origin,
+  bool cutInTwo(Body &body, Statements &statements, size_t index, Offset origin,
                 Offset cut);
   void noteSymbols(Statement &statement, llvm::StringRef text);
   void noteNeighbours(Statement &removed);
+  void noteAlias(Statement &alias);
+  void forgetAlias(Statement &alias);
   void forget(Statement &statement);
 
   Document::State &state;

@@ -95,6 +95,9 @@ void Fragment::copy(Range range) {
     if (token.kind == TokenKind::End)
       break;
     blankFrom = token.end();
+    // Its line break is what ends a string that is not closed.
+    if (isUnclosedString(token) && blankFrom < piece.size())
+      return;
   }
 }
 

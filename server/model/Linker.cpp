@@ -3,6 +3,7 @@
 #include "mlir/IR/RegionKindInterface.h"
 #include "server/model/Guesses.h"
 #include "server/model/StandInTypes.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace mlir;
 using namespace tlsp;
@@ -39,13 +40,6 @@ void Linker::run() {
     pending.relink.insert(statement);
   state.linkProblems.clear();
 
-  for (Statement *statement : llvm::to_vector(pending.relink))
-    if (!statement->prototype)
-      for (auto &body : statement->bodies)
-        for (Binding &argument : body->arguments)
-          for (Operation *user : argument.value.getUsers())
-            pending.relink.insert(Document::getStatement(user->getLoc()));
-
   // Parents come first, as a stand-in decides which names its bodies see.
   std::vector<std::pair<Offset, Statement *>> order;
   for (Statement *statement : pending.relink) {
@@ -61,9 +55,16 @@ void Linker::run() {
         return true;
     return false;
   };
-  for (auto [begin, statement] : order)
-    if (!isFresh(*statement))
+  for (auto [begin, statement] : order) {
+    if (isFresh(*statement))
+      continue;
+    if (!statement->prototype && changesArguments(*statement)) {
+      pending.fresh.push_back(statement);
+      roots.insert(statement);
+    } else {
       link(*statement);
+    }
+  }
   for (Statement *root : pending.fresh)
     root->walk([&](Statement &statement) { link(statement); });
 
@@ -160,7 +161,11 @@ void Linker::checkUnique(Statement &statement, Name &name, Body &body) {
   if (!other)
     return;
   StringRef spelling = getSpelling(statement, name);
-  if (name.kind == Name::Kind::Block)
+  // That it is an argument of a stand-in is only a guess.
+  if (other.name->role == Name::Role::Argument && other.statement->op &&
+      !other.statement->prototype)
+    report(statement, name, "");
+  else if (name.kind == Name::Kind::Block)
     report(statement, name, "redefinition of block '" + spelling + "'", other,
            "previously defined here");
   else if (name.role == Name::Role::Argument && statement.op)
@@ -382,6 +387,18 @@ void Linker::findArguments(Statement &statement) {
     }
     ++number;
   }
+}
+
+bool Linker::changesArguments(Statement &statement) {
+  if (statement.bodies.empty())
+    return false;
+  auto getRoles = [&] {
+    return llvm::map_to_vector(statement.names,
+                               [](Name &name) { return name.role; });
+  };
+  auto before = getRoles();
+  findArguments(statement);
+  return before != getRoles();
 }
 
 void Linker::bindStandIn(Statement &statement) {

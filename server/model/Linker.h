@@ -32,6 +32,7 @@ private:
   mlir::Value bindInput(Statement &statement, Name &name, mlir::Type type);
   void bindStandIn(Statement &statement);
   void findArguments(Statement &statement);
+  bool changesArguments(Statement &statement);
   void checkSuccessor(Statement &statement, Name &name);
   void noteUse(mlir::Value value);
   void reportMismatch(Statement &user, Name &name, mlir::Type demanded,

@@ -65,8 +65,9 @@ StringRef OpNames::suggest(StringRef name, StringRef defaultDialect) {
   auto [dialect, mnemonic] = StringRef(fullName).split('.');
   unsigned best = std::min<size_t>(mnemonic.size() / 3 + 1, 2) + 1;
   size_t bestShared = 0;
-  for (RegisteredOperationName op :
-       context.getRegisteredOperationsByDialect(dialect)) {
+  for (RegisteredOperationName op : context.getRegisteredOperations()) {
+    if (op.getDialectNamespace() != dialect)
+      continue;
     unsigned distance = op.getStringRef().edit_distance(fullName, true, best);
     size_t shared = std::ranges::mismatch(op.getStringRef(), fullName).in1 -
                     op.getStringRef().begin();

@@ -71,6 +71,7 @@ bool tlsp::readOp(Region &parsed, const Fragment &fragment,
   op.moveBefore(&prototype.storage, prototype.storage.end());
   prototype.op = &op;
 
+  bool namesAll = true;
   // An operand is given by name, though its op may also name an argument so.
   op.walk([&](Operation *user) {
     for (OpOperand &operand : user->getOpOperands()) {
@@ -80,6 +81,7 @@ bool tlsp::readOp(Region &parsed, const Fragment &fragment,
       if (isPlaceholder ||
           (user == &op && value.getParentBlock() != &prototype.storage)) {
         auto name = findName(statement, fragment, value.getLoc());
+        namesAll &= name.has_value();
         Value input =
             prototype.storage.addArgument(value.getType(), value.getLoc());
         prototype.inputs.push_back(name.value_or(0));
@@ -105,7 +107,7 @@ bool tlsp::readOp(Region &parsed, const Fragment &fragment,
           prototype.arguments.push_back(
               {*name, region.getRegionNumber(), argument.getArgNumber()});
   }
-  return true;
+  return namesAll;
 }
 
 void tlsp::readLabel(Region &parsed, const Fragment &fragment,

@@ -149,8 +149,7 @@ std::optional<Problem> Reader::readOp() {
 std::optional<Problem> Reader::checkBrackets() {
   SmallVector<Token> open;
   for (const OwnToken &token : getOwnTokens(statement, text)) {
-    if (token.kind == TokenKind::String &&
-        (token.text.size() < 2 || token.text.back() != '"'))
+    if (isUnclosedString(token))
       return fail(token.range(), "expected '\"' in string literal");
     if (token.is('(') || token.is('[') || token.is('{'))
       open.push_back(token);

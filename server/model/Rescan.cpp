@@ -89,13 +89,15 @@ static void trim(Candidate &splice, Change change) {
 /// Whether an edit in a body leaves the statement's own parse as it is.
 static bool standsAlone(const Statement &statement, Change change) {
   return statement.state != Statement::State::Broken ||
-         statement.range.size() + std::min<int64_t>(change.growth(), 0) > onePieceLimit;
+         statement.range.size() + std::min<int64_t>(change.growth(), 0) >
+             onePieceLimit;
 }
 
 /// The one body in which two scans of a statement differ, if that is all.
 static std::optional<size_t> findChangedBody(Statement &old, Statement &fresh,
                                              Change change) {
-  if (old.range.begin != fresh.range.begin || old.splitOff || !standsAlone(old, change) ||
+  if (old.range.begin != fresh.range.begin || old.splitOff ||
+      !standsAlone(old, change) ||
       old.range.end + change.growth() != fresh.range.end ||
       old.bodies.size() != fresh.bodies.size() || old.tooDeep != fresh.tooDeep)
     return std::nullopt;
@@ -132,7 +134,7 @@ static Candidate narrow(Candidate splice, Change change) {
 /// Scans from the statement before the change until the old statements come
 /// back. Fails if the change reaches beyond the body.
 static std::optional<Splice> rescanBody(Document::State &state, Body &body,
-                                        Change change) {
+                                        Change change, bool &balanced) {
   Statements &all = body.statements;
   Range range = body.getRange();
   bool isSection = body.owner->kind == Kind::Section;
@@ -162,7 +164,9 @@ static std::optional<Splice> rescanBody(Document::State &state, Body &body,
   Offset limit = body.owner->getSection().range.end + change.growth();
   Scanner::Result scanned =
       scanner.scan(body, range.begin, {from, limit}, rejoins);
-  if (!scanned.balanced || (!rejoined && scanned.end != end))
+  balanced = scanned.balanced;
+  if (!balanced ||
+      (!rejoined && (scanned.end != end || scanned.closed == isSection)))
     return std::nullopt;
   Candidate splice = narrow(
       {&body, first, rejoined ? last : all.size(), scanned.statements}, change);
@@ -174,8 +178,25 @@ static Body *findInnermostBody(Body &body, Change change) {
   if (count > 0 && standsAlone(*body.statements[count - 1], change))
     for (auto &inner : body.statements[count - 1]->bodies)
       if (inner->getRange().contains(Range{change.begin, change.oldEnd}))
- return findInnermostBody(*inner, change);
+        return findInnermostBody(*inner, change);
   return &body;
+}
+
+std::optional<Splice> tlsp::rescanAlone(Document::State &state,
+                                        Statement &statement) {
+  Body &body = *statement.parent;
+  Statements fresh =
+      state.makeScanner(state.text)
+          .scan(body, body.getRange().begin, statement.getRange())
+          .statements;
+  size_t index = statement.getIndex();
+  Candidate splice{&body, index, index + 1, fresh};
+  bool isCut = index + 1 < body.statements.size() &&
+               body.statements[index + 1]->splitOff;
+  if (isCut || fresh.size() != 1 || !haveSameShape(statement, *fresh[0]) ||
+      changesBlocks(splice))
+    return std::nullopt;
+  return splice.take();
 }
 
 Splice tlsp::rescan(Document::State &state, Statement &section, Change change) {
@@ -185,7 +206,8 @@ Splice tlsp::rescan(Document::State &state, Statement &section, Change change) {
   for (; body && sectionState.balanced; body = body->owner->parent) {
     if (body == &top && sectionState.isDump)
       break;
-    if (std::optional<Splice> splice = rescanBody(state, *body, change))
+    if (std::optional<Splice> splice =
+            rescanBody(state, *body, change, sectionState.balanced))
       return std::move(*splice);
   }
 

@@ -16,6 +16,10 @@ struct Splice {
 /// still have the offsets of the old text.
 Splice rescan(Document::State &state, Statement &section, Change change);
 
+/// Scans an unchanged statement again, so that it can be parsed again. Fails if
+/// it cannot be replaced alone.
+std::optional<Splice> rescanAlone(Document::State &state, Statement &statement);
+
 } // namespace tlsp
 
 #endif

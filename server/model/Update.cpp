@@ -6,9 +6,7 @@
 
 using namespace tlsp;
 using Kind = Statement::Kind;
-
-/// With more users of a changed alias than this, their section is built anew.
-static constexpr size_t aliasUserLimit = 100;
+using AliasSet = llvm::DenseSet<uint64_t>;
 
 static void finish(Document::State &state, Pending &pending) {
   Linker(state, pending).run();
@@ -85,12 +83,59 @@ static void rebuildSections(Document::State &state, Change change) {
 
 void tlsp::open(Document::State &state) { rebuildSections(state, {}); }
 
-/// Returns the aliases whose meaning may have changed.
-static llvm::DenseSet<uint64_t> updateInside(Document::State &state,
-                                             size_t section, Change change) {
+static bool mentions(const Statement &statement, const AliasSet &aliases) {
+  return llvm::any_of(statement.names, [&](const Name &name) {
+    return name.role == Name::Role::Use && aliases.contains(name.id);
+  });
+}
+
+/// The outermost statements that use the aliases, or aliases built on them.
+static void findAliasUsers(Body &body, AliasSet &aliases,
+                           std::vector<Statement *> &users) {
+  // A location may use an alias that comes later, so aliases go first.
+  for (auto &statement : body.statements)
+    if (statement->kind == Kind::Alias && mentions(*statement, aliases)) {
+      aliases.insert(statement->names[0].id);
+      users.push_back(statement.get());
+    }
+  for (auto &statement : body.statements) {
+    if (statement->kind != Kind::Alias && mentions(*statement, aliases))
+      users.push_back(statement.get());
+    else
+      for (auto &inner : statement->bodies)
+        findAliasUsers(*inner, aliases, users);
+  }
+}
+
+static void updateAliasUsers(Document::State &state, Statement &section,
+                             AliasSet aliases) {
+  std::vector<Statement *> users;
+  findAliasUsers(*section.bodies[0], aliases, users);
+  std::vector<Splice> splices;
+  for (Statement *user : users) {
+    std::optional<Splice> splice = rescanAlone(state, *user);
+    if (!splice) {
+      Offset inside = section.range.begin + 1;
+      return rebuildSections(state, {inside, inside, inside});
+    }
+    splices.push_back(std::move(*splice));
+  }
+
+  Pending pending;
+  for (auto [user, splice] : llvm::zip(users, splices)) {
+    // A statement before it may have been cut in two.
+    size_t index = user->getIndex();
+    Assembler(state, pending)
+        .replace(*splice.body, index, index + 1, std::move(splice.fresh));
+  }
+  finish(state, pending);
+}
+
+static void updateInside(Document::State &state, size_t section,
+                         Change change) {
   Splice splice = rescan(state, *state.sections[section], change);
   Statements &all = splice.body->statements;
-  llvm::DenseSet<uint64_t> aliases;
+  AliasSet aliases;
   auto noteAliases = [&](auto statements) {
     for (auto &statement : statements)
       if (statement->kind == Kind::Alias)
@@ -110,38 +155,8 @@ static llvm::DenseSet<uint64_t> updateInside(Document::State &state,
   noteAliases(
       llvm::ArrayRef(all).drop_front(splice.first).drop_back(following));
   finish(state, pending);
-  return aliases;
-}
-
-static void updateAliasUsers(Document::State &state, size_t section,
-                             llvm::DenseSet<uint64_t> aliases) {
-  std::vector<Offset> users;
-  auto mentionsOne = [&](const Statement &statement) {
-    return llvm::any_of(statement.names, [&](const Name &name) {
-      return name.role == Name::Role::Use && aliases.contains(name.id);
-    });
-  };
-  Statement &root = *state.sections[section];
-  // A location may use an alias that comes later, so aliases go first.
-  for (auto &statement : root.bodies[0]->statements)
-    if (statement->kind == Kind::Alias && mentionsOne(*statement)) {
-      aliases.insert(statement->names[0].id);
-      users.push_back(statement->getBegin());
-    }
-  root.walk([&](Statement &statement) {
-    if (statement.kind != Kind::Alias && mentionsOne(statement))
-      users.push_back(statement.getBegin());
-  });
-
-  const SectionState &sectionState = state.sectionStates[&root];
-  bool isCheap = sectionState.balanced && !sectionState.isDump;
-  if (users.size() > (isCheap ? aliasUserLimit : 1)) {
-    Offset inside = root.range.begin + 1;
-    return rebuildSections(state, {inside, inside, inside});
-  }
-  // As if each one's first byte had been typed again.
-  for (Offset begin : users)
-    updateInside(state, section, {begin, begin + 1, begin + 1});
+  if (!aliases.empty())
+    updateAliasUsers(state, *state.sections[section], std::move(aliases));
 }
 
 static bool staysInSection(Document::State &state, size_t section,
@@ -168,7 +183,5 @@ void tlsp::update(Document::State &state, Change change) {
     change.oldEnd += blanks + 1;
     change.newEnd += blanks + 1;
   }
-  llvm::DenseSet<uint64_t> aliases = updateInside(state, section, change);
-  if (!aliases.empty())
-    updateAliasUsers(state, section, std::move(aliases));
+  updateInside(state, section, change);
 }

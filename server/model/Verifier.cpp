@@ -37,6 +37,10 @@ Verifier::Verifier(Document::State &state)
           if (Statement *at = Document::getStatement(note.getLocation()))
             failure->notes.push_back(
                 {getHeadRange(*at), respellForeign(note.str())});
+        // Some follow the order of uses, which depends on the edits so far.
+        llvm::sort(failure->notes, [](const Note &a, const Note &b) {
+          return std::tie(a.range, a.message) < std::tie(b.range, b.message);
+        });
         return success();
       }) {}
 

@@ -131,7 +131,8 @@ bool Surroundings::startsStatementInBrackets() const {
     return startsSureAssignment(*this);
   case TokenKind::Word: {
     Token next = peek(rest);
-    if (isOneOf(next, "=,:<])") || (previous.is('{') && isOneOf(next, "{}")))
+    if (isOneOf(next, "=,:<])") || (previous.is('{') && next.is('{')) ||
+        (next.is('}') && isOneOf(previous, "{,")))
       return false;
     return isKnownOp(*this, token) ||
            (isDotted(token) &&

@@ -169,3 +169,12 @@ StringRef tlsp::getLineBreak(StringRef text) {
     return rest.starts_with("\r\n") ? "\r\n" : "\r";
   return "\n";
 }
+
+bool tlsp::isUnclosedString(const Token &token) {
+  StringRef rest = token.text;
+  rest.consume_front("@");
+  if (!rest.consume_front("\""))
+    return false;
+  return !rest.consume_back("\"") ||
+         (rest.size() - rest.rtrim('\\').size()) % 2;
+}

@@ -61,6 +61,9 @@ private:
   bool atLineStart;
 };
 
+/// Also a quoted symbol.
+bool isUnclosedString(const Token &token);
+
 inline bool isLineBreak(char c) { return c == '\n' || c == '\r'; }
 
 /// The start of the line that holds `offset`, behind any byte order mark.

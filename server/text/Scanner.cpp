@@ -32,7 +32,7 @@ Scanner::Result Scanner::scan(Body &body, Offset origin, Range range,
   if (inDump)
     scanDump(place, result.statements);
   else
-    found.stray |= scanStatements(place, result.statements, stop);
+    result.closed = scanStatements(place, result.statements, stop);
   result.end = token.begin;
   result.balanced = !found.unclosed && !found.stray;
   return result;

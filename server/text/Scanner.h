@@ -20,8 +20,10 @@ public:
     Statements statements;
     /// Where the scan ended.
     Offset end;
-    /// Whether every brace has its match.
+    /// Whether every brace before that has its match.
     bool balanced;
+    /// Whether the body's closing brace stands there.
+    bool closed = false;
   };
 
   /// Scans the text in `range` as statements of `body`, which starts at
@@ -72,7 +74,8 @@ private:
                      llvm::StringRef brackets, const Place &place);
   bool canHaveBodies(const Statement &statement, const Place &place) const;
   bool lacksOpeningBrace(Offset begin) const;
-  llvm::StringRef getInnerDialect(const Statement &owner, Offset begin, const Place &place);
+  llvm::StringRef getInnerDialect(const Statement &owner, Offset begin,
+                                  const Place &place);
   void scanBody(Statement &owner, Offset begin, const Place &place);
   void addName(Offset begin, Name::Role role = Name::Role::Use);
 

@@ -78,6 +78,14 @@ func.func @f(%a: i32) -> i32 {
                   "undeclared", "floating-point", "different type", "unknown"});
 }
 
+TEST(Problems, AMisspeltOpNamesTheNearest) {
+  expectProblems("%a = «tensor.cats» %a", {"did you mean 'tensor.cast'"});
+}
+
+TEST(Problems, AStringEndsWithItsLine) {
+  expectProblems("«\"vendor.us»\n    e\"() : () -> ()", {"string literal"});
+}
+
 TEST(Problems, NamesFollowMlirsRules) {
   expectProblems(R"(
 func.func @f(%a: i32, %n: index) {
