@@ -3,6 +3,7 @@
 #include "dialect/shapes/ShapeAnalysis.h"
 #include "dialect/shapes/Tightening.h"
 #include "dialect/shapes/Types.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;

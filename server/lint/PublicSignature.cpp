@@ -1,5 +1,6 @@
 #include "server/lint/PublicSignature.h"
 #include "dialect/shapes/Types.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "server/lint/UnitShapes.h"
 

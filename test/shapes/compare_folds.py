@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Compares our constant folds with what mlir-runner computes.
 
 One program takes its operands from mutable globals, which no folder sees

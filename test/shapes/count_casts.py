@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Counts the casts that mlir-opt --canonicalize removes from a corpus, and those that we do.
 
 It takes each chunk that has a cast and that mlir-opt canonicalizes. It fails if
@@ -34,7 +35,8 @@ def main():
     counts = collections.Counter()
     for path in sorted(options.corpus.rglob("*.mlir")):
         for chunk in MARKER.split(DIRECTIVE.sub("", path.read_text(errors="replace"))):
-            if not CAST.search(chunk) or (stock := pipe([*opt, "--canonicalize"], chunk)).returncode:
+            stock = CAST.search(chunk) and pipe([*opt, "--canonicalize"], chunk)
+            if not stock or stock.returncode:
                 continue
             ours = pipe([*fix, "--select=ALL"], chunk).stdout
             beyond = pipe([*fix, "--select=needless-cast"], stock.stdout).stdout

@@ -28,12 +28,13 @@ std::string fold(StringRef a, StringRef b, StringRef ops) {
   auto define = [](StringRef value) {
     return (value.starts_with("ub.") ? "" : "arith.constant ") + value.str();
   };
-  OwningOpRef<ModuleOp> module =
-      parse(formatv("%a = {0}\n%b = {1}\n{2}", define(a), define(b), ops).str());
+  OwningOpRef<ModuleOp> module = parse(
+      formatv("%a = {0}\n%b = {1}\n{2}", define(a), define(b), ops).str());
   if (!module)
     return "does not parse";
-  Attribute constant = findOwnConstants(*module, [](Value) { return nullptr; })
-                           .lookup(module->getBody()->back().getResult(0));
+  Attribute constant = findOwnConstants(*module, [](Value) {
+                         return nullptr;
+                       }).lookup(module->getBody()->back().getResult(0));
   return constant ? spell(constant) : "";
 }
 
@@ -43,9 +44,9 @@ TEST(ConstantFolds, ASplatStaysASplat) {
   EXPECT_EQ(fold("dense<1.0> : tensor<1000000000xf32>",
                  "arith.cmpf oge, %a, %b : tensor<1000000000xf32>"),
             "dense<true> : tensor<1000000000xi1>");
-  EXPECT_EQ(fold("dense<1.0> : vector<[4]xf80>",
-                 "math.isinf %a : vector<[4]xf80>"),
-            "dense<false> : vector<[4]xi1>");
+  EXPECT_EQ(
+      fold("dense<1.0> : vector<[4]xf80>", "math.isinf %a : vector<[4]xf80>"),
+      "dense<false> : vector<[4]xi1>");
 }
 
 TEST(ConstantFolds, ASparseConstantIsNotSpeltOut) {
@@ -62,9 +63,12 @@ TEST(ConstantFolds, PoisonGivesPoison) {
 
 TEST(ConstantFolds, FastMathRulesOutOnlyWhatItNames) {
   StringRef infinite = "dense<[1.0, 0x7F800000]> : tensor<2xf32>";
-  EXPECT_EQ(fold(infinite, "math.isinf %a {fastmath = #arith.fastmath<nnan>} " ": tensor<2xf32>"),
+  EXPECT_EQ(fold(infinite, "math.isinf %a {fastmath = #arith.fastmath<nnan>} "
+                           ": tensor<2xf32>"),
             "dense<[false, true]> : tensor<2xi1>");
-  EXPECT_EQ(fold(infinite, "math.isinf %a {fastmath = #arith.fastmath<ninf>} " ": tensor<2xf32>"), "");
+  EXPECT_EQ(fold(infinite, "math.isinf %a {fastmath = #arith.fastmath<ninf>} "
+                           ": tensor<2xf32>"),
+            "");
   EXPECT_EQ(fold("dense<0x7FC00000> : tensor<2xf32>",
                  "arith.cmpf uno, %a, %b fastmath<fast> : tensor<2xf32>"),
             "");
@@ -72,9 +76,10 @@ TEST(ConstantFolds, FastMathRulesOutOnlyWhatItNames) {
 
 TEST(ConstantFolds, TruncationFollowsItsRoundingMode) {
   auto round = [](StringRef mode) {
-    return fold("dense<[2049.0, -2049.0]> : tensor<2xf32>",
-                ("arith.truncf %a " + mode + " : tensor<2xf32> to tensor<2xf16>")
-                    .str());
+    return fold(
+        "dense<[2049.0, -2049.0]> : tensor<2xf32>",
+        ("arith.truncf %a " + mode + " : tensor<2xf32> to tensor<2xf16>")
+            .str());
   };
   auto pair = [](StringRef up, StringRef down) {
     return formatv("dense<[2.0{0}000e+03, -2.0{1}000e+03]> : tensor<2xf16>", up,

@@ -3,6 +3,7 @@
 #include "server/edit/EditBuilder.h"
 #include "server/lint/PublicSignature.h"
 #include "test/unit/lint/Lint.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
