@@ -208,7 +208,7 @@ void printMessages(ArrayRef<Outcome> outcomes) {
 }
 
 ExitCode getExitCode(const Inputs &inputs, ArrayRef<Outcome> outcomes) {
-  ExitCode code = inputs.failed ? Failure : Clean;
+  ExitCode code = inputs.failures ? Failure : Clean;
   for (const Outcome &outcome : outcomes)
     code = std::max(code, outcome.code);
   return code;

@@ -134,7 +134,7 @@ ExitCode runCheck(const Options &options,
   printReport(outcomes, options, code != Failure, out);
   printMessages(outcomes);
   if (options.format == Format::Full || options.format == Format::Concise)
-    printSummary(outcomes, options, paint, out);
+    printSummary(inputs, outcomes, options, paint, out);
   return code;
 }
 

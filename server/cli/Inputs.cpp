@@ -40,14 +40,14 @@ private:
 
 void Finder::fail(const Twine &message) {
   printError(message);
-  inputs.failed = true;
+  ++inputs.failures;
 }
 
 SharedProfile Finder::loadProfile(StringRef settingsFile) {
   Settings settings;
   if (!settingsFile.empty()) {
     if (Error error = loadSettings(settingsFile).moveInto(settings)) {
-      fail(toString(std::move(error)));
+      printError(toString(std::move(error)));
       return nullptr;
     }
   }
@@ -76,6 +76,7 @@ SharedProfile Finder::getProfile(StringRef path) {
   auto [entry, isNew] = profiles.try_emplace(file);
   if (isNew)
     entry->second = loadProfile(file);
+  inputs.failures += !entry->second;
   return entry->second;
 }
 
@@ -164,7 +165,7 @@ Inputs findInputs(const Options &options) {
   Finder finder(options);
   for (const std::string &path : options.paths)
     finder.addNamed(path);
-  if (finder.inputs.files.empty() && !finder.inputs.failed)
+  if (finder.inputs.files.empty() && !finder.inputs.failures)
     printNote("found no MLIR files");
   return std::move(finder.inputs);
 }

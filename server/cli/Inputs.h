@@ -30,8 +30,9 @@ struct Input {
 struct Inputs {
   /// No file twice, and those of a directory sorted by name.
   std::vector<Input> files;
-  /// Some path or settings file could not be read, and stderr has been told.
-  bool failed = false;
+  /// The paths that could not be read or have wrong settings. Stderr has been
+  /// told of them.
+  unsigned failures = 0;
   /// What came from a pipe, but has no settings to be worked on with.
   std::string refusedText;
 

@@ -44,7 +44,7 @@ std::string listFindings(const Totals &totals) {
 
 } // namespace
 
-void printSummary(ArrayRef<Outcome> outcomes, const Options &options,
+void printSummary(const Inputs &inputs, ArrayRef<Outcome> outcomes, const Options &options,
                   Painter paint, raw_ostream &out) {
   Totals totals(outcomes);
   if (!totals.checked)
@@ -68,8 +68,9 @@ void printSummary(ArrayRef<Outcome> outcomes, const Options &options,
     out << countOf(totals.uncheckedOps, "op")
         << " of unknown dialects could not be checked; --select "
            "unknown-dialect names them.\n";
-  if (totals.failed)
-    out << countOf(totals.failed, "file") << " could not be checked.\n";
+  if (uint64_t failed = totals.failed + inputs.failures)
+    out << paint(Ink::Red, countOf(failed, "path") + " could not be checked.")
+        << "\n";
 }
 
 void printStatistics(ArrayRef<Outcome> outcomes, Format format,
