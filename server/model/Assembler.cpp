@@ -106,7 +106,7 @@ void Assembler::buildAll(Body &body, Statements &statements, Offset origin,
 void Assembler::buildOp(Statement &statement, Offset begin,
                         InsertionPoint point) {
   StringRef text = state.text.substr(begin, statement.range.size());
-  noteSymbols(statement, text);
+  noteSymbols(statement);
   instantiateOp(statement, text, *point.block, point.before);
 
   if (statement.state == Statement::State::Foreign) {
@@ -148,8 +148,8 @@ void Assembler::buildLabel(Statement &statement, bool isFirst,
   instantiateLabel(statement, state.workspace.context);
 }
 
-void Assembler::noteSymbols(Statement &statement, StringRef text) {
-  markSymbolDefinition(statement, text);
+void Assembler::noteSymbols(Statement &statement) {
+  markSymbolDefinition(state, statement);
   std::optional<uint64_t> defined = getDefinedSymbol(statement);
   if (defined) {
     pending.changedSymbols.insert(*defined);

@@ -30,7 +30,7 @@ private:
   void buildLabel(Statement &statement, bool isFirst, InsertionPoint &point);
   bool cutInTwo(Body &body, Statements &statements, size_t index, Offset origin,
                 Offset cut);
-  void noteSymbols(Statement &statement, llvm::StringRef text);
+  void noteSymbols(Statement &statement);
   void noteNeighbours(Statement &removed);
   void noteAlias(Statement &alias);
   void forgetAlias(Statement &alias);

@@ -66,7 +66,8 @@ std::vector<Problem> Document::getProblems() const {
   std::vector<Problem> invalid;
   for (const auto &[checked, problem] : state->verifyProblems)
     // An op that is unverified in its own right has had its say.
-    if (problem.statement == checked || (problem.statement->prototype && !problem.statement->unverified))
+    if (problem.statement == checked ||
+        (problem.statement->prototype && !problem.statement->unverified))
       invalid.push_back(problem);
   llvm::sort(invalid, [](auto &a, auto &b) { return a.message < b.message; });
   for (const Problem &problem : invalid)
@@ -121,10 +122,10 @@ static void collectUnits(Statement &statement,
 }
 
 std::vector<Statement *> Document::getUnits() const {
-  std::vector<Statement *> units;
-  for (auto &section : state->sections)
-    collectUnits(*section, units);
-  return units;
+  if (state->units.empty())
+    for (auto &section : state->sections)
+      collectUnits(*section, state->units);
+  return state->units;
 }
 
 std::string Document::getFullOpName(const Statement &statement) const {

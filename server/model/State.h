@@ -57,6 +57,7 @@ struct Document::State {
   llvm::DenseMap<Body *, llvm::DenseMap<uint64_t, NameRef>> symbolNames;
   llvm::DenseMap<uint64_t, llvm::SmallVector<Statement *, 1>> symbolMentions;
   llvm::DenseMap<Statement *, std::vector<Statement *>> needingStandIns;
+  std::vector<Statement *> units;
 
   /// The scopes of the living `SoundView`s.
   llvm::SmallVector<Statement *> viewed;

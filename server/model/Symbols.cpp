@@ -18,26 +18,47 @@ std::optional<uint64_t> tlsp::getDefinedSymbol(const Statement &statement) {
   return std::nullopt;
 }
 
+/// Whether symbols can be defined directly inside it.
+static bool mayBeSymbolTable(const Statement &statement, StringRef opName) {
+  if (statement.kind == Statement::Kind::Section || statement.prototype)
+    return statement.op->mightHaveTrait<OpTrait::SymbolTable>();
+  return !opName.contains("func") &&
+         llvm::none_of(statement.names, [](const Name &name) {
+           return name.kind == Name::Kind::Value;
+         });
+}
+
+/// Whether a list of operands follows, rather than one of arguments.
+static bool startsWithOperands(StringRef text) {
+  Lexer lexer(text);
+  return lexer.nextCode().is('(') &&
+         lexer.nextCode().kind == TokenKind::Value && !lexer.nextCode().is(':');
+}
+
 /// `dialect.op keyword... @name`, unless it reads as a call.
 static bool looksLikeDefinition(const Statement &statement, StringRef text,
                                 const Name &symbol) {
   StringRef op = statement.opName.in(text);
   StringRef between = text.slice(statement.opName.end, symbol.range.begin);
   return statement.opName.begin == 0 && !op.empty() && !op.contains("call") &&
+         !startsWithOperands(text.substr(symbol.range.end)) &&
          !text.substr(symbol.range.end).starts_with("::") &&
          llvm::all_of(between, [](char c) {
            return llvm::isAlpha(c) || llvm::isSpace(c) || c == '_' || c == '"';
          });
 }
 
-void tlsp::markSymbolDefinition(Statement &statement, StringRef text) {
+void tlsp::markSymbolDefinition(Document::State &state, Statement &statement) {
   Name *symbol = llvm::find_if(statement.names, [](const Name &name) {
     return name.kind == Name::Kind::Symbol;
   });
   if (symbol == statement.names.end())
     return;
+  StringRef text = state.getText(statement);
   if (!statement.prototype) {
-    if (looksLikeDefinition(statement, text, *symbol))
+    Statement &parent = *statement.getParent();
+    if (mayBeSymbolTable(parent, parent.getOpNameRange().in(state.text)) &&
+        looksLikeDefinition(statement, text, *symbol))
       symbol->role = Name::Role::Definition;
     return;
   }

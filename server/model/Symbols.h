@@ -6,7 +6,7 @@
 namespace tlsp {
 
 /// Gives the name of the symbol that an op statement defines its role.
-void markSymbolDefinition(Statement &statement, llvm::StringRef text);
+void markSymbolDefinition(Document::State &state, Statement &statement);
 
 /// The id of the symbol that the statement defines, also in generic form.
 std::optional<uint64_t> getDefinedSymbol(const Statement &statement);

@@ -12,6 +12,7 @@ static void finish(Document::State &state, Pending &pending) {
   Linker(state, pending).run();
   Verifier(state).run(pending);
   state.needingStandIns.clear();
+  state.units.clear();
   ++state.revision;
 }
 

@@ -43,6 +43,17 @@ TEST(Names, AGenericOpDefinesItsSymbol) {
 }) : () -> ())");
 }
 
+TEST(Names, AnUnknownOpInAFunctionUsesItsSymbol) {
+  expectNames(R"(
+vendor.func «@main»() {
+  vendor.launch «@¦main»() : () -> ()
+}
+func.func @other(%x: f32) {
+  vendor.invoke «@main»
+  return
+})");
+}
+
 TEST(Names, AnUnknownOpsArgumentReachesEachOfItsRegions) {
   expectNames(R"(
 util.func @f(%start: i32) {
