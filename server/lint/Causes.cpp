@@ -57,27 +57,26 @@ const Rule *Causes::classify(const Step &step) {
   return step.gainsShape ? &rules::staticShape : &rules::foldableOp;
 }
 
-/// The pass visits ops in the order of the text, so it has come back to one
-/// that lies before an op already rewritten, and only a change can have brought
-/// it back. That finds the causes that the trace does not see, such as a lost
-/// user.
+/// The trace knows the causes that come through operands. The pass also returns
+/// to an op once its users, its insides or the branches around it have changed.
 void Causes::findRoots() {
-  Offset reached = 0;
+  DenseSet<Operation *> disturbed;
   bool changedBranches = false;
   for (auto [index, step] : llvm::enumerate(steps)) {
-    if (!classify(step))
-      continue;
-    Operation *op = step.rewrite.origin;
-    bool isHoisted = op->hasTrait<OpTrait::ConstantLike>();
-    Offset offset = getOffset(op);
-    bool isRevisit = (!isHoisted && offset < reached) ||
-                     (changedBranches && op->getNumSuccessors());
-    roots[index] =
-        !isRevisit && !step.rootIsNew && step.causes.empty() && hasText(op);
-    if (!isHoisted)
-      reached = std::max(reached, offset);
+    Operation *root = step.rewrite.origin;
+    roots[index] = !step.rootIsNew && step.causes.empty() && hasText(root) &&
+                   !disturbed.contains(root) &&
+                   !(changedBranches && root->getNumSuccessors());
     changedBranches |=
-        step.rewrite.kind == RewriteKind::Regions || op->getNumSuccessors();
+        step.rewrite.kind == RewriteKind::Regions || root->getNumSuccessors();
+    for (Operation *op : step.touched) {
+      if (op->hasTrait<OpTrait::ConstantLike>())
+        continue;
+      for (Value operand : op->getOperands())
+        disturbed.insert(operand.getDefiningOp());
+      while (op && op != context.unit.op)
+        disturbed.insert(op = op->getParentOp());
+    }
   }
 }
 

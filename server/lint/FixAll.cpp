@@ -219,7 +219,7 @@ Rewritten Round::run(Settled &settled) {
     analyzeUnit(linter, *unit, /*withFacts=*/false,
                 [&](UnitContext &context, const UnitReport &report) {
                   if (!fixUnit(batch, context, report) &&
-                      !report.readsOtherUnits)
+                      report.symbolsRead.empty())
                     settled.insert(identity);
                 });
   }

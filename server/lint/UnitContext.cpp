@@ -36,9 +36,10 @@ Finding &UnitContext::report(const Rule &rule, Operation *op,
       Finding{&rule, rule.severity, getRange(op), std::move(message)});
 }
 
-void UnitContext::readOtherUnits() {
+void UnitContext::readOtherUnits(uint64_t symbol) {
   if (!sectionView)
     sectionView.emplace(document, unit.getSection());
+  result.symbolsRead.push_back(symbol);
   result.readsOtherUnits = true;
 }
 
@@ -83,6 +84,12 @@ UnitReport UnitContext::takeReport() {
   for (Operation *op : protectedOps)
     result.protectedOps.push_back(getOffset(op));
   llvm::sort(result.protectedOps);
+  llvm::sort(result.symbolsRead);
+  result.symbolsRead.erase(llvm::unique(result.symbolsRead),
+                           result.symbolsRead.end());
+  for (const Finding &finding : result.findings)
+    for (const Note &note : finding.notes)
+      result.pointsOutside |= !unit.getRange().contains(note.range);
   llvm::sort(result.facts, [](const ValueFact &a, const ValueFact &b) {
     return std::tie(a.definition, a.number) < std::tie(b.definition, b.number);
   });
@@ -94,7 +101,7 @@ Operation *FixContext::getOp(const Fix::Target &target) const {
   return statement.getBegin() == target.op ? statement.op : nullptr;
 }
 
-void FixContext::readOtherUnits() {
+void FixContext::readOtherUnits(uint64_t) {
   if (!sectionView)
     sectionView.emplace(document, unit.getSection());
 }

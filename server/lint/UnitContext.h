@@ -35,9 +35,10 @@ public:
     return protectedOps.contains(op);
   }
 
-  /// Call it before looking into other units: it makes the whole section sound,
-  /// and marks the report as resting on it.
-  void readOtherUnits();
+  /// Call it before following a symbol, given by its `Name::id`, into other
+  /// units:
+  /// it makes the whole section sound, and notes that the report rests on them.
+  void readOtherUnits(uint64_t symbol);
 
   /// The fact of a value, to add to; MLIR's own folds are in it already. Null
   /// if facts are not wanted or the value has no name in this unit.
@@ -93,7 +94,7 @@ public:
   /// Null if there is no such op.
   mlir::Operation *getOp(const Fix::Target &target) const;
   /// Call it before looking into or drafting other units.
-  void readOtherUnits();
+  void readOtherUnits(uint64_t symbol = 0);
 
   Document &document;
   Statement &unit;

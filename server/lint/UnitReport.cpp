@@ -49,7 +49,8 @@ auto fields(MaybeConst<ValueFact> auto &x) {
 }
 auto fields(MaybeConst<UnitReport> auto &x) {
   return std::tie(x.findings, x.facts, x.protectedOps, x.castsFolded,
-                  x.opsBefore, x.opsAfter, x.readsOtherUnits, x.complete);
+                  x.opsBefore, x.opsAfter, x.symbolsRead, x.pointsOutside,
+                  x.readsOtherUnits, x.complete);
 }
 
 struct Writer {
@@ -95,7 +96,7 @@ struct Reader {
   }
   template <Number T>
   void read(T &number) {
-    number = T(readUpTo(UINT32_MAX));
+    number = T(readUpTo(UINT64_MAX));
   }
   void read(const Rule *&rule) {
     rule = getRules()[readUpTo(getRules().size() - 1)];

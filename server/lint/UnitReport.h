@@ -58,7 +58,11 @@ struct UnitReport {
   std::vector<Offset> protectedOps;
   /// Ops are counted afterwards only along with the facts.
   uint32_t castsFolded = 0, opsBefore = 0, opsAfter = 0;
-  /// It rests on other units' text, so any edit of the section outdates it.
+  /// The symbols that it followed into other units. It holds only while their
+  /// `getSymbolRevision` does.
+  std::vector<uint64_t> symbolsRead;
+  /// A note lies in another unit, so any edit of the section outdates it.
+  bool pointsOutside = false;
   bool readsOtherUnits = false;
   /// False if the unit was given up on; a finding says why.
   bool complete = true;

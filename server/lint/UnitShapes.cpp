@@ -25,7 +25,7 @@ Operation *DocumentSymbols::findCallee(CallOpInterface call) {
   NameRef use = findOnlySymbol(call, Name::Role::Use);
   if (!use || !isa<SymbolRefAttr>(call.getCallableForCallee()))
     return nullptr;
-  readOtherUnits();
+  readOtherUnits(use.name->id);
   NameRef definition = document.findDefinition(use);
   return definition ? definition.statement->op : nullptr;
 }
@@ -37,7 +37,7 @@ DocumentSymbols::findUsers(Operation *function) {
   if (!definition ||
       !document.getDumpTitle(definition.statement->getSection()).empty())
     return std::nullopt;
-  readOtherUnits();
+  readOtherUnits(definition.name->id);
   SmallVector<Operation *> users;
   Statement &section = definition.statement->getSection();
   for (Statement *statement :

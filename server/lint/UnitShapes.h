@@ -16,8 +16,9 @@ public:
   /// For a `UnitContext` or a `FixContext`.
   template <typename Context>
   explicit DocumentSymbols(Context &context)
-      : document(context.document),
-        readOtherUnits([&context] { context.readOtherUnits(); }) {}
+      : document(context.document), readOtherUnits([&context](uint64_t symbol) {
+          context.readOtherUnits(symbol);
+        }) {}
 
   mlir::Operation *findCallee(mlir::CallOpInterface call) override;
   std::optional<llvm::SmallVector<mlir::Operation *>>
@@ -25,7 +26,7 @@ public:
 
 private:
   Document &document;
-  std::function<void()> readOtherUnits;
+  std::function<void(uint64_t)> readOtherUnits;
 };
 
 /// Get it from `UnitContext::getShared`.

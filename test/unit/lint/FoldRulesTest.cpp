@@ -106,6 +106,24 @@ func.func @f() -> i32 {
 })mlir");
 }
 
+TEST(FoldableOp, WhatALostUserFreesIsNoFindingOfItsOwn) {
+  checkFindings(rules::deadCode, R"mlir(
+func.func @f(%c0: index) {
+  %bytes = memref.alloc() : memref<16xi8>
+  %view = «memref.view» %bytes[%c0][] : memref<16xi8> to memref<4xf32>
+  memref.dealloc %bytes : memref<16xi8>
+  return
+})mlir");
+}
+
+TEST(ConstantResult, SkipsOpsThatNobodyWrote) {
+  checkFindings(rules::constantResult, R"mlir(
+func.func @f(%x: f64, %seed: i32, %out: memref<4x4xf32>) {
+  linalg.fill_rng_2d ins(%x, %x, %seed : f64, f64, i32) outs(%out : memref<4x4xf32>)
+  return
+})mlir");
+}
+
 TEST(FoldableOp, HoistingAndMergingConstantsIsNoFinding) {
   checkFindings(rules::foldableOp, R"mlir(
 func.func @f(%x: f32) -> f32 {
