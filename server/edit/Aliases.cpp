@@ -24,7 +24,7 @@ static const void *getKey(const Statement &alias) {
 
 const Aliases::Table &Aliases::getTable(Statement &section) {
   auto [entry, isNew] = tables.try_emplace(&section);
-  if (isNew)
+  if (isNew && reach == Reach::Section)
     for (Statement *alias : document.getAliases(section))
       if (const void *key = getKey(*alias))
         entry->second.try_emplace(key, alias);
@@ -101,7 +101,7 @@ private:
 std::string Aliases::shorten(std::string printed, Operation *op, bool nested,
                              Statement &place) {
   const Table &table = getTable(place.getSection());
-  if (table.empty())
+  if (table.empty() && reach == Reach::Section)
     return printed;
   Shortener shortener(document, table, place);
   if (nested)

@@ -10,7 +10,12 @@ class Document;
 /// Puts the author's aliases into printed text.
 class Aliases {
 public:
-  explicit Aliases(const Document &document) : document(document) {}
+  /// Which aliases may be used: those of the section, or only those of the
+  /// statement, which takes no time that grows with the file.
+  enum class Reach { Section, Statement };
+
+  explicit Aliases(const Document &document, Reach reach = Reach::Section)
+      : document(document), reach(reach) {}
 
   /// `printed` shows `op`, and with `nested` the ops inside it too. It is to
   /// stand at `place`, whose own aliases are preferred among equals.
@@ -28,6 +33,7 @@ private:
   const Table &getTable(Statement &section);
 
   const Document &document;
+  Reach reach;
   llvm::DenseMap<const Statement *, Table> tables;
 };
 

@@ -15,7 +15,7 @@ constexpr int64_t elementLimit = 32;
 
 struct Preview::State : Naming {
   State(const Document &document, const Draft *draft)
-      : document(document), draft(draft), aliases(document) {}
+      : document(document), draft(draft) {}
 
   bool isInDraft(Operation *op) const {
     return draft && op && draft->getRoot()->isAncestor(op);
@@ -70,7 +70,6 @@ struct Preview::State : Naming {
   const Document &document;
   const Draft *draft;
   std::function<Value(Value)> getOriginal;
-  Aliases aliases;
   DenseMap<Value, Spelling> spellings;
   llvm::StringSet<> invented;
   llvm::StringMap<unsigned> suffixes;
@@ -104,5 +103,7 @@ std::string Preview::show(Operation *op, Form form) {
   Statement *place = state->findPlace(op);
   if (!place)
     return text;
-  return state->aliases.shorten(text, op, form == Form::Whole, *place);
+  bool isUnit = form == Form::Whole && op->hasTrait<OpTrait::IsIsolatedFromAbove>();
+  return Aliases(state->document, isUnit ? Aliases::Reach::Section : Aliases::Reach::Statement)
+      .shorten(text, op, form == Form::Whole, *place);
 }
