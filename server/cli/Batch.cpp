@@ -1,6 +1,7 @@
 #include "server/cli/Batch.h"
 #include "server/cli/SourceFile.h"
 #include "server/cli/Terminal.h"
+#include "server/worker/Allowance.h"
 #include "server/worker/Child.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringSet.h"
@@ -15,8 +16,6 @@ namespace {
 constexpr size_t maxRestarts = 500;
 /// A task that dies this often cannot be steered around.
 constexpr ptrdiff_t maxRepeats = 3;
-/// IR and its copies take about this many times the size of the text.
-constexpr uint64_t memoryPerByte = 100;
 
 struct Worker {
   std::unique_ptr<Child> child;
@@ -76,8 +75,8 @@ Error Pool::assign(Worker &worker, size_t job) {
       return error;
   }
   worker.job = job;
-  worker.child->setMemoryLimit((profile.settings.limits.memoryMegabytes << 20) +
-                               inputs[job]->size * memoryPerByte);
+  worker.child->setMemoryLimit(
+      getAllowedBytes(profile.settings.limits, inputs[job]->size));
   worker.child->getChannel().post(std::to_string(job));
   return Error::success();
 }

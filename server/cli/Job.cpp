@@ -4,6 +4,7 @@
 #include "server/cli/SourceFile.h"
 #include "server/cli/Terminal.h"
 #include "server/edit/Diff.h"
+#include "server/worker/Allowance.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -48,8 +49,14 @@ static Expected<std::string> decode(StringRef bytecode, Workspace &workspace,
                              casualties.begin()->cause);
   Watch::Task task(workspace.watch, Phase::Print, key,
                    limits.getFoldMs(bytecode.size() * 10));
-  return printBytecode(bytecode, workspace.context.getDialectRegistry(),
-                       /*withLocations=*/false);
+  Expected<std::string> text =
+      printBytecode(bytecode, workspace.context.getDialectRegistry(),
+                    /*withLocations=*/false);
+  if (!text)
+    return text;
+  if (Error error = checkSize(text->size(), limits.fileMegabytes))
+    return error;
+  return text;
 }
 
 Error Job::read() {
@@ -95,6 +102,15 @@ std::string describeLeftOut(const OpenText &file, ArrayRef<Note> notes) {
   return lines;
 }
 
+static Outcome perform(Task task, Job &job, Watch &watch) {
+  const Input &input = job.input;
+  Watch::Task whole(watch, Phase::Idle, 0,
+                    getAllowedMs(input.profile->settings.limits, input.size));
+  if (Error error = job.read())
+    return Outcome::failure(input.name + ": " + toString(std::move(error)));
+  return task(job);
+}
+
 static long getPeakKilobytes() {
   rusage usage;
   getrusage(RUSAGE_SELF, &usage);
@@ -121,10 +137,7 @@ void serveJobs(Channel &parent, Watch &watch,
   long limit = getPeakKilobytes() + growthLimitKilobytes;
   while (std::optional<std::string> request = parent.receive()) {
     Job job(*inputs[std::stoul(*request)], workspace, canonicalizer);
-    Error error = job.read();
-    Outcome outcome = error ? Outcome::failure(job.input.name + ": " +
-                                               toString(std::move(error)))
-                            : task(job);
+    Outcome outcome = perform(task, job, watch);
     outcome.isLast = getPeakKilobytes() > limit;
     parent.send(outcome.pack());
   }

@@ -1,7 +1,7 @@
 #include "server/cli/SecondCore.h"
 #include "server/lint/Engine.h"
 #include "server/model/Document.h"
-#include "server/settings/Settings.h"
+#include "server/worker/Allowance.h"
 #include "server/worker/Child.h"
 
 using namespace llvm;
@@ -13,8 +13,8 @@ constexpr size_t smallestShared = 256 << 10;
 
 std::vector<Finding> checkOnTwoCores(Linter &linter) {
   std::vector<Statement *> units = linter.document.getUnits();
-  if (linter.document.getText().size() < smallestShared || units.size() < 2 ||
-      linter.isLitTest())
+  size_t size = linter.document.getText().size();
+  if (size < smallestShared || units.size() < 2 || linter.isLitTest())
     return linter.checkAll();
 
   auto help = [&](Channel &parent, Activity &activity) {
@@ -26,7 +26,7 @@ std::vector<Finding> checkOnTwoCores(Linter &linter) {
       expectedToOptional(Child::spawn(help)).value_or(nullptr);
   if (!helper)
     return linter.checkAll();
-  helper->setMemoryLimit(linter.settings.limits.memoryMegabytes << 20);
+  helper->setMemoryLimit(getAllowedBytes(linter.settings.limits, size));
 
   std::vector<Finding> findings = linter.checkText();
   for (ArrayRef<Statement *> left = units; !left.empty();) {

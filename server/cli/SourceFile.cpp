@@ -24,29 +24,38 @@ std::string makeAbsolute(StringRef path) {
   return std::string(absolute);
 }
 
-static Expected<std::string> readAll(fs::file_t file, uint64_t megabytes) {
+Error checkSize(uint64_t bytes, uint64_t limitMegabytes) {
+  limitMegabytes = std::min(limitMegabytes, largestMegabytes);
+  if (bytes <= limitMegabytes << 20)
+    return Error::success();
+  return createStringError(
+      formatv("larger than the limit of {0} MB (`limits.fileMegabytes`)",
+              limitMegabytes));
+}
+
+static Expected<std::string> readAll(fs::file_t file, uint64_t limitMegabytes) {
   fs::file_status status;
   if (std::error_code code = fs::status(file, status))
     return errorCodeToError(code);
-  uint64_t limit = megabytes << 20;
+  if (Error error = checkSize(status.getSize(), limitMegabytes))
+    return error;
   std::string bytes;
+  bytes.reserve(status.getSize());
   char block[1 << 16];
-  bytes.reserve(std::min(status.getSize(), limit));
-  // A pipe has no size until it has been read.
-  while (status.getSize() <= limit && bytes.size() <= limit) {
+  while (true) {
     Expected<size_t> count = fs::readNativeFile(file, block);
     if (!count)
       return count.takeError();
     if (*count == 0)
       return bytes;
+    // A pipe has no size until it has been read.
+    if (Error error = checkSize(bytes.size() + *count, limitMegabytes))
+      return error;
     bytes.append(block, *count);
   }
-  return createStringError(formatv(
-      "larger than the limit of {0} MB (`limits.fileMegabytes`)", megabytes));
 }
 
 Expected<std::string> readSource(StringRef path, uint64_t limitMegabytes) {
-  limitMegabytes = std::min(limitMegabytes, largestMegabytes);
   if (path == "-")
     return readAll(fs::getStdinHandle(), limitMegabytes);
   Expected<fs::file_t> file = fs::openNativeFileForRead(path);

@@ -12,6 +12,8 @@ namespace tlsp::cli {
 /// Without `.` components. Links are not followed.
 std::string makeAbsolute(llvm::StringRef path);
 
+llvm::Error checkSize(uint64_t bytes, uint64_t limitMegabytes);
+
 /// Reads a file, a pipe, or stdin for `-`, and refuses one past the limit.
 llvm::Expected<std::string> readSource(llvm::StringRef path,
                                        uint64_t limitMegabytes);
