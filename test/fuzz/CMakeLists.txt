@@ -13,6 +13,8 @@ set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr
                -fno-sanitize-recover=all)
 add_library(TensorLspFuzzed STATIC EXCLUDE_FROM_ALL ${sources})
 add_dependencies(TensorLspFuzzed TensorLspStandInIncGen)
+# Or tools that read the compile commands would see each file twice.
+set_property(TARGET TensorLspFuzzed PROPERTY EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(TensorLspFuzzed PUBLIC -O1 -gline-tables-only
                        -fsanitize=fuzzer-no-link ${sanitizers})
 target_link_options(TensorLspFuzzed PUBLIC -fsanitize=fuzzer ${sanitizers})
