@@ -9,7 +9,6 @@ import { OfficialExtension } from "./official";
 import { Previews } from "./preview";
 import type { ExplainParams, PreviewParams } from "./protocol";
 import { Server } from "./server";
-import { needsRestart } from "./settings";
 import { Status } from "./status";
 import { TraceView } from "./trace";
 
@@ -34,9 +33,9 @@ function registerLifecycle(server: Server): vscode.Disposable[] {
   return [
     command("restart", () => server.restart()),
     command("showLog", () => server.log.show(true)),
-    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
-    vscode.workspace.onDidChangeWorkspaceFolders(() => server.restart()),
-    vscode.workspace.onDidChangeConfiguration((change) => needsRestart(change) && server.restart()),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.followSettings()),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => server.followSettings()),
+    vscode.workspace.onDidChangeConfiguration(() => server.followSettings()),
   ];
 }
 

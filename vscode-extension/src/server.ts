@@ -31,13 +31,20 @@ export class Server {
   readonly clientCommands = new Map<string, (argument: never) => Promise<void>>();
   /** Each start and stop waits for the one before it. */
   private current: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
+  private launch = "";
 
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly status: Status,
   ) {}
 
+  /** The server reads its settings only as it starts. */
+  async followSettings(): Promise<void> {
+    if (this.describeLaunch() !== this.launch) await this.restart();
+  }
+
   async restart(): Promise<void> {
+    this.launch = this.describeLaunch();
     this.current = this.stop().then(() => this.start());
     await this.current;
   }
@@ -60,6 +67,10 @@ export class Server {
     const client = await this.client();
     const progress = { location: vscode.ProgressLocation.Window, title: "tensor-lsp" };
     return vscode.window.withProgress(progress, () => client.sendRequest(type, params));
+  }
+
+  private describeLaunch(): string {
+    return JSON.stringify([serverSearch(this.context), initializationOptions()]);
   }
 
   private async start(): Promise<LanguageClient | undefined> {

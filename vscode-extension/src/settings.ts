@@ -4,19 +4,6 @@ import type { Search, Workspace } from "./discovery";
 
 export const section = "tensor-lsp";
 
-/** The server reads these only as it starts. */
-const startupSettings = [
-  "serverPath",
-  "dialectPlugins",
-  "passPlugins",
-  "irdlFiles",
-  "trustPlugins",
-];
-
-export function needsRestart(change: vscode.ConfigurationChangeEvent): boolean {
-  return startupSettings.some((name) => change.affectsConfiguration(`${section}.${name}`));
-}
-
 function currentWorkspace(): Workspace {
   const folders = vscode.workspace.workspaceFolders ?? [];
   return {

@@ -17,6 +17,8 @@ export class TraceView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   });
   private steps: Step[] = [];
   private reasons: Reason[] = [];
+  /** The step in the diff editor. The list forgets its selection on Escape. */
+  private shown = 0;
   private source?: vscode.Uri;
 
   constructor(
@@ -41,7 +43,7 @@ export class TraceView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   }
 
   async move(distance: number): Promise<void> {
-    await this.select(this.steps.findIndex((step) => step === this.view.selection[0]) + distance);
+    await this.select(this.shown + distance);
   }
 
   getChildren(parent?: Row): Row[] {
@@ -73,7 +75,8 @@ export class TraceView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
       if (this.source) await jumpTo(this.source, row.range);
       return;
     }
-    const title = `Step ${this.steps.indexOf(row) + 1} of ${this.steps.length}: ${row.pattern}`;
+    this.shown = this.steps.indexOf(row);
+    const title = `Step ${this.shown + 1} of ${this.steps.length}: ${row.pattern}`;
     await this.diffs.show(title, row.before, row.after, { preserveFocus: true, preview: true });
   }
 }

@@ -6,7 +6,7 @@ local M = {}
 ---@class tensor_lsp.Wanted
 ---@field kind string
 ---@field scopes? string[]
----@field otherwise string What to say if the server offers no such action.
+---@field otherwise string What to say if nothing changes.
 
 ---@param client vim.lsp.Client
 ---@param range lsp.Range
@@ -17,12 +17,15 @@ local function apply_action(client, range, wanted)
 
   ---@param action? lsp.CodeAction
   local function apply(action)
-    if not (action and action.edit) then
-      server.notify(wanted.otherwise)
-    elseif not vim.api.nvim_buf_is_loaded(buffer) or vim.b[buffer].changedtick ~= tick then
+    if not vim.api.nvim_buf_is_loaded(buffer) or vim.b[buffer].changedtick ~= tick then
       server.notify("the buffer changed meanwhile, so nothing was applied.", vim.log.levels.WARN)
-    else
+      return
+    end
+    if action and action.edit then
       vim.lsp.util.apply_workspace_edit(action.edit, client.offset_encoding)
+    end
+    if vim.b[buffer].changedtick == tick then
+      server.notify(wanted.otherwise)
     end
   end
 

@@ -78,13 +78,7 @@ export async function withVSCode({ settings = {}, trusted = true, prepare, scale
   const workspace = path.join(home, "workspace");
   fs.cpSync(path.join(import.meta.dirname, "../workspace"), workspace, { recursive: true });
   prepare?.(workspace);
-  const configure = (changes) =>
-    writeFile(path.join(home, "User/settings.json"), {
-      ...quietWorkbench,
-      ...settings,
-      ...changes,
-    });
-  configure({});
+  writeFile(path.join(home, "User/settings.json"), { ...quietWorkbench, ...settings });
 
   const server = serve(home, trusted);
   let browser;
@@ -93,7 +87,7 @@ export async function withVSCode({ settings = {}, trusted = true, prepare, scale
     const viewport = { width: 1400, height: 800 };
     const page = await browser.newPage({ viewport, deviceScaleFactor: scale });
     await page.goto(`${await server.address()}?folder=${workspace}`, { timeout: 120_000 });
-    await use(new Workbench(page, workspace, configure));
+    await use(new Workbench(page, workspace));
   } finally {
     await browser?.close();
     await server.stop();

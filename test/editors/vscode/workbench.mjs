@@ -29,6 +29,11 @@ export function until(gesture, effect) {
   });
 }
 
+/** As `until`, for a gesture that must not be made once it has had its effect. */
+export function ensure(gesture, effect) {
+  return until(() => effect().catch(gesture), effect);
+}
+
 /** Runs in the page. Gives the middle of `word` in an editor's line. */
 function middleOfWord(line, word) {
   let offset = line.textContent.replaceAll("\u00a0", " ").indexOf(word) + (word.length >> 1);
@@ -41,10 +46,9 @@ function middleOfWord(line, word) {
 }
 
 export class Workbench {
-  constructor(page, workspace, configure) {
+  constructor(page, workspace) {
     this.page = page;
     this.workspace = workspace;
-    this.configure = configure;
     page.setDefaultTimeout(patiencePerGesture);
   }
 
@@ -70,8 +74,10 @@ export class Workbench {
     await eventually(this.shows(selector, pattern, within));
   }
 
+  hasSquiggle = async () => assert.ok(await this.count(".squiggly-warning"), "no squiggle");
+
   async seesSquiggle() {
-    await eventually(async () => assert.ok(await this.count(".squiggly-warning"), "no squiggle"));
+    await eventually(this.hasSquiggle);
   }
 
   async press(...keys) {
@@ -117,20 +123,24 @@ export class Workbench {
     await this.page.mouse.move(...(await this.placeOf(word)), { steps: 3 });
   }
 
+  /** Types into the open quick input. */
+  async fill(text) {
+    await this.page.locator(".quick-input-box input").fill(text);
+  }
+
   /** Chooses from the open quick pick. */
   async pick(label) {
-    const isFocused = async () =>
-      assert.ok(
-        (await this.textOf(".quick-input-list .focused .label-name")).includes(label),
-        label,
-      );
-    await eventually(isFocused, patiencePerGesture);
+    const focused = () => this.textOf(".quick-input-list .focused .label-name");
+    await eventually(
+      async () => assert.ok((await focused()).includes(label), label),
+      patiencePerGesture,
+    );
     await this.press("Enter");
   }
 
   async run(title) {
     await this.press("Escape", "F1");
-    await this.page.locator(".quick-input-box input").fill(`>${title}`);
+    await this.fill(`>${title}`);
     await this.pick(title);
   }
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as path from "node:path";
 import { writeFile } from "../extension.mjs";
 import { addBytecode, scenario } from "../scenario.mjs";
-import { eventually, until } from "../workbench.mjs";
+import { ensure, eventually, until } from "../workbench.mjs";
 
 const changedLines = ".monaco-diff-editor .editor.modified .view-line";
 
@@ -12,6 +12,16 @@ function runAt(code, word, command, effect) {
     await code.click(word);
     await code.run(`tensor-lsp: ${command}`);
   }, effect);
+}
+
+function openQuickFixes(code) {
+  return ensure(
+    async () => {
+      await code.click("tensor.cast");
+      await code.press("Control+Period");
+    },
+    code.shows(".action-widget .action.focused", /^Fold/),
+  );
 }
 
 function webviewOf(code) {
@@ -43,8 +53,7 @@ const steps = {
   async "preview from the code lens"(code) {
     await code.showOnlyModel();
     const lens = code.page.locator(".codelens-decoration a", { hasText: "1 cast folds" });
-    const isOpen = code.shows(changedLines, /ins\(%tokens/);
-    await until(() => isOpen().catch(() => lens.click()), isOpen);
+    await ensure(() => lens.click(), code.shows(changedLines, /ins\(%tokens/));
   },
   async "pipeline preview"(code) {
     await until(
@@ -55,7 +64,7 @@ const steps = {
           "Preview Pass Pipeline...",
           code.shows(".quick-input-title", /pass pipeline/),
         );
-        await code.page.locator(".quick-input-box input").fill("linalg-generalize-named-ops");
+        await code.fill("linalg-generalize-named-ops");
         await code.press("Enter");
         await code.pick("The function at the cursor");
       },
@@ -78,7 +87,7 @@ const steps = {
     await code.sees(changedLines, /@width/);
   },
   async graph(code) {
-    await until(() => code.run("View: Toggle Panel Visibility"), code.shows(".part.panel", /^$/));
+    await ensure(() => code.run("View: Toggle Panel Visibility"), code.shows(".part.panel", /^$/));
     await code.showOnlyModel();
     const webview = webviewOf(code);
     await runAt(
@@ -102,24 +111,27 @@ const steps = {
         .evaluate((text) => globalThis.getComputedStyle(text).fill);
     await eventually(async () => assert.equal(await ink(), "rgb(204, 204, 204)"));
     await until(
-      () => code.configure({ "workbench.colorTheme": "Light Modern" }),
+      async () => {
+        await code.openModel();
+        await code.run("Preferences: Color Theme");
+        await code.fill("Light Modern");
+        await code.pick("Light Modern");
+      },
       async () => assert.equal(await ink(), "rgb(59, 59, 59)"),
     );
   },
   async "quick fix menu"(code) {
     await code.showOnlyModel();
-    await code.seesSquiggle();
-    await until(
-      async () => {
-        await code.click("tensor.cast");
-        await code.press("Control+Period");
-      },
-      code.shows(".action-widget .action.focused", /^Fold/),
-    );
+    await openQuickFixes(code);
   },
   async "quick fix saved to disk"(code) {
-    await code.press("Enter");
-    await code.sees(".view-line", /ins\(%tokens/);
+    await ensure(
+      async () => {
+        await openQuickFixes(code);
+        await code.press("Enter");
+      },
+      code.shows(".view-line", /ins\(%tokens/),
+    );
     await code.saves("model.mlir", code.read("fixed.mlir"));
   },
   async "canonicalization of a function"(code) {
@@ -137,7 +149,7 @@ const steps = {
   },
   async "schema of the settings file"(code) {
     const folder = code.page.locator(".explorer-folders-view").getByText("nested");
-    await until(() => folder.click(), code.shows(".explorer-folders-view", /tensor-lsp\.json/));
+    await ensure(() => folder.click(), code.shows(".explorer-folders-view", /tensor-lsp\.json/));
     await code.open(".tensor-lsp.json", /noSuchKey/);
     await until(
       () => code.hover("noSuchKey"),

@@ -2,7 +2,7 @@ import * as path from "node:path";
 import { install } from "../code-server.mjs";
 import { bundle, require, scratchFolder, writeFile } from "../extension.mjs";
 import { addBytecode, scenario } from "../scenario.mjs";
-import { until } from "../workbench.mjs";
+import { ensure } from "../workbench.mjs";
 
 const problems = "#status\\.problems";
 
@@ -55,10 +55,9 @@ scenario("turns the official extension's server off", options, {
   },
   async "errors show twice again"(code) {
     await code.open("broken.mlir", /%missing/);
-    const twice = code.shows(problems, /^\s*2\s/);
-    await until(
-      () => twice().catch(() => code.run("tensor-lsp: Turn On the MLIR Extension's Server")),
-      twice,
+    await ensure(
+      () => code.run("tensor-lsp: Turn On the MLIR Extension's Server"),
+      code.shows(problems, /^\s*2\s/),
     );
   },
 });
