@@ -58,7 +58,9 @@ void Outcomes::observe(Value original, const Draft &draft) {
     source = getCastSource(source);
   }
   matchPattern(current, m_Constant(&seen.constant));
-  if (Value other = draft.getPredecessor(current); other != original)
+  // A producer that was rebuilt to take this value in is not what it was.
+  Value other = draft.getPredecessor(current);
+  if (other && other != original && other.getType() == current.getType())
     seen.replacement = other;
   if (seen.type == original.getType() && !seen.constant && !seen.replacement)
     return;

@@ -12,6 +12,8 @@ using namespace llvm;
 
 namespace tlsp {
 
+static constexpr Offset nowhere = UINT32_MAX;
+
 uint64_t getKey(const Linter &linter, const Statement &unit) {
   auto [entry, isNew] = linter.cache->keys.try_emplace(&unit);
   if (isNew)
@@ -37,7 +39,7 @@ static bool isPinnedOn(const Casualty &casualty, const Rewrite &rewrite,
 
 Expected<Canonicalized> traceAs(const Linter &linter, Statement &unit,
                                 uint64_t key, CanonicalizeOptions options) {
-  constexpr size_t maxCasualties = 4;
+  constexpr size_t maxCasualties = 4, largeUnitBytes = 1 << 20;
   Watch &watch = linter.document.getWorkspace().watch;
   SmallVector<Casualty> casualties(watch.findCasualties(Phase::Rewrite, key));
   if (!casualties.empty() &&
@@ -59,10 +61,13 @@ Expected<Canonicalized> traceAs(const Linter &linter, Statement &unit,
     };
   }
   Watch::Task task(watch, Phase::Rewrite, key, allowedMs);
+  // Finding each op's place takes a tenth of the time, so a large unit does it
+  // only once it has killed a process.
+  bool findsPlaces = unit.range.size() < largeUnitBytes || !casualties.empty();
   mlir::Operation *origin = nullptr;
-  Offset offset = 0;
+  Offset offset = nowhere;
   options.onAttempt = [&, next = options.onAttempt](const Rewrite &rewrite) {
-    if (std::exchange(origin, rewrite.origin) != rewrite.origin)
+    if (findsPlaces && std::exchange(origin, rewrite.origin) != rewrite.origin)
       offset = getOffset(origin) - begin;
     task.attempt(offset, rewrite.name);
     if (next)
@@ -81,7 +86,7 @@ std::vector<Note> describeCasualties(const Linter &linter, Statement &unit) {
   Watch &watch = linter.document.getWorkspace().watch;
   for (const Casualty &casualty :
        watch.findCasualties(Phase::Rewrite, getKey(linter, unit))) {
-    if (casualty.rewrite.empty())
+    if (casualty.rewrite.empty() || casualty.offset == nowhere)
       continue;
     Note note = {
         linter.document.getStatementAt(unit.getBegin() + casualty.offset)

@@ -53,6 +53,11 @@ func.func @f(%x: tensor<4xf32>) {
   EXPECT_EQ(linted.getFact("%any").foldedType, "tensor<4xf32>");
 }
 
+TEST(Facts, RebuiltProducerIsNoReplacement) {
+  Linted linted(readTestFile("cases/drops-attribute/fill-then-collapse.mlir"));
+  EXPECT_EQ(linted.getFact("%flat").replacement, "");
+}
+
 TEST(Facts, AbridgeLargeConstants) {
   std::string elements = "0";
   for (int i = 1; i < 100; ++i)
