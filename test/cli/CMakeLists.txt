@@ -5,6 +5,7 @@ add_test(NAME cli
   COMMAND ${LIT} --succinct --verbose --no-progress-bar
           -Dbuild=${PROJECT_BINARY_DIR} -Dllvm_tools=${LLVM_TOOLS_BINARY_DIR}
           -Dcmake=${CMAKE_COMMAND} -Dcxx=${CMAKE_CXX_COMPILER}
+          -Dgenerator=${CMAKE_GENERATOR}
           -Dpackages=$<BOOL:${TENSOR_LSP_PACKAGE_TESTS}>
           ${CMAKE_CURRENT_SOURCE_DIR})
 

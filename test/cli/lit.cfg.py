@@ -33,6 +33,7 @@ config.environment["PATH"] = os.pathsep.join([
     params["llvm_tools"],
     config.environment["PATH"],
 ])
+config.environment["CMAKE_GENERATOR"] = params["generator"]
 config.environment.pop("NO_COLOR", None)
 config.environment["TERM"] = "xterm"
 
