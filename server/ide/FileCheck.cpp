@@ -127,10 +127,9 @@ static std::vector<std::string> getAuthorsNames(const Document &document,
   return names;
 }
 
-static std::vector<std::string> describeFunction(const Document &document,
-                                                 mlir::Operation *module,
-                                                 mlir::Operation *function,
-                                                 const RunLine &run) {
+static llvm::Expected<std::vector<std::string>>
+describeFunction(const Document &document, mlir::Operation *module,
+                 mlir::Operation *function, const RunLine &run) {
   mlir::OpPrintingFlags flags;
   flags.useLocalScope(llvm::is_contained(run.otherFlags, localScopeFlag));
   mlir::AsmState::LocationMap places;
@@ -138,7 +137,6 @@ static std::vector<std::string> describeFunction(const Document &document,
   std::string printed;
   llvm::raw_string_ostream stream(printed);
   module->print(stream, state);
-  printed = respellForeign(printed);
 
   std::vector<PrintedLine> all;
   for (StringRef line : llvm::split(printed, '\n'))
@@ -154,7 +152,13 @@ static std::vector<std::string> describeFunction(const Document &document,
   if (lines.front().text.ends_with("{"))
     while (size < lines.size() && !lines[size++].text.starts_with(closer))
       ;
-  return makeCheckLines(lines.take_front(size), run.checkPrefix);
+  lines = lines.take_front(size);
+  for (const PrintedLine &line : lines)
+    if (respellForeign(line.text) != line.text)
+      return llvm::createStringError(
+          "the function has an attribute or type of an unknown dialect, so how "
+          "it prints is not known");
+  return makeCheckLines(lines, run.checkPrefix);
 }
 
 /// Unless the RUN line says otherwise, its tool knows the dialects that we do
@@ -204,12 +208,14 @@ tlsp::writeChecks(Linter &linter, Statement &function, const RunLine &line) {
 
   Watch::Task task(document.getWorkspace().watch, Phase::Print, 0,
                    limits.getFoldMs(section.range.size()));
+  auto checks = describeFunction(document, *result->module, op, line);
+  if (!checks)
+    return checks.takeError();
   StringRef text = document.getText();
   Offset begin = function.getBegin(), lineStart = findLineStart(text, begin);
   StringRef indent = getIndent(text, begin), lineBreak = getLineBreak(text);
   std::string comments;
-  for (const std::string &comment :
-       describeFunction(document, *result->module, op, line))
+  for (const std::string &comment : *checks)
     comments += (indent + comment + lineBreak).str();
 
   std::vector<TextEdit> edits;

@@ -60,12 +60,13 @@ def main():
         sweep.counts["files"] += 1
         with sweep.open(source) as buffer:
             ask(sweep, source, buffer, requests_for_file())
-            processes = sweep.client.processes()[:2]
             for token in source.tokens():
+                worker = sweep.client.processes()[1]
                 sweep.counts["tokens"] += 1
                 ask(sweep, source, buffer, requests_at(*map(source.position, token.span())))
-            if not set(processes) <= set(sweep.client.processes()):
-                sweep.counts["files whose worker was started again"] += 1
+                if worker not in sweep.client.processes():
+                    sweep.counts["tokens at which MLIR crashed, and all was answered"] += 1
+                    print(f"{source.path}: MLIR crashed at {source.position(token.start())}")
     sweep.finish()
 
 

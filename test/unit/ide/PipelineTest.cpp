@@ -118,6 +118,9 @@ TEST(FileCheck, WritesAndRefreshesAFunctionsLines) {
 }
 
 TEST(FileCheck, WritesNothingFromAGuess) {
+  EXPECT_THAT(writeChecks("// RUN: mlir-opt %s | FileCheck %s\n¦func.func "
+                          "private @f(!acme.list<a,b>)"),
+              HasSubstr("unknown dialect"));
   EXPECT_EQ(writeChecks("// RUN: my-opt %s --my-pass | FileCheck %s\n" +
                         repeated.str()),
             "not offered");
