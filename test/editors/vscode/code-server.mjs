@@ -20,6 +20,7 @@ const quietWorkbench = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.colorTheme": "Dark Modern",
+  "workbench.preferredLightColorTheme": "Light Modern",
   "security.workspace.trust.startupPrompt": "never",
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,

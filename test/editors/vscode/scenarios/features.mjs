@@ -110,13 +110,8 @@ const steps = {
         .first()
         .evaluate((text) => globalThis.getComputedStyle(text).fill);
     await eventually(async () => assert.equal(await ink(), "rgb(204, 204, 204)"));
-    await until(
-      async () => {
-        await code.openModel();
-        await code.run("Preferences: Color Theme");
-        await code.fill("Light Modern");
-        await code.pick("Light Modern");
-      },
+    await ensure(
+      () => code.run("Preferences: Toggle between Light/Dark Themes"),
       async () => assert.equal(await ink(), "rgb(59, 59, 59)"),
     );
   },
