@@ -246,11 +246,17 @@ static llvm::Error checkDrafts(const Document &before, Document &after,
     for (Statement *at = root.getParent(); at; at = at->getParent())
       isShared |= draftsAt.contains(at);
     Operation *mismatch = draft->getRoot();
-    if (Statement *read = findRoot(root, after, offsets)) {
-      SoundView view(after, *read);
+    Statement *read = findRoot(root, after, offsets);
+    auto compareUnder = [&](Statement &scope) {
+      SoundView view(after, scope);
       mismatch = Comparison(before, after, offsets, *draft, isShared)
                      .findMismatch(read->op);
-    }
+    };
+    if (read)
+      compareUnder(*read);
+    // A wider view also swaps the users of a symbol that does not verify.
+    if (read && mismatch)
+      compareUnder(read->getSection());
     if (mismatch)
       return llvm::createStringError(
           "the edited text would not hold the rewritten " +

@@ -7,6 +7,9 @@ set(sweep ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/sweep.py
 add_test(NAME sweep-self
   COMMAND ${Python3_EXECUTABLE} -B -m unittest -q test_sweep
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set(cases ${PROJECT_SOURCE_DIR}/test/cases)
+add_test(NAME sweep-cases
+  COMMAND ${sweep} ${cases}/folds ${cases}/missed-cast ${cases}/drops-attribute)
 if(TENSOR_LSP_CORPUS)
   add_test(NAME sweep-corpus COMMAND ${sweep} ${TENSOR_LSP_CORPUS})
   set_tests_properties(sweep-corpus PROPERTIES TIMEOUT 3600)

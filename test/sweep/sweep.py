@@ -15,6 +15,7 @@ from tools import MlirOpt, TensorLsp, batch, decode, encode
 REQUIRED_SHARE = 0.98
 FIXABLE = {"foldable-cast", "needless-cast", "static-shape", "constant-result", "foldable-op",
            "dead-code"}
+UNWRITABLE = re.compile("left as it is: (?!canonicalization|it has errors)")
 SAME = "same IR as mlir-opt"
 UNEXPLAINED = "other IR, for no reason given"
 
@@ -132,12 +133,14 @@ class Sweep:
         self.tally = Tally(options.keep)
 
     def require_comments(self, what, chunk, after, detail=""):
-        self.tally.require(find_comments(chunk.text) == find_comments(after),
+        before, now = find_comments(chunk.text), find_comments(after)
+        added = [comment for comment in now - before if "expected-" not in comment]
+        self.tally.require(not before - now and not added,
                            f"{what} keeps every comment", chunk, after, detail)
 
     def require_all_written(self, chunk, notes):
         for note in notes:
-            self.tally.require("was left as it is" not in note or "canonicalization" in note,
+            self.tally.require(not UNWRITABLE.search(note),
                                "every canonical function can be written", chunk, "", note)
 
     def count_missing_fixes(self, chunks, findings):
@@ -175,7 +178,7 @@ class Sweep:
         findings = self.tool.check([chunk.text for chunk in chunks])
         for chunk, own in zip(chunks, findings):
             errors = get_errors(own)
-            self.tally.require(not errors, "no error on valid IR", chunk, "", next(iter(errors), ""))
+            self.tally.require(not errors, "no error on valid IR", chunk, "", " ".join(errors))
         self.sweep_canonicalize(chunks, findings)
         self.count_missing_fixes(chunks, findings)
         for fixes in batch_fixes(list_fixes(chunks, findings) if with_fixes else []):

@@ -77,3 +77,15 @@ func.func @f(%0: i1) -> !any {
   return %buffer_cast : !any
 })");
 }
+
+TEST(CheckEdits, AcceptsADraftMadeUnderAViewOfTheSection) {
+  std::string callee = "func.func @broken() -> f32 { return }\n"
+                       "func.func @f(%a: f32) -> f32 {\n";
+  std::string call = "  %r = call @broken() : () -> f32\n  return %r : f32\n}";
+  std::string text = callee + "  %dead = math.exp %a : f32\n" + call;
+  Document document(getTestWorkspace(), text);
+  SoundView view(document, *document.getSections().front());
+  mlir::Operation *unit = document.getUnits().back()->op;
+  EXPECT_EQ(writeDraft(document, getTestCanonicalizer().run(unit).draft),
+            callee + call);
+}
