@@ -310,11 +310,13 @@ private:
     if (!cursor.typed.empty() && llvm::isDigit(cursor.typed.front()))
       return;
     const Token &last = cursor.before.back();
-    Expectation expected = askParser(document, cursor);
+    // Where the last token tells, the answer needs no fork.
+    Expectation expected = last.is(':') || last.text == "->"
+                               ? Expectation{.type = true}
+                               : askParser(document, cursor);
     if (last.is(':'))
       addOperandTypes();
-    bool wantsType =
-        expected.type || last.is(':') || last.text == "->" || last.text == "to";
+    bool wantsType = expected.type || (!expected.isKnown && last.text == "to");
     if (cursor.typed.empty() &&
         (expected.value || (!expected.isKnown && !wantsType && !last.is('='))))
       addValues();

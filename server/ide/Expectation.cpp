@@ -10,8 +10,8 @@
 #include "server/ide/Signature.h"
 #include "server/ide/Syntax.h"
 #include "server/model/Prototype.h"
+#include "server/worker/Child.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace tlsp;
 using llvm::ArrayRef;
@@ -83,19 +83,8 @@ static std::string spellAlone(const Document &document, const Cursor &cursor,
   return end == cursor.word.begin ? text : text + ' ';
 }
 
-Expectation tlsp::askParser(const Document &document, const Cursor &cursor) {
-  constexpr uint32_t allowedMs = 1000;
-  Statement &statement = *cursor.statement;
-  Range written{statement.getBegin(), cursor.word.begin};
+static Expectation runParser(const Document &document, const Cursor &cursor) {
   Workspace &workspace = document.getWorkspace();
-  if (written.size() > maxStatementSize ||
-      statement.state == Statement::State::Foreign)
-    return {};
-  uint64_t key = llvm::xxh3_64bits(written.in(document.getText()));
-  if (!workspace.watch.findCasualties(Phase::Parse, key).empty())
-    return {};
-  Watch::Task task(workspace.watch, Phase::Parse, key, allowedMs);
-
   DirectSpelling direct;
   // The parser shows that it wants a value by listing those in scope.
   std::string text = "%tlsp.any = \"tlsp.stand_in\"() : () -> none\n" +
@@ -110,6 +99,41 @@ Expectation tlsp::askParser(const Document &document, const Cursor &cursor) {
                                  mlir::ParserConfig(&workspace.context, false),
                                  nullptr, &listener);
   return std::move(listener.expected);
+}
+
+/// MLIR's parser dies of many a half-typed statement, so it runs in a fork.
+/// That sends each keyword as a message, and last the flags.
+Expectation tlsp::askParser(const Document &document, const Cursor &cursor) {
+  constexpr uint32_t allowedMs = 1000;
+  Statement &statement = *cursor.statement;
+  if (cursor.word.begin - statement.getBegin() > maxStatementSize ||
+      statement.state == Statement::State::Foreign)
+    return {};
+  auto child = llvm::expectedToOptional(
+      Child::spawn([&](Channel &parent, Activity &activity) {
+        Watch watch(activity, {});
+        Watch::Task task(watch, Phase::Parse, 0, allowedMs);
+        Expectation found = runParser(document, cursor);
+        for (const std::string &keyword : found.keywords)
+          parent.send(keyword);
+        parent.send(std::string{found.isKnown, found.value, found.type,
+                                found.attribute});
+      }));
+  if (!child)
+    return {};
+  std::vector<std::string> messages;
+  while (!(*child)->hasEnded()) {
+    Child::waitForAny(child->get());
+    while (std::optional<std::string> message =
+               (*child)->getChannel().tryReceive())
+      messages.push_back(std::move(*message));
+  }
+  if ((*child)->getCasualty() || messages.empty())
+    return {};
+  std::string flags = messages.back();
+  messages.pop_back();
+  return {bool(flags[0]), bool(flags[1]), bool(flags[2]), bool(flags[3]),
+          std::move(messages)};
 }
 
 /// The value tokens behind the op's name.
@@ -147,7 +171,9 @@ tlsp::findOperandsBeforeColon(const Document &document, const Cursor &cursor) {
 static Type findWrittenType(const Document &document, const Cursor &cursor) {
   constexpr StringRef probe = "%tlsp.probe";
   Range whole = cursor.statement->getRange();
-  if (whole.size() > maxStatementSize || !whole.contains(cursor.word))
+  // A value where the text has none could crash the parser.
+  if (whole.size() > maxStatementSize || !whole.contains(cursor.word) ||
+      !cursor.word.in(document.getText()).starts_with("%"))
     return nullptr;
   StringRef text = document.getText();
   Document::Parsed parsed = document.parseDetached(

@@ -65,8 +65,7 @@ def main():
                 sweep.counts["tokens"] += 1
                 ask(sweep, source, buffer, requests_at(*map(source.position, token.span())))
                 if worker not in sweep.client.processes():
-                    sweep.counts["tokens at which MLIR crashed, and all was answered"] += 1
-                    print(f"{source.path}: MLIR crashed at {source.position(token.start())}")
+                    sweep.fail("the worker died", source, source.position(token.start()))
     sweep.finish()
 
 

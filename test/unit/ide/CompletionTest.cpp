@@ -94,6 +94,12 @@ TEST(Completion, AsksTheParserForKeywords) {
   EXPECT_THAT(labelsIn("%c = arith.negf ¦"), Contains("%a"));
 }
 
+TEST(Completion, OutlivesACrashOfTheParser) {
+  EXPECT_THAT(labelsIn("%r = linalg.transpose ins(%t : !row) outs(%t : !row) "
+                       "permutation = [¦0]"),
+              Contains("%t"));
+}
+
 TEST(Completion, CutsALongListShort) {
   std::string lines;
   for (int i = 0; i < 3000; ++i)
