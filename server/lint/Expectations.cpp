@@ -135,14 +135,15 @@ static std::vector<TextEdit> writeComments(StringRef text, const Note &error,
 static std::optional<TextEdit> stretch(StringRef text,
                                        const Expectation &expectation,
                                        ArrayRef<TextEdit> comments) {
-  std::optional<int> distance = getDistance(expectation.designator);
-  if (!distance || !expectation.line)
+  if (!expectation.line)
     return std::nullopt;
   auto [from, to] = std::minmax(expectation.range.begin, *expectation.line);
   size_t between = count_if(comments, [&](const TextEdit &comment) {
     return from < comment.range.begin && comment.range.begin <= to;
   });
-  if (!between)
+  std::optional<int> distance =
+      between ? getDistance(expectation.designator) : std::nullopt;
+  if (!distance)
     return std::nullopt;
   StringRef digits = expectation.designator.drop_front();
   Offset begin = digits.data() - text.data();

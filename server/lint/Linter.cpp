@@ -44,7 +44,7 @@ const Suppressions &getSuppressions(const Linter &linter) {
   return *suppressions;
 }
 
-static Statement *findIn(ArrayRef<Statement *> units, Offset offset) {
+Statement *findUnit(ArrayRef<Statement *> units, Offset offset) {
   const auto *found = partition_point(
       units, [&](Statement *unit) { return unit->getRange().end <= offset; });
   return found != units.end() && (*found)->getBegin() <= offset ? *found
@@ -52,13 +52,13 @@ static Statement *findIn(ArrayRef<Statement *> units, Offset offset) {
 }
 
 Statement *findUnit(const Document &document, Offset offset) {
-  return findIn(document.getUnits(), offset);
+  return findUnit(document.getUnits(), offset);
 }
 
 Statement *getUnitAt(const Linter &linter, Offset offset) {
   if (!linter.cache->units)
     linter.cache->units = linter.document.getUnits();
-  return findIn(*linter.cache->units, offset);
+  return findUnit(*linter.cache->units, offset);
 }
 
 bool hasErrors(const Linter &linter, const Statement &unit) {

@@ -1,6 +1,5 @@
 #include "server/lint/TextContext.h"
 #include "server/lint/Directives.h"
-#include "server/lint/Linter.h"
 #include "server/settings/Settings.h"
 #include "server/text/Lexer.h"
 #include "llvm/ADT/DenseSet.h"
@@ -37,8 +36,9 @@ static Range getBlamedLines(StringRef text, const Problem &problem) {
 }
 
 /// The function around a problem, or else its section.
-static Range getScope(const Document &document, const Problem &problem) {
-  if (Statement *unit = findUnit(document, problem.range.begin))
+static Range getScope(const Document &document, ArrayRef<Statement *> units,
+                      const Problem &problem) {
+  if (Statement *unit = findUnit(units, problem.range.begin))
     return unit->getRange();
   return document.getStatementAt(problem.range.begin).getSection().getRange();
 }
@@ -52,24 +52,27 @@ void TextContext::matchExpectations() {
 
   DenseSet<const Expectation *> met;
   auto meet = [&](const Problem &problem, Range lines) {
+    // Our scanner finds an open bracket, where MLIR would have other words.
+    bool isOurWording = problem.message.ends_with("is not closed");
     size_t matches = 0;
     for (auto [line, expectation] : make_range(open.lower_bound(lines.begin),
                                                open.upper_bound(lines.end))) {
       bool isPlaced = line != anywhere || expectation->designator == "unknown";
-      if (isPlaced && expectation->matches(problem.message)) {
+      if (isPlaced && (isOurWording || expectation->matches(problem.message))) {
         met.insert(expectation);
         ++matches;
       }
     }
     return matches > 0;
   };
+  std::vector<Statement *> units = document.getUnits();
   erase_if(problems, [&](const Problem &problem) {
     bool isExpected =
         meet(problem, getBlamedLines(document.getText(), problem)) ||
         meet(problem, {anywhere, anywhere});
     if (isExpected)
       neverReached.push_back(
-          {problem.range.begin, getScope(document, problem).end});
+          {problem.range.begin, getScope(document, units, problem).end});
     return isExpected;
   });
   for (const Expectation *expectation : make_second_range(open))
@@ -92,10 +95,10 @@ void TextContext::reportProblems(const Rule &rule, Problem::Kind kind) {
       continue;
     Finding &finding = report(rule, problem.range, problem.message);
     finding.notes = problem.notes;
-    auto stop = find_if(neverReached, [&](Range range) {
-      return range.contains(problem.range.begin);
+    auto stop = partition_point(neverReached, [&](Range range) {
+      return range.end <= problem.range.begin;
     });
-    if (stop != neverReached.end()) {
+    if (stop != neverReached.end() && stop->contains(problem.range.begin)) {
       finding.severity = Severity::Hint;
       finding.notes.push_back({{stop->begin, stop->begin},
                                "MLIR stops at this expected error first"});

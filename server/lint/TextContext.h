@@ -38,6 +38,9 @@ private:
   std::vector<Range> neverReached;
 };
 
+/// The one of `units` that holds `offset`; null if none does.
+Statement *findUnit(llvm::ArrayRef<Statement *> units, Offset offset);
+
 /// The present name of the op that `problem` is about; empty if it has no
 /// other.
 llvm::StringRef findNewName(const Document &document, const Problem &problem);

@@ -69,6 +69,19 @@ TEST(Expectation, IsUnmetOnlyWhereNoPassRuns) {
   EXPECT_FALSE(isUnmet("mlir-translate %s -verify-diagnostics"));
 }
 
+TEST(Expectation, OfAnOpenBracketMayHaveMlirsWords) {
+  EXPECT_THAT(Linted(R"mlir(
+func.func @f() {
+  // expected-error@+2 {{expected 'sizes'}}
+  mine.op {
+      rank = 2, ins(1)
+  return
+})mlir",
+                     selecting({"unmet-expectation"}))
+                  .describe(),
+              IsEmpty());
+}
+
 TEST(Expectation, OnAnUnknownOpIsNotJudged) {
   EXPECT_THAT(Linted("// expected-error@+1 {{theirs}}\nmine.op").listRules(),
               ElementsAre("unknown-dialect"));
