@@ -42,8 +42,7 @@ def time_command(command: Sequence[object], repeats: int, stdin: bytes = b"") ->
         result = subprocess.run(list(map(str, command)), input=stdin,
                                 stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         samples.append((time.perf_counter() - start) * 1000)
-        # xargs gives 123 if any run fails, as some do on a corpus.
-        if result.returncode not in (0, 1, 123):
+        if result.returncode not in (0, 1):
             sys.exit(f"{command[0]} ended with status {result.returncode}")
     return samples
 
@@ -123,8 +122,9 @@ class Benchmark:
                 files = [str(self.corpus / row["local_path"])
                          for row in csv.DictReader(manifest, delimiter="\t")
                          if row["status"] == "ok"]
-            xargs = ["xargs", "-0", "-n1", "-P2", *self.opt, "--split-input-file",
-                     "--allow-unregistered-dialect"]
+            # xargs would stop at the first file on which mlir-opt crashes.
+            xargs = ["xargs", "-0", "-n1", "-P2", "sh", "-c", '"$@" || true', "sh", *self.opt,
+                     "--split-input-file", "--allow-unregistered-dialect"]
             compare(f"`check`, {len(files)} files (`xargs -P2`)",
                     time_command([*self.ours, "check", *files], self.few),
                     time_command(xargs, min(self.few, 2), "\0".join(files).encode()), 5)
