@@ -215,10 +215,11 @@ private:
       suspects.insert(outer);
     if (!statement.bodies.empty())
       statement.walk([&](Statement &inner) { suspects.insert(&inner); });
-    if (!getDefinedSymbol(statement))
+    if (&statement == &scope || !getDefinedSymbol(statement))
       return;
     state.symbolTables.emplace();
-    if (&statement != &scope && !std::exchange(lostSymbol, true))
+    record([&state = state] { state.symbolTables.emplace(); });
+    if (!std::exchange(lostSymbol, true))
       suspects.insert_range(state.symbolic);
   }
 
@@ -250,7 +251,7 @@ SoundView::SoundView(Document &document, Statement &scope) {
 
   if (unsound.empty())
     return;
-  swaps.push_back({[&state] { state.symbolTables.emplace(); }});
+
   Swapper(state, scope, [&](Swapper::Undo undo) {
     swaps.push_back({std::move(undo)});
   }).run(unsound);
