@@ -27,8 +27,9 @@ void printSarif(llvm::ArrayRef<Outcome> outcomes, llvm::StringRef version,
 
 void printStatistics(llvm::ArrayRef<Outcome> outcomes, Format format,
                      llvm::raw_ostream &out);
-void printSummary(const Inputs &inputs, llvm::ArrayRef<Outcome> outcomes, const Options &options,
-                  Painter paint, llvm::raw_ostream &out);
+void printSummary(const Inputs &inputs, llvm::ArrayRef<Outcome> outcomes,
+                  const Options &options, Painter paint,
+                  llvm::raw_ostream &out);
 
 } // namespace tlsp::cli
 

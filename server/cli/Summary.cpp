@@ -44,8 +44,8 @@ std::string listFindings(const Totals &totals) {
 
 } // namespace
 
-void printSummary(const Inputs &inputs, ArrayRef<Outcome> outcomes, const Options &options,
-                  Painter paint, raw_ostream &out) {
+void printSummary(const Inputs &inputs, ArrayRef<Outcome> outcomes,
+                  const Options &options, Painter paint, raw_ostream &out) {
   Totals totals(outcomes);
   if (!totals.checked)
     return;

@@ -1,7 +1,7 @@
 find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 option(TENSOR_LSP_PACKAGE_TESTS "Test the .deb and the archive too" OFF)
 
-add_test(NAME cli
+add_test(NAME command-line
   COMMAND ${LIT} --succinct --verbose --no-progress-bar
           -Dbuild=${PROJECT_BINARY_DIR} -Dllvm_tools=${LLVM_TOOLS_BINARY_DIR}
           -Dcmake=${CMAKE_COMMAND} -Dcxx=${CMAKE_CXX_COMPILER}
