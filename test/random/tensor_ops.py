@@ -149,9 +149,10 @@ def split_axis(program, shape, dims):
     at = program.random.randrange(len(shape))
     factor = program.random.choice([n for n in range(1, shape[at] + 1) if shape[at] % n == 0])
     pair = [factor, shape[at] // factor]
-    unknown = [] if dims[at] else program.random.choice([[0], [1], [0, 1]])
+    # Lowering cannot handle two unknown sizes in a group.
+    unknown = None if dims[at] else program.random.randrange(2)
     shape = [*shape[:at], *pair, *shape[at + 1:]]
-    dims = [*dims[:at], *(None if i in unknown else pair[i] for i in (0, 1)), *dims[at + 1:]]
+    dims = [*dims[:at], *(None if i == unknown else pair[i] for i in (0, 1)), *dims[at + 1:]]
     groups = [[axis, axis + 1] if axis == at else [axis]
               for axis in range(len(shape)) if axis != at + 1]
     sizes = [dim or program.index(size) for size, dim in zip(shape, dims)]

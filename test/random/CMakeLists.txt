@@ -1,0 +1,5 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME random-programs
+  COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/compare.py
+          --tensor-lsp $<TARGET_FILE:tensor-lsp>
+          --llvm ${LLVM_TOOLS_BINARY_DIR}/.. --count 50)
