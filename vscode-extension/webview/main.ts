@@ -30,13 +30,24 @@ function measureInFontOf(element: HTMLElement): Measure {
   return (text) => context.measureText(text).width;
 }
 
+/** `scrollIntoView` would also scroll the frames around the page. */
+function centreOnFocus(): void {
+  const focus = canvas.querySelector(".focus")?.getBoundingClientRect();
+  if (!focus) return;
+  const view = canvas.getBoundingClientRect();
+  canvas.scrollBy(
+    focus.x - view.x + (focus.width - view.width) / 2,
+    focus.y - view.y + (focus.height - view.height) / 2,
+  );
+}
+
 function showGraph(graph: Dataflow): void {
   notice.textContent = graph.truncated
     ? `Only the nearest ${graph.nodes.length} ops are shown.`
     : "";
   const picture = layOut(graph, measureInFontOf(canvas));
   canvas.replaceChildren(draw(picture, graph.focus, ({ range }) => send({ kind: "jump", range })));
-  canvas.querySelector(".focus")?.scrollIntoView({ block: "center", inline: "center" });
+  centreOnFocus();
 }
 
 function applyControls(): void {
