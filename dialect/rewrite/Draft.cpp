@@ -106,6 +106,10 @@ bool Draft::State::hasChanges() const {
 
 void Draft::State::notifyOperationInserted(Operation *op,
                                            OpBuilder::InsertPoint previous) {
+  // What a builder puts into a region that is not yet part of the IR may be
+  // freed without notice. If it survives, it is found inside its parent.
+  if (!root->isAncestor(op) && !ops.contains(op))
+    return;
   auto [entry, isNew] = ops.try_emplace(op, OpInfo{.fresh = true});
   if (isNew)
     pending.made.push_back(op);

@@ -77,15 +77,17 @@ void Referee::judge(const Attempt &attempt, const Guard *objector) {
   auto vetoFor = [&](std::optional<Fault> fault) {
     return Veto{rewrite, attempt.root.getFingerprint(), std::move(fault)};
   };
-  auto object = [&] {
-    Veto objection = vetoFor(objector->describe(rewrite));
+  auto object = [&](const Fault *worst) {
+    Veto objection = vetoFor(worst && objector->detail.empty()
+                                 ? *worst
+                                 : objector->describe(rewrite));
     objection.guard = objector;
     veto(objection);
   };
   if (leavesNullOperand(attempt)) {
     stopped = true;
     if (objector)
-      return object();
+      return object(nullptr);
     return veto(vetoFor(Fault{Fault::Kind::InvalidResult, rewrite,
                               rewrite.origin, "null operand found", false}));
   }
@@ -97,7 +99,7 @@ void Referee::judge(const Attempt &attempt, const Guard *objector) {
     quarantine(attempt);
 
   if (objector && (objector->rewrites != "fold" || attempt.getRootRemoval()))
-    return object();
+    return object(findWorst(found));
   if (disturbsStandIn(attempt))
     return veto(vetoFor(std::nullopt));
   if (const Fault *worst = findWorst(found);

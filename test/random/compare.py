@@ -12,8 +12,9 @@ from generate import spell_module
 LOWERING = [
     "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops",
     "--scf-forall-to-for", "--convert-linalg-to-loops", "--convert-vector-to-scf",
-    "--memref-expand", "--expand-strided-metadata", "--lower-affine", "--arith-expand", "--convert-scf-to-cf",
-    "--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts",
+    "--memref-expand", "--expand-strided-metadata", "--lower-affine", "--arith-expand",
+    "--convert-scf-to-cf", "--convert-vector-to-llvm", "--convert-to-llvm",
+    "--reconcile-unrealized-casts",
 ]
 TIMEOUT_SECONDS = 600
 
@@ -99,6 +100,7 @@ def main():
     seeds = range(arguments.first_seed, arguments.first_seed + arguments.count)
     for start in range(0, len(seeds), arguments.batch):
         comparison.compare(seeds[start:start + arguments.batch], comparison.chosen)
+        print(f"{min(start + arguments.batch, len(seeds))} of {len(seeds)} done", file=sys.stderr)
     for outcome, count in sorted(comparison.counts.items()):
         print(f"{outcome}: {count}")
     return int(any(not outcome.endswith("same") for outcome in comparison.counts))

@@ -3,6 +3,7 @@
 
 #include "dialect/ir/Foreign.h"
 #include "dialect/rewrite/checks/Checks.h"
+#include "mlir/IR/TensorEncoding.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
 
 using namespace mlir;
@@ -27,8 +28,13 @@ static bool setEncoding(Value value, Attribute encoding,
     return true;
   if (!attempt.isMade(value.getDefiningOp()))
     return false;
-  value.setType(
-      cast<RankedTensorType>(value.getType()).cloneWithEncoding(encoding));
+  auto type = cast<RankedTensorType>(value.getType());
+  auto verifiable = dyn_cast_if_present<VerifiableTensorEncoding>(encoding);
+  if (verifiable && failed(verifiable.verifyEncoding(
+                        type.getShape(), type.getElementType(),
+                        [&] { return emitError(value.getLoc()); })))
+    return false;
+  value.setType(type.cloneWithEncoding(encoding));
   auto writer = value.getDefiningOp<DestinationStyleOpInterface>();
   return !writer ||
          setEncoding(writer.getTiedOpOperand(cast<OpResult>(value))->get(),
@@ -68,6 +74,19 @@ static bool isIdle(const Attempt &attempt) {
                      });
 }
 
+/// The encoding that an op had and its rebuilt self lacks. No cast shows that
+/// if the op now makes an intermediate value.
+static Attribute findForgotten(const Removal &removal) {
+  Operation *heir = removal.heir;
+  if (!heir || heir->getName() != removal.name || isShapeCast(heir) ||
+      heir->getNumResults() != 1 || removal.resultTypes.size() != 1 ||
+      !isa<RankedTensorType>(heir->getResultTypes()[0]) ||
+      getEncoding(heir->getResult(0)))
+    return {};
+  auto type = dyn_cast<RankedTensorType>(removal.resultTypes[0]);
+  return type ? type.getEncoding() : Attribute();
+}
+
 void tlsp::checkEncodings(const Attempt &attempt, Faults &faults) {
   Attribute changed;
   bool repaired = true;
@@ -84,6 +103,11 @@ void tlsp::checkEncodings(const Attempt &attempt, Faults &faults) {
                     ? setEncoding(source, getEncoding(result), attempt)
                     : setEncoding(result, getEncoding(source), attempt);
   }
+  for (const Removal &removal : attempt.changes.removed)
+    if (Attribute forgotten = findForgotten(removal)) {
+      changed = forgotten;
+      repaired &= setEncoding(removal.heir->getResult(0), forgotten, attempt);
+    }
   if (changed)
     faults.push_back({Fault::Kind::DropsEncoding, attempt.rewrite,
                       attempt.rewrite.origin, spell(changed),

@@ -41,11 +41,18 @@ static bool holdsMisplacedStandIn(Operation *made, const Draft &draft) {
   return false;
 }
 
+/// An unknown op may take the last value of a block as that block's result.
+static bool mayBeYielded(Operation *original) {
+  return original && original->getNumResults() && !original->getNextNode() &&
+         isStandIn(original->getParentOp());
+}
+
 bool tlsp::disturbsStandIn(const Attempt &attempt) {
   const Draft &draft = attempt.draft;
   const Changes &changes = attempt.changes;
   auto isRemovedStandIn = [](const Removal &removal) {
-    return isa_and_nonnull<StandInDialect>(removal.name.getDialect());
+    return isa_and_nonnull<StandInDialect>(removal.name.getDialect()) ||
+           (!removal.heir && mayBeYielded(removal.predecessor));
   };
   auto isBadlyMade = [&](Operation *op) {
     return isStandIn(op) || holdsMisplacedStandIn(op, draft);

@@ -20,6 +20,7 @@ struct Guard {
   /// only if it replaces its op.
   Fault::Kind kind;
   /// What the rewrite gets wrong; it follows the rewrite's name in a sentence.
+  /// If it is empty, the general checks say that.
   llvm::StringLiteral detail;
   bool (*applies)(mlir::Operation *root);
   /// Makes the rewrite rightly, or fails without a change. May be null.

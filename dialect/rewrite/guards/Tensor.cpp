@@ -1,5 +1,6 @@
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "dialect/rewrite/guards/Guards.h"
+#include "dialect/rewrite/guards/Sizes.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
@@ -124,4 +125,27 @@ const Guard guards::elementIsNoNumber = {
                return !isa<IntegerAttr, FloatAttr, ArrayAttr>(
                    getConstant<Attribute>(element));
              });
+    }};
+
+/// Upstream folds the cast only once the pad has the type that it infers, which
+/// never has an encoding.
+const Guard guards::padInfersNoEncoding = {
+    "tensor.pad",
+    "FoldSourceTensorCast",
+    Fault::Kind::DropsEncoding,
+    "",
+    [](Operation *op) {
+      auto pad = cast<tensor::PadOp>(op);
+      Value source = findMoreStaticSource(pad.getSource());
+      ArrayRef<int64_t> shape = pad.getResultType().getShape();
+      return source && pad.getResultType().getEncoding() &&
+             tensor::PadOp::inferResultType(
+                 cast<RankedTensorType>(source.getType()), pad.getStaticLow(),
+                 pad.getStaticHigh(), shape)
+                     .getShape() == shape;
+    },
+    [](Operation *op, PatternRewriter &rewriter) {
+      Value source = findMoreStaticSource(op->getOperand(0));
+      rewriter.modifyOpInPlace(op, [&] { op->setOperand(0, source); });
+      return success();
     }};

@@ -162,6 +162,19 @@ TEST(StandIns, KeepTheirOperandTypesAndTheirConstants) {
   EXPECT_THAT(outcome.text, HasSubstr("(tensor<?xi32>, index) -> ()"));
 }
 
+TEST(StandIns, MayUseTheLastValueOfTheirBlock) {
+  Outcome outcome(R"(
+    func.func @f(%a: i32) {
+      "tlsp.stand_in"() ({
+        %unused = arith.addi %a, %a : i32
+        %last = arith.muli %a, %a : i32
+      }) : () -> ()
+      return
+    })");
+  EXPECT_THAT(outcome.text, Not(HasSubstr("arith.addi")));
+  EXPECT_THAT(outcome.text, HasSubstr("arith.muli"));
+}
+
 TEST(StandIns, StayInALoopThatIsRebuilt) {
   Outcome outcome(R"(
     func.func @f(%a: i32, %n: index, %m: index) {

@@ -133,3 +133,13 @@ func.func @f(%a: tensor<4xi32>, %b: tensor<4xi32>, %x: tensor<1xi32>, %y: tensor
   %d = arith.subi %r#0, %r#1 : tensor<4xi32>
   return %d : tensor<4xi32>
 }
+
+// -----
+
+// sound: the pattern frees the body that it first built, without notice
+func.func @f(%n: index) {
+  scf.forall (%i, %j) in (1, %n) {
+    "test.use"(%i, %j) : (index, index) -> ()
+  }
+  return
+}

@@ -136,3 +136,24 @@ func.func @f() -> tensor<4x4xf32> {
   %r = arith.negf %c : tensor<4x4xf32>
   return %r : tensor<4x4xf32>
 }
+
+// -----
+
+// faulty: tensor.pad %arg0 low
+func.func @f(%a: tensor<4xi32, "e">, %x: i32, %n: index) -> tensor<?xi32, "e"> {
+  %c = tensor.cast %a : tensor<4xi32, "e"> to tensor<?xi32, "e">
+  %r = tensor.pad %c low[%n] high[0] {
+  ^bb0(%i: index):
+    tensor.yield %x : i32
+  } : tensor<?xi32, "e"> to tensor<?xi32, "e">
+  return %r : tensor<?xi32, "e">
+}
+
+// -----
+
+// faulty: tensor.empty() : tensor<3x2xi32, "e">
+func.func @f(%a: tensor<2x3xi32, "e">, %b: tensor<2x3x5xi32, "e">, %c: tensor<5x3x2xi32, "e">) -> tensor<5x3x2xi32, "e"> {
+  %w = linalg.broadcast ins(%a : tensor<2x3xi32, "e">) outs(%b : tensor<2x3x5xi32, "e">) dimensions = [2]
+  %r = linalg.transpose ins(%w : tensor<2x3x5xi32, "e">) outs(%c : tensor<5x3x2xi32, "e">) permutation = [2, 1, 0]
+  return %r : tensor<5x3x2xi32, "e">
+}
