@@ -40,7 +40,6 @@ void UnitContext::readOtherUnits(uint64_t symbol) {
   if (!sectionView)
     sectionView.emplace(document, unit.getSection());
   result.symbolsRead.push_back(symbol);
-  result.readsOtherUnits = true;
 }
 
 ValueFact *UnitContext::getFact(Value value) {

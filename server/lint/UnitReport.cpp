@@ -50,7 +50,7 @@ auto fields(MaybeConst<ValueFact> auto &x) {
 auto fields(MaybeConst<UnitReport> auto &x) {
   return std::tie(x.findings, x.facts, x.protectedOps, x.castsFolded,
                   x.opsBefore, x.opsAfter, x.symbolsRead, x.pointsOutside,
-                  x.readsOtherUnits, x.complete);
+                  x.complete);
 }
 
 struct Writer {

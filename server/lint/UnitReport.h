@@ -63,7 +63,6 @@ struct UnitReport {
   std::vector<uint64_t> symbolsRead;
   /// A note lies in another unit, so any edit of the section outdates it.
   bool pointsOutside = false;
-  bool readsOtherUnits = false;
   /// False if the unit was given up on; a finding says why.
   bool complete = true;
 

@@ -1,5 +1,6 @@
 #include "server/lsp/OpenDocument.h"
 #include "server/lsp/Diagnostics.h"
+#include "server/worker/Allowance.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/LSP/Logging.h"
 #include "llvm/Support/Path.h"
@@ -88,7 +89,7 @@ void OpenDocument::startWorker() {
     return refuse(toString(child.takeError()));
   worker = std::move(*child);
   worker->setMemoryLimit(
-      getMemoryLimit(configuration->settings, text.getText().size()));
+      getAllowedBytes(configuration->settings.limits, text.getText().size()));
   stage = Stage::Opening;
   percentage = 100;
 }
@@ -199,7 +200,7 @@ void OpenDocument::applyChanges() {
     return;
   stage = Stage::Working;
   worker->setMemoryLimit(
-      getMemoryLimit(configuration->settings, text.getText().size()));
+      getAllowedBytes(configuration->settings.limits, text.getText().size()));
   worker->getChannel().post(
       Update{text.getText(), applied.change, *version, continues}.pack());
 }

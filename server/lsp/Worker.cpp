@@ -2,6 +2,7 @@
 #include "dialect/ir/Registry.h"
 #include "server/lsp/Message.h"
 #include "server/lsp/RequestRunner.h"
+#include "server/worker/Allowance.h"
 #include "server/worker/Analyzer.h"
 #include "llvm/Support/xxhash.h"
 
@@ -116,8 +117,8 @@ Clock::duration Worker::chooseDelay() {
 }
 
 void Worker::startWaves(Clock::duration delay) {
-  state.forks.memoryLimit =
-      getMemoryLimit(state.linter.settings, setup.lines.getText().size());
+  state.forks.memoryLimit = getAllowedBytes(state.linter.settings.limits,
+                                            setup.lines.getText().size());
   unitsToAnalyze = state.reports.countMissing();
   awaitsFirstReport = true;
   // With nothing to analyse, a comment may still have changed what is shown.
@@ -238,12 +239,6 @@ void runWorker(WorkerSetup setup, Channel &front, Activity &activity) {
   Workspace workspace(*context, watch);
   workspace.maxNesting = setup.configuration.settings.limits.nesting;
   Worker(setup, workspace, front).run();
-}
-
-uint64_t getMemoryLimit(const Settings &settings, size_t textSize) {
-  constexpr uint64_t bytesPerByteOfText = 100;
-  return (settings.limits.memoryMegabytes << 20) +
-         bytesPerByteOfText * textSize;
 }
 
 } // namespace tlsp

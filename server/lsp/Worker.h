@@ -37,9 +37,6 @@ struct WorkerSetup {
 /// Serves until the front closes the channel.
 void runWorker(WorkerSetup setup, Channel &front, Activity &activity);
 
-/// For a worker, and for each of its forks.
-uint64_t getMemoryLimit(const Settings &settings, size_t textSize);
-
 } // namespace tlsp
 
 #endif

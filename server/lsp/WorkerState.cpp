@@ -1,5 +1,6 @@
 #include "server/lsp/WorkerState.h"
 #include "server/lsp/Message.h"
+#include "server/worker/Allowance.h"
 
 using namespace llvm;
 
@@ -41,7 +42,7 @@ Request WorkerState::makeRequest(const json::Object &params) {
 
 uint32_t getJobMs(const WorkerSetup &setup) {
   const Limits &limits = setup.configuration.settings.limits;
-  return 10000 + 2 * limits.getFoldMs(setup.lines.getText().size());
+  return getAllowedMs(limits, setup.lines.getText().size());
 }
 
 } // namespace tlsp

@@ -31,6 +31,18 @@ Character readCharacter(StringRef rest, Encoding encoding) {
   return {bytes, encoding == Encoding::Utf16 && bytes == 4 ? 2u : 1u};
 }
 
+/// A run of ASCII bytes at the start of `rest`, of at most `limit`, taken in
+/// one step so that a long line is quick to cross; or else one character.
+Character readRun(StringRef rest, size_t limit, Encoding encoding) {
+  constexpr size_t block = 64;
+  StringRef allowed = rest.take_front(limit);
+  unsigned size = 0;
+  while (size + block <= allowed.size() &&
+         isAllAscii({allowed.data() + size, block}))
+    size += block;
+  return size ? Character{size, size} : readCharacter(rest, encoding);
+}
+
 /// The starts of the lines whose break ends with a byte in `range`.
 std::vector<Offset> findLineStarts(StringRef text, Range range) {
   std::vector<Offset> starts;
@@ -107,7 +119,8 @@ Position LineIndex::getPosition(Offset offset, Encoding encoding) const {
     return {line, offset - range.begin};
   uint32_t column = 0;
   for (Offset at = range.begin; at < offset;) {
-    Character character = readCharacter(text.slice(at, range.end), encoding);
+    Character character =
+        readRun(text.slice(at, range.end), offset - at, encoding);
     at += character.bytes;
     if (at <= offset)
       column += character.columns;
@@ -121,7 +134,7 @@ Offset LineIndex::getOffset(Position position, Encoding encoding) const {
     return range.begin + std::min(position.column, range.size());
   Offset at = range.begin;
   for (uint32_t left = position.column; at < range.end;) {
-    Character character = readCharacter(text.slice(at, range.end), encoding);
+    Character character = readRun(text.slice(at, range.end), left, encoding);
     if (character.columns > left)
       break;
     left -= character.columns;

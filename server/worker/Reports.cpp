@@ -1,4 +1,5 @@
 #include "server/worker/Reports.h"
+#include "server/lint/SymbolRevision.h"
 #include "server/model/Document.h"
 
 using namespace llvm;
@@ -26,23 +27,30 @@ void Reports::update(Change change) {
   auto old = before.begin();
   missing = 0;
   for (Statement *unit : document.getUnits()) {
-    Entry entry{unit, unit->getRange(), unit->revision,
-                unit->getSection().revision};
+    Entry entry{unit, unit->getRange(), unit->revision};
     while (old != before.end() && moveAlong(old->range, change) < entry.range)
       ++old;
     if (old != before.end() && old->report &&
         moveAlong(old->range, change) == entry.range &&
         old->revision == entry.revision &&
-        (!old->report->readsOtherUnits ||
-         old->sectionRevision == entry.sectionRevision))
+        old->outsideRevision == getOutsideRevision(*unit, *old->report)) {
+      entry.outsideRevision = old->outsideRevision;
       entry.report = std::move(old->report);
+    }
     missing += !entry.report;
     entries.push_back(std::move(entry));
   }
 }
 
+uint64_t Reports::getOutsideRevision(Statement &unit,
+                                     const UnitReport &report) const {
+  return report.pointsOutside ? unit.getSection().revision
+                              : getSymbolRevision(document, report.symbolsRead);
+}
+
 void Reports::add(const Entry &entry, UnitReport report) {
   missing -= !entry.report;
+  edit(entry).outsideRevision = getOutsideRevision(*entry.unit, report);
   edit(entry).report = std::make_unique<UnitReport>(std::move(report));
 }
 

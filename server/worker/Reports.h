@@ -16,7 +16,9 @@ public:
   struct Entry {
     Statement *unit;
     Range range;
-    uint32_t revision, sectionRevision;
+    uint32_t revision;
+    /// Of what the report rests on in other units.
+    uint64_t outsideRevision = 0;
     /// Null until it is in.
     std::unique_ptr<UnitReport> report;
     /// How many forks have died on this text of the unit.
@@ -39,6 +41,7 @@ public:
   bool hasAllTouching(Range range) const;
 
 private:
+  uint64_t getOutsideRevision(Statement &unit, const UnitReport &report) const;
   Entry &edit(const Entry &entry) { return entries[&entry - entries.data()]; }
 
   const Document &document;

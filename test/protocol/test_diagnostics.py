@@ -36,6 +36,24 @@ class Waves(ServerTest):
         while "foldable-cast" in codes(buffer.published()):
             pass
 
+    def test_an_edit_of_a_callee_renews_the_findings_of_its_caller(self):
+        buffer = self.start().open("""\
+func.func private @make() -> tensor<?xf32> {
+  %n = arith.constant 4 : index
+  %t = tensor.empty(%n) : tensor<?xf32>
+  return %t : tensor<?xf32>
+}
+func.func @use() -> tensor<4xf32> {
+  %t = call @make() : () -> tensor<?xf32>
+  %four = tensor.cast %t : tensor<?xf32> to tensor<4xf32>
+  return %four : tensor<4xf32>
+}
+""")
+        for old, new, lines in (("constant 4", "constant 4", []), ("constant 4", "constant 6", [7]),
+                                ("constant 6", "constant 4", [])):
+            buffer.replace(old, new)
+            self.assertEqual(lines_of(buffer.diagnostics(), "failing-cast"), lines)
+
     def test_many_findings_are_cut_to_those_near_the_work_but_errors_are_not(self):
         broken = "".join(f"func.func private @g{n}(oops)\n" for n in range(500))
         buffer = self.start().open(copies(600) + broken)

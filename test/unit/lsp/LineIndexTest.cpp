@@ -19,6 +19,11 @@ TEST(LineIndex, CountsColumnsInEachEncoding) {
   checkCursor("a\né日😀¦x", Encoding::Utf32, {1, 3});
 }
 
+TEST(LineIndex, CountsAcrossLongRunsOfAscii) {
+  std::string run(1000, 'x');
+  checkCursor("é" + run + "😀" + run + "¦" + run, Encoding::Utf16, {0, 2003});
+}
+
 TEST(LineIndex, KnowsThreeLineBreaks) {
   checkCursor("a\nb\r\nc\r\rd¦", Encoding::Utf16, {4, 1});
 }
