@@ -52,9 +52,8 @@ end
 
 function Editor:close()
   if self.channel then
-    pcall(vim.rpcnotify, self.channel, "nvim_input", "<C-c><Esc>:qall!<CR>")
-    vim.fn.jobwait({ self.channel }, 5000)
     vim.fn.jobstop(self.channel)
+    vim.fn.jobwait({ self.channel }, patience_ms)
   end
   vim.fn.delete(self.home, "rf")
 end
