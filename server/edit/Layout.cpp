@@ -12,8 +12,10 @@ using Kind = Item::Kind;
 namespace {
 class Arranger {
 public:
-  Arranger(const Draft &draft, Region &region, DenseSet<Block *> &labelled, Arrangement &result)
-      : draft(draft), region(region), labelled(labelled), result(result), items(result.items) {}
+  Arranger(const Draft &draft, Region &region, DenseSet<Block *> &labelled,
+           Arrangement &result)
+      : draft(draft), region(region), labelled(labelled), result(result),
+        items(result.items) {}
 
   void run() {
     if (Statement *owner = getSource(draft, region.getParentOp()))
@@ -21,7 +23,7 @@ public:
     if (result.home) {
       whole = result.home->getRange();
       for (Block &block : *result.home->region)
- readBlock(block);
+        readBlock(block);
     }
     listItems();
     keepCopiesInOrder();
@@ -73,8 +75,8 @@ private:
 /// The statement that starts a block of the document, if one does.
 static Statement *findLabel(Block &block) {
   Statement *owner = Document::getStatement(block.getParentOp());
-  Body *body = owner ? findBody(*owner, block.getParent()->getRegionNumber())
-                     : nullptr;
+  Body *body =
+      owner ? findBody(*owner, block.getParent()->getRegionNumber()) : nullptr;
   if (!body)
     return nullptr;
   ArrayRef candidates = body->statements;

@@ -104,5 +104,7 @@ bool tlsp::haveSameShell(Operation *a, Operation *b) {
   return !a->getPropertiesStorage() ||
          a->getName().compareOpProperties(a->getPropertiesStorage(),
                                           b->getPropertiesStorage()) ||
-         areAlike(a->getPropertiesAsAttribute(), b->getPropertiesAsAttribute()) || differOnlyInDefaults(a, b);
+         areAlike(a->getPropertiesAsAttribute(),
+                  b->getPropertiesAsAttribute()) ||
+         differOnlyInDefaults(a, b);
 }

@@ -103,7 +103,9 @@ std::string Preview::show(Operation *op, Form form) {
   Statement *place = state->findPlace(op);
   if (!place)
     return text;
-  bool isUnit = form == Form::Whole && op->hasTrait<OpTrait::IsIsolatedFromAbove>();
-  return Aliases(state->document, isUnit ? Aliases::Reach::Section : Aliases::Reach::Statement)
+  bool isUnit =
+      form == Form::Whole && op->hasTrait<OpTrait::IsIsolatedFromAbove>();
+  return Aliases(state->document,
+                 isUnit ? Aliases::Reach::Section : Aliases::Reach::Statement)
       .shorten(text, op, form == Form::Whole, *place);
 }
