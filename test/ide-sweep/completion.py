@@ -6,6 +6,9 @@ POSITIONS_PER_FILE = 25
 # The peer's stand-ins for a width, and the dialects of MLIR's own tests, which no library has.
 NOT_NAMES = {"i<N>", "si<N>", "ui<N>", "", "test", "test_dyn", "test_irdl_to_cpp"}
 VARIABLE = 6
+# The peer lists these where an op reads its type as an attribute, or could do without one.
+NOT_TYPES = {"affine_map", "affine_set", "dense", "dense_resource", "false", "loc", "sparse",
+             "true", "unit", "punctuation", "str"}
 
 
 def strip(label):
@@ -34,6 +37,9 @@ def compare(sweep, source, buffer, peer):
         missing = theirs - {strip(item["label"]) for item in ours["items"]}
         if not missing:
             sweep.counts["the same or more"] += 1
+        elif missing <= NOT_TYPES and (token[0][0] == "!"
+                                       or source.text.endswith(": ", 0, token.start())):
+            sweep.counts["only types where a type must come"] += 1
         elif len(ours["items"]) >= 200 and ours["isIncomplete"]:
             sweep.counts["cut short"] += 1
         else:
