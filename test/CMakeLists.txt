@@ -17,6 +17,13 @@ foreach(directory ${directories})
   endif()
   target_compile_definitions(${name}-tests PRIVATE
     TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+  if(firstProgram)
+    target_precompile_headers(${name}-tests REUSE_FROM ${firstProgram})
+  else()
+    set(firstProgram ${name}-tests)
+    target_precompile_headers(${name}-tests PRIVATE
+      ${TENSOR_LSP_COMMON_HEADERS} <gmock/gmock.h>)
+  endif()
   add_test(NAME ${name} COMMAND ${name}-tests --gtest_brief=1)
 endforeach()
 

@@ -17,6 +17,7 @@ add_dependencies(TensorLspFuzzed TensorLspStandInIncGen)
 set_property(TARGET TensorLspFuzzed PROPERTY EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(TensorLspFuzzed PUBLIC -O1 -gline-tables-only
                        -fsanitize=fuzzer-no-link ${sanitizers})
+target_precompile_headers(TensorLspFuzzed PRIVATE ${TENSOR_LSP_COMMON_HEADERS})
 target_link_options(TensorLspFuzzed PUBLIC -fsanitize=fuzzer ${sanitizers})
 target_link_libraries(TensorLspFuzzed PUBLIC MLIR LLVM)
 
