@@ -56,9 +56,11 @@ static bool hasUnsoundBody(Statement &statement) {
 }
 
 static bool holdsStandIn(Statement &statement) {
-  return statement.op->walk([](Operation *op) {
-    return isStandIn(op) ? WalkResult::interrupt() : WalkResult::advance();
-  }).wasInterrupted();
+  return statement.op
+      ->walk([](Operation *op) {
+        return isStandIn(op) ? WalkResult::interrupt() : WalkResult::advance();
+      })
+      .wasInterrupted();
 }
 
 bool tlsp::isScriptWithStandIn(Statement &statement) {
@@ -71,7 +73,8 @@ bool tlsp::isScriptWithStandIn(Statement &statement) {
 
 bool tlsp::isExcused(Statement &statement, StringRef message) {
   Operation *op = statement.op;
-  if (mentions(message, {"only", "children", "side effect", "Interface"}) && holdsStandIn(statement))
+  if (mentions(message, {"only", "children", "side effect", "Interface"}) &&
+      holdsStandIn(statement))
     return true;
   if (statement.prototype->mentionsForeign && !isa<FunctionOpInterface>(op) &&
       (dependsOnForeign(op) || mentions(message, {"#tlsp.", "!tlsp."})))

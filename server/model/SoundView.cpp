@@ -24,12 +24,21 @@ static bool mustEndBlock(Operation *op) {
          needsTerminator(*op->getBlock());
 }
 
+/// An unknown op may take the results of its region's last op without a
+/// terminator to say so.
+static bool mayBeYielded(Statement &statement) {
+  Operation *op = statement.op;
+  return !op->getNextNode() && op->getNumResults() &&
+         statement.getParent()->state == Statement::State::Foreign;
+}
+
 /// The answer does not depend on what another view has swapped already.
 static bool needsSwap(Statement &statement) {
   Operation *op = statement.op;
   if (!op || !statement.parent)
     return false;
   return statement.unverified ||
+         (statement.prototype && mayBeYielded(statement)) ||
          (!statement.prototype &&
           (mustEndBlock(op) || isa<StandInTerminatorOp>(op) ||
            llvm::any_of(op->getRegions(),

@@ -1,5 +1,6 @@
 #include "dialect/ir/Foreign.h"
 #include "mlir/AsmParser/AsmParser.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "test/unit/Marked.h"
 #include "test/unit/TestWorkspace.h"
 #include <gmock/gmock.h>
@@ -109,4 +110,16 @@ TEST(Names, LargeHexDataIsWhatMlirMakesOfIt) {
   ASSERT_EQ(problems.size(), 1u);
   EXPECT_THAT(problems[0].message,
               testing::HasSubstr("hex data size is invalid"));
+}
+
+TEST(Views, TheLastOpOfAnUnknownRegionMayBeItsResult) {
+  Marked marked(R"(
+%r = vendor.match {
+^bb0(%a: f32):
+  %sum = ¦arith.addf %a, %a : f32
+})");
+  Document document(getTestWorkspace(), marked.text);
+  SoundView view(document, *document.getUnits().front());
+  EXPECT_FALSE(
+      mlir::isOpTriviallyDead(document.getStatementAt(marked.cursors[0]).op));
 }
