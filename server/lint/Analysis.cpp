@@ -14,9 +14,17 @@ using llvm::Expected;
 
 namespace tlsp {
 
+/// Only the ops that a reader sees: no implicit body or terminator.
 static uint32_t countOpsInside(Operation *root) {
   uint32_t count = 0;
-  root->walk([&](Operation *op) { count += op != root; });
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    Statement *source = Document::getStatement(op->getLoc());
+    bool hasBodies = source && !source->bodies.empty();
+    bool isImplicit = hasBodies && op->hasTrait<OpTrait::IsTerminator>() &&
+                      !op->getNumOperands() && !op->getNumRegions();
+    count += op != root && !isImplicit;
+    return source && !hasBodies ? WalkResult::skip() : WalkResult::advance();
+  });
   return count;
 }
 
@@ -76,7 +84,6 @@ static Expected<Canonicalized> observeRun(Linter &linter, Statement &unit,
   if (run && run->steps.empty()) {
     outcomes = {};
   } else if (run && withFacts) {
-
     foldUnusedOps(linter, unit, run->steps, outcomes);
   }
   return run;
@@ -116,10 +123,11 @@ analyzeInto(UnitReport &report, Linter &linter, Statement &unit, bool withFacts,
       return finding.rule == &rules::deadCode;
     });
   report.castsFolded = countFoldedCasts(run->steps);
-  report.opsBefore = context.opCount;
-  if (withFacts)
-    report.opsAfter = run->steps.empty() ? context.opCount
+  if (withFacts) {
+    report.opsBefore = countOpsInside(unit.op);
+    report.opsAfter = run->steps.empty() ? report.opsBefore
                                          : countOpsInside(run->draft.getRoot());
+  }
   if (inspect)
     inspect(context, report);
   return Error::success();

@@ -19,7 +19,6 @@ UnitContext::UnitContext(Document &document, const Settings &settings,
     : document(document), settings(settings), unit(unit),
       canonicalized(canonicalized), outcomes(outcomes), wantsFacts(wantsFacts) {
   unit.op->walk([&](Operation *op) {
-    opCount += op != unit.op;
     if (isShapeCast(op))
       casts.push_back(op);
     else if (op->use_empty() && op->hasTrait<OpTrait::ConstantLike>())

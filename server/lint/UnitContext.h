@@ -74,7 +74,6 @@ public:
 
   /// One walk finds these for all rules, in the order of the text.
   std::vector<mlir::Operation *> casts, unusedConstants;
-  uint32_t opCount = 0;
 
 private:
   UnitReport result;

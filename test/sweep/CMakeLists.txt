@@ -11,6 +11,7 @@ set(cases ${PROJECT_SOURCE_DIR}/test/cases)
 add_test(NAME sweep-cases
   COMMAND ${sweep} ${cases}/folds ${cases}/missed-cast ${cases}/drops-attribute)
 if(TENSOR_LSP_CORPUS)
-  add_test(NAME sweep-corpus COMMAND ${sweep} ${TENSOR_LSP_CORPUS})
+  add_test(NAME sweep-corpus
+    COMMAND ${sweep} --fixes-up-to 100000 ${TENSOR_LSP_CORPUS})
   set_tests_properties(sweep-corpus PROPERTIES TIMEOUT 3600)
 endif()

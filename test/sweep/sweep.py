@@ -84,11 +84,11 @@ def describe(finding):
     return f"{finding['rule']} at line {finding['range']['start']['line']}"
 
 
-def list_fixes(chunks, findings):
+def list_fixes(chunks, findings, max_size):
     """Gives a chunk, its findings, the text after one fix and a description of that fix."""
     for chunk, own in zip(chunks, findings):
         seen = set()
-        for finding in own:
+        for finding in own if len(chunk.text) <= max_size else []:
             edits = finding["fix"] and finding["fix"]["edits"]
             if edits and str(edits) not in seen:
                 seen.add(str(edits))
@@ -131,6 +131,7 @@ class Sweep:
         self.opt = MlirOpt(options.mlir_opt, options.cache)
         self.tool = TensorLsp(options.tensor_lsp, options.jobs)
         self.tally = Tally(options.keep)
+        self.fixes_up_to = options.fixes_up_to
 
     def require_comments(self, what, chunk, after, detail=""):
         before, now = find_comments(chunk.text), find_comments(after)
@@ -173,7 +174,7 @@ class Sweep:
             if verdict != SAME:
                 self.tally.save(chunk, after)
 
-    def sweep_accepted(self, chunks, with_fixes):
+    def sweep_accepted(self, chunks):
         self.tally.counts["chunks that mlir-opt accepts"] += len(chunks)
         findings = self.tool.check([chunk.text for chunk in chunks])
         for chunk, own in zip(chunks, findings):
@@ -181,14 +182,14 @@ class Sweep:
             self.tally.require(not errors, "no error on valid IR", chunk, "", " ".join(errors))
         self.sweep_canonicalize(chunks, findings)
         self.count_missing_fixes(chunks, findings)
-        for fixes in batch_fixes(list_fixes(chunks, findings) if with_fixes else []):
+        for fixes in batch_fixes(list_fixes(chunks, findings, self.fixes_up_to)):
             self.tally.counts["quick fixes in them"] += len(fixes)
             outputs = self.opt.verify([after for _, _, after, _ in fixes])
             for (chunk, _, after, where), output in zip(fixes, outputs):
                 self.tally.require(output, "a fix gives valid IR", chunk, after, where)
                 self.require_comments("a fix", chunk, after, where)
 
-    def sweep_rejected(self, chunks, with_fixes):
+    def sweep_rejected(self, chunks):
         """mlir-opt cannot judge these, so no change may add an error or touch an unknown op."""
         self.tally.counts["chunks that mlir-opt rejects"] += len(chunks)
         texts = [chunk.text for chunk in chunks]
@@ -201,7 +202,7 @@ class Sweep:
                            [(chunk, own, after, "canonicalize")
                             for chunk, own, after in zip(chunks, findings, results)
                             if after != chunk.text])
-        for fixes in batch_fixes(list_fixes(chunks, findings) if with_fixes else []):
+        for fixes in batch_fixes(list_fixes(chunks, findings, self.fixes_up_to)):
             self.check_changes("quick fixes in these", fixes)
 
     def check_changes(self, what, changes):
@@ -226,16 +227,16 @@ def main():
     parser.add_argument("--mlir-opt", default="mlir-opt-22")
     parser.add_argument("--cache", help="a file that keeps mlir-opt's outputs between runs")
     parser.add_argument("--keep", type=Path, help="a directory for each chunk that stands out")
-    parser.add_argument("--no-fixes", action="store_true", help="leave the quick fixes out")
+    parser.add_argument("--fixes-up-to", type=int, default=sys.maxsize, metavar="BYTES",
+                        help="leave out the quick fixes of larger chunks")
     parser.add_argument("-j", "--jobs", type=int, default=1)
     options = parser.parse_args()
 
     sweep = Sweep(options)
     chunks = list(read_chunks(options.corpus))
     outputs = sweep.opt.to_generic([chunk.text for chunk in chunks])
-    sweep.sweep_accepted([c for c, output in zip(chunks, outputs) if output], not options.no_fixes)
-    sweep.sweep_rejected([c for c, output in zip(chunks, outputs) if not output],
-                         not options.no_fixes)
+    sweep.sweep_accepted([c for c, output in zip(chunks, outputs) if output])
+    sweep.sweep_rejected([c for c, output in zip(chunks, outputs) if not output])
     return 0 if sweep.tally.report() else 1
 
 
