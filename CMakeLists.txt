@@ -1,4 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
+
+# Unless told otherwise, use the compiler that built Debian's MLIR.
+if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX}
+   AND (NOT MLIR_DIR OR MLIR_DIR MATCHES "llvm-22"))
+  find_program(TENSOR_LSP_CLANG clang++-22)
+  if(TENSOR_LSP_CLANG)
+    set(CMAKE_CXX_COMPILER ${TENSOR_LSP_CLANG})
+  endif()
+endif()
 project(tensor-lsp VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -1,5 +1,6 @@
 #include "dialect/ir/StandIn.h"
 #include "dialect/ir/Foreign.h"
+#include "dialect/ir/PrintedSize.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/DialectImplementation.h"
@@ -148,6 +149,8 @@ std::string tlsp::respellForeign(StringRef printed) {
 
 template <typename T>
 static std::string printAndRespell(T element) {
+  if (!isSpellable(element))
+    return tooLargeToSpell.str();
   std::string printed;
   llvm::raw_string_ostream(printed) << element;
   return respellForeign(printed);

@@ -1,5 +1,6 @@
 #include "server/edit/Originals.h"
 #include "dialect/ir/Foreign.h"
+#include "dialect/ir/PrintedSize.h"
 #include "dialect/rewrite/Changes.h"
 #include "dialect/rewrite/Draft.h"
 #include "mlir/IR/OwningOpRef.h"
@@ -72,7 +73,7 @@ static bool areAlike(Attribute a, Attribute b) {
     return false;
   if (auto entries = dyn_cast<DictionaryAttr>(a))
     return areAlike(entries.getValue(), cast<DictionaryAttr>(b).getValue());
-  return spell(a) == spell(b);
+  return isSpellable(a) && spell(a) == spell(b);
 }
 
 /// A builder may spell out a default that the parser leaves out, or the other

@@ -1,5 +1,6 @@
 #include "server/ide/Pipeline.h"
 #include "dialect/ir/Foreign.h"
+#include "dialect/ir/PrintedSize.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/InitAllPasses.h"
 #include "mlir/Pass/PassManager.h"
@@ -168,7 +169,7 @@ llvm::Expected<PipelineResult> tlsp::runPipeline(Document &document,
   mlir::ScopedDiagnosticHandler handler(
       &workspace.context, [&](mlir::Diagnostic &diagnostic) {
         std::string message =
-            shorten(respellForeign(diagnostic.str()), maxNoteSize);
+            shorten(respellForeign(getMessage(diagnostic)), maxNoteSize);
         if (diagnostic.getSeverity() == mlir::DiagnosticSeverity::Error &&
             failure.empty())
           failure = ": " + message;

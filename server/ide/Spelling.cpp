@@ -1,5 +1,6 @@
 #include "server/ide/Spelling.h"
 #include "dialect/ir/Foreign.h"
+#include "dialect/ir/PrintedSize.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "server/text/Lexer.h"
@@ -29,16 +30,6 @@ std::string tlsp::squeeze(StringRef text, size_t maxSize) {
     line += token.text;
   }
   return shorten(line, maxSize);
-}
-
-/// Stops counting at the limit, so aliases that double each other cost nothing.
-template <typename Element>
-static bool hasFewParts(Element element, int64_t &budget) {
-  if (--budget >= 0)
-    element.walkImmediateSubElements(
-        [&](mlir::Attribute part) { hasFewParts(part, budget); },
-        [&](mlir::Type part) { hasFewParts(part, budget); });
-  return budget >= 0;
 }
 
 template <typename Element>

@@ -122,9 +122,16 @@ static void collectUnits(Statement &statement,
 }
 
 std::vector<Statement *> Document::getUnits() const {
-  if (state->units.empty())
-    for (auto &section : state->sections)
-      collectUnits(*section, state->units);
+  if (!state->units.empty())
+    return state->units;
+  for (auto &section : state->sections)
+    collectUnits(*section, state->units);
+  // What nests past the limit is refused as a whole.
+  for (Statement *refused : llvm::make_first_range(state->parseProblems))
+    if (refused->tooDeep)
+      llvm::erase_if(state->units, [&](Statement *unit) {
+        return unit->getRange().contains(refused->getRange());
+      });
   return state->units;
 }
 

@@ -1,4 +1,5 @@
 #include "server/model/Fragment.h"
+#include "dialect/ir/PrintedSize.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/OpImplementation.h"
@@ -132,7 +133,7 @@ std::optional<Fragment::Error> Fragment::parse(MLIRContext &context,
   std::optional<Error> error;
   ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
     if (!error && diagnostic.getSeverity() == DiagnosticSeverity::Error)
-      error = {locate(diagnostic.getLocation()), diagnostic.str()};
+      error = {locate(diagnostic.getLocation()), getMessage(diagnostic)};
     return success();
   });
 

@@ -1,5 +1,6 @@
 #include "server/model/Verifier.h"
 #include "dialect/ir/Foreign.h"
+#include "dialect/ir/PrintedSize.h"
 #include "dialect/ir/StandIn.h"
 
 #include "mlir/IR/Verifier.h"
@@ -30,7 +31,7 @@ Verifier::Verifier(Document::State &state)
           return success();
         failure = {Problem::Kind::Invalid,
                    {},
-                   diagnostic.str(),
+                   getMessage(diagnostic),
                    {},
                    Document::getStatement(diagnostic.getLocation())};
         for (Diagnostic &note : diagnostic.getNotes())

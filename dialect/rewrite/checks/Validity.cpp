@@ -1,4 +1,5 @@
 #include "dialect/ir/Foreign.h"
+#include "dialect/ir/PrintedSize.h"
 #include "dialect/rewrite/checks/Checks.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Matchers.h"
@@ -20,7 +21,7 @@ static Complaint listen(MLIRContext *context,
   ScopedDiagnosticHandler handler(context, [&](Diagnostic &diagnostic) {
     if (message.empty() &&
         diagnostic.getSeverity() == DiagnosticSeverity::Error)
-      message = respellForeign(diagnostic.str());
+      message = respellForeign(getMessage(diagnostic));
   });
   return succeeded(check()) ? Complaint() : message;
 }

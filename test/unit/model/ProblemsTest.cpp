@@ -1,6 +1,7 @@
 #include "mlir/IR/Verifier.h"
 #include "test/unit/Marked.h"
 #include "test/unit/TestWorkspace.h"
+#include "llvm/Support/FormatVariadic.h"
 #include <gmock/gmock.h>
 
 using namespace tlsp;
@@ -200,10 +201,12 @@ func.func @f() {
 TEST(Problems, NestingPastTheLimitIsRefused) {
   std::string text;
   for (int level = 0; level < 5000; ++level)
-    text += "module {\n";
+    text += "builtin.module {\n";
   text.append(5000, '}');
-  std::vector<Problem> problems =
-      Document(getTestWorkspace(), text).getProblems();
+  text = "func.func @f() {\n" + text + "\nreturn\n}";
+  Document document(getTestWorkspace(), text);
+  EXPECT_TRUE(document.getUnits().empty());
+  std::vector<Problem> problems = document.getProblems();
   ASSERT_EQ(problems.size(), 1u);
   EXPECT_THAT(problems[0].message, testing::HasSubstr("limit of 1000"));
 }
@@ -249,4 +252,16 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 })");
+}
+
+TEST(Problems, ATypeTooLargeToPrintIsLeftOutOfTheMessage) {
+  std::string aliases = "!t0 = i32\n";
+  for (int level = 1; level <= 40; ++level)
+    aliases += llvm::formatv("!t{0} = tuple<!t{1}, !t{1}>\n", level, level - 1);
+  expectProblems(aliases + R"(
+func.func @f(%a: !t40) -> i32 {
+  %b = arith.addi «%a», %a : i32
+  «return» %a : !t40
+})",
+                 {"'i32' vs '…'", "type of return operand 0 (…)"});
 }
