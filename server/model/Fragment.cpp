@@ -115,7 +115,9 @@ std::optional<unsigned> Fragment::getHoleIndex(Operation &op) {
 }
 
 Offset Fragment::locate(Location location) const {
-  auto position = location->findInstanceOf<FileLineColLoc>();
+  auto position = dyn_cast<FileLineColLoc>(location);
+  if (!position)
+    position = location->findInstanceOf<FileLineColLoc>();
   if (!position || pieces.empty())
     return 0;
   Offset at = position.getColumn() - 1;

@@ -141,7 +141,15 @@ std::optional<Problem> Reader::readOp() {
   statement.prototype = output.prototype;
   if (output.prototype || parseInOnePiece())
     return std::nullopt;
-  cut = output.secondOp > statement.opName.begin ? output.secondOp : findCut();
+  // MLIR has read one op, and then a second or the name of an unknown one.
+  Offset second = StringRef(output.error).contains("not found for custom op")
+                      ? output.errorOffset
+                      : output.secondOp;
+  bool isOwnText =
+      llvm::any_of(getOwnTokens(statement, text), [&](const OwnToken &token) {
+        return token.begin == second && token.depth == 0;
+      });
+  cut = second > statement.opName.begin && isOwnText ? second : findCut();
   return fail(output);
 }
 

@@ -56,6 +56,10 @@ TEST(Problems, NoneOnOneLine) {
                  "func.func @g() { return }");
 }
 
+TEST(Problems, NoneForAnUnknownOpBehindAnotherOnItsLine) {
+  expectProblems("%a = arith.constant 1 : i32 vendor.use %a");
+}
+
 TEST(Problems, NoneWhereTheParserLooksIntoARegion) {
   expectProblems(R"(
 func.func @f(%m: vector<4xi1>, %v: vector<4xf32>) -> f32 {
