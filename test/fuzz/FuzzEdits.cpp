@@ -58,7 +58,8 @@ static std::string disguise(StringRef program, FuzzedDataProvider &input) {
   StringRef lineBreak = input.PickValueInArray({"\n", "\r\n", "\r"});
   std::string text = input.ConsumeBool() ? "\xEF\xBB\xBF" : "";
   auto addComment = [&] {
-    text += " //";
+    // The dot keeps it from being a split marker.
+    text += " //.";
     for (char c : input.ConsumeRandomLengthString(6))
       text += isLineBreak(c) || !c ? ' ' : c;
   };
