@@ -8,7 +8,7 @@ using namespace tlsp;
 
 WatchedRewriter::WatchedRewriter(Draft &draft, Worklist &worklist)
     : PatternRewriter(draft.getRoot()->getContext()),
-      ForwardingListener(draft.getListener()), draft(draft),
+      RewriterBase::ForwardingListener(draft.getListener()), draft(draft),
       worklist(worklist) {
   setListener(this);
 }
@@ -86,14 +86,14 @@ void WatchedRewriter::replaceAllUsesWith(Value from, Value to) {
 
 void WatchedRewriter::notifyOperationInserted(Operation *op,
                                               InsertPoint previous) {
-  ForwardingListener::notifyOperationInserted(op, previous);
+  RewriterBase::ForwardingListener::notifyOperationInserted(op, previous);
   worklist.add(op);
   if (!previous.isSet() && isa<DestinationStyleOpInterface>(op))
     newWriter = op;
 }
 
 void WatchedRewriter::notifyOperationModified(Operation *op) {
-  ForwardingListener::notifyOperationModified(op);
+  RewriterBase::ForwardingListener::notifyOperationModified(op);
   worklist.add(op);
   if (swappingIn)
     swaps.emplace_back(op, swappingIn);
@@ -107,7 +107,7 @@ void WatchedRewriter::notifyOperationErased(Operation *op) {
   for (Operation *user : op->getUsers())
     notifyOperationModified(user);
   op->dropAllUses();
-  ForwardingListener::notifyOperationErased(op);
+  RewriterBase::ForwardingListener::notifyOperationErased(op);
   worklist.addProducers(op);
   worklist.remove(op);
   edited.erase(op);

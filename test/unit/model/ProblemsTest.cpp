@@ -60,6 +60,11 @@ TEST(Problems, NoneForAnUnknownOpBehindAnotherOnItsLine) {
   expectProblems("%a = arith.constant 1 : i32 vendor.use %a");
 }
 
+TEST(Problems, NoneForResultsThatGoOnInTheNextLine) {
+  expectProblems("%a = arith.constant 1 : i32 %low,\n"
+                 "    %high = arith.mului_extended %a, %a : i32");
+}
+
 TEST(Problems, NoneWhereTheParserLooksIntoARegion) {
   expectProblems(R"(
 func.func @f(%m: vector<4xi1>, %v: vector<4xf32>) -> f32 {
