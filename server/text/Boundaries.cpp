@@ -73,18 +73,11 @@ static bool startsSureAssignment(const Surroundings &at) {
                   isGenericName(*name, rest));
 }
 
-static size_t getIndentOf(const Token &token) {
-  StringRef text(token.text.data() - token.begin, token.end());
-  return getIndent(text, token.begin).size();
-}
-
-/// Whether a list of values ends its line with a comma, and the next line is
-/// not indented as if it went on.
-static bool trailsOff(const Token &first, Lexer rest) {
+static bool endsLineWithComma(Lexer rest) {
   while (rest.nextCode().is(',')) {
     Token next = rest.nextCode();
     if (next.kind != TokenKind::Value || next.startsLine)
-      return next.startsLine && getIndentOf(next) <= getIndentOf(first);
+      return next.startsLine;
   }
   return false;
 }
@@ -94,8 +87,9 @@ bool Surroundings::startsStatement() const {
   case TokenKind::Value: {
     // A half-typed `op %a,` does not begin the next line's results.
     if (!token.startsLine)
-      return !previous.is(',') && !trailsOff(token, rest) &&
-             startsSureAssignment(*this);
+      return !previous.is(',') && startsSureAssignment(*this) &&
+             !((isDotted(previous) || isKnownOp(*this, previous)) &&
+               endsLineWithComma(rest));
     Lexer ahead = rest;
     std::optional<Token> name = skipResults(ahead);
     if (name && name->kind == TokenKind::Value)
