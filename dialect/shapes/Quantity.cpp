@@ -18,7 +18,7 @@ std::optional<int64_t> Quantity::getWritten() const {
   int64_t written = ShapedType::kDynamic;
   if (kind == Kind::Size)
     written = type.getDimSize(dim);
-  else if (std::optional<Layout> layout = getLayout(type))
+  else if (std::optional<StridedLayout> layout = getLayout(type))
     written = kind == Kind::Offset ? layout->offset : layout->strides[dim];
   return ShapedType::isStatic(written) ? std::optional(written) : std::nullopt;
 }

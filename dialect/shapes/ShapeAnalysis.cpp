@@ -67,7 +67,7 @@ Type ShapeAnalysis::getTightType(Value value) {
     shape.push_back(getNumber(Quantity::size(value, dim)));
   if (isa<TensorType>(written) || hasIdentityLayout(written))
     return withShape(written, shape);
-  Layout layout{.offset = getNumber(Quantity::offset(value))};
+  StridedLayout layout{.offset = getNumber(Quantity::offset(value))};
   for (unsigned dim : llvm::seq<unsigned>(rank))
     layout.strides.push_back(getNumber(Quantity::stride(value, dim)));
   return withShape(written, shape, layout);

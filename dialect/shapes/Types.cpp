@@ -19,14 +19,14 @@ static SmallVector<int64_t> getContiguousStrides(ArrayRef<int64_t> shape) {
   return strides;
 }
 
-std::optional<Layout> tlsp::getLayout(Type type) {
+std::optional<StridedLayout> tlsp::getLayout(Type type) {
   auto memref = dyn_cast<MemRefType>(type);
   if (!memref)
     return std::nullopt;
   // MLIR would build and simplify an affine expression for this.
   if (hasIdentityLayout(type))
-    return Layout{getContiguousStrides(memref.getShape()), 0};
-  Layout layout;
+    return StridedLayout{getContiguousStrides(memref.getShape()), 0};
+  StridedLayout layout;
   if (failed(memref.getStridesAndOffset(layout.strides, layout.offset)))
     return std::nullopt;
   return layout;
@@ -49,7 +49,7 @@ bool tlsp::isOpen(Type type) {
     return true;
   if (hasIdentityLayout(type))
     return false;
-  std::optional<Layout> layout = getLayout(type);
+  std::optional<StridedLayout> layout = getLayout(type);
   return layout && (layout->offset == dynamic ||
                     llvm::is_contained(layout->strides, dynamic));
 }
@@ -71,7 +71,8 @@ static bool refinesLayout(MemRefType tight, MemRefType loose) {
     return hasIdentityLayout(dropContiguousLayout(tight));
   if (tight.getLayout() == loose.getLayout())
     return true;
-  std::optional<Layout> known = getLayout(tight), stated = getLayout(loose);
+  std::optional<StridedLayout> known = getLayout(tight),
+                               stated = getLayout(loose);
   return known && stated && refinesAll(known->strides, stated->strides) &&
          refinesAll(known->offset, stated->offset);
 }
@@ -115,16 +116,16 @@ Type tlsp::generalize(Type a, Type b, Type loose) {
   SmallVector<int64_t> shape = keepShared(first.getShape(), second.getShape());
   if (isa<TensorType>(a) || (hasIdentityLayout(a) && hasIdentityLayout(b)))
     return withShape(a, shape);
-  std::optional<Layout> x = getLayout(a), y = getLayout(b);
+  std::optional<StridedLayout> x = getLayout(a), y = getLayout(b);
   if (!x || !y)
     return loose;
   return withShape(loose, shape,
-                   Layout{keepShared(x->strides, y->strides),
-                          x->offset == y->offset ? x->offset : dynamic});
+                   StridedLayout{keepShared(x->strides, y->strides),
+                                 x->offset == y->offset ? x->offset : dynamic});
 }
 
 Type tlsp::withShape(Type type, ArrayRef<int64_t> shape,
-                     const std::optional<Layout> &layout) {
+                     const std::optional<StridedLayout> &layout) {
   Type element = cast<ShapedType>(type).getElementType();
   if (isa<TensorType>(type))
     return RankedTensorType::get(shape, element, getEncoding(type));
@@ -140,7 +141,7 @@ Type tlsp::withShape(Type type, ArrayRef<int64_t> shape,
 }
 
 Type tlsp::dropContiguousLayout(Type type) {
-  std::optional<Layout> layout = getLayout(type);
+  std::optional<StridedLayout> layout = getLayout(type);
   if (!layout || layout->offset != 0 ||
       llvm::is_contained(layout->strides, dynamic))
     return type;

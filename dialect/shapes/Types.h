@@ -8,13 +8,13 @@
 
 namespace tlsp {
 
-struct Layout {
+struct StridedLayout {
   llvm::SmallVector<int64_t> strides;
   int64_t offset = 0;
 };
 
 /// Nothing but for a ranked memref with strides.
-std::optional<Layout> getLayout(mlir::Type type);
+std::optional<StridedLayout> getLayout(mlir::Type type);
 bool hasIdentityLayout(mlir::Type type);
 
 /// A builtin tensor or memref, ranked or not.
@@ -32,7 +32,7 @@ mlir::Type generalize(mlir::Type a, mlir::Type b, mlir::Type loose);
 /// `type` with another shape, and for a memref another layout if one is given.
 /// A ranked memref's identity or affine layout stays.
 mlir::Type withShape(mlir::Type type, llvm::ArrayRef<int64_t> shape,
-                     const std::optional<Layout> &layout = std::nullopt);
+                     const std::optional<StridedLayout> &layout = std::nullopt);
 /// A memref type without its layout, if that only spells out the identity.
 mlir::Type dropContiguousLayout(mlir::Type type);
 

@@ -2,12 +2,12 @@
 #include "mlir/IR/Dialect.h"
 #include "mlir/IR/OpDefinition.h"
 #include "server/ide/Cursor.h"
-#include "server/ide/Expectation.h"
 #include "server/ide/Facts.h"
 #include "server/ide/OpDocs.h"
 #include "server/ide/Signature.h"
 #include "server/ide/Spelling.h"
 #include "server/ide/Syntax.h"
+#include "server/ide/Wanted.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -311,9 +311,9 @@ private:
       return;
     const Token &last = cursor.before.back();
     // Where the last token tells, the answer needs no fork.
-    Expectation expected = last.is(':') || last.text == "->"
-                               ? Expectation{.type = true}
-                               : askParser(document, cursor);
+    Wanted expected = last.is(':') || last.text == "->"
+                          ? Wanted{.type = true}
+                          : askParser(document, cursor);
     if (last.is(':'))
       addOperandTypes();
     bool wantsType = expected.type || (!expected.isKnown && last.text == "to");

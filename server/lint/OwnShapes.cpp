@@ -48,7 +48,7 @@ static std::string describeQuantity(UnitContext &context,
 static SmallVector<Quantity> findUnstated(Value value, ShapedType shown) {
   if (!shown.hasRank())
     return {Quantity::rank(value)};
-  std::optional<Layout> layout;
+  std::optional<StridedLayout> layout;
   if (!hasIdentityLayout(shown))
     layout = getLayout(shown);
   SmallVector<Quantity> quantities = getQuantities(value, shown.getRank());

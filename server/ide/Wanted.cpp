@@ -1,4 +1,4 @@
-#include "server/ide/Expectation.h"
+#include "server/ide/Wanted.h"
 #include "dialect/ir/Foreign.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/AsmParser/CodeComplete.h"
@@ -49,7 +49,7 @@ struct Listener : mlir::AsmParserCodeCompleteContext {
   void completeDialectAttributeOrAlias(const AttributeAliases &) override {}
   void completeDialectTypeOrAlias(const TypeAliases &) override {}
 
-  Expectation expected;
+  Wanted expected;
 };
 } // namespace
 
@@ -83,7 +83,7 @@ static std::string spellAlone(const Document &document, const Cursor &cursor,
   return end == cursor.word.begin ? text : text + ' ';
 }
 
-static Expectation runParser(const Document &document, const Cursor &cursor) {
+static Wanted runParser(const Document &document, const Cursor &cursor) {
   Workspace &workspace = document.getWorkspace();
   DirectSpelling direct;
   // The parser shows that it wants a value by listing those in scope.
@@ -103,7 +103,7 @@ static Expectation runParser(const Document &document, const Cursor &cursor) {
 
 /// MLIR's parser dies of many a half-typed statement, so it runs in a fork.
 /// That sends each keyword as a message, and last the flags.
-Expectation tlsp::askParser(const Document &document, const Cursor &cursor) {
+Wanted tlsp::askParser(const Document &document, const Cursor &cursor) {
   constexpr uint32_t allowedMs = 1000;
   Statement &statement = *cursor.statement;
   if (cursor.word.begin - statement.getBegin() > maxStatementSize ||
@@ -113,7 +113,7 @@ Expectation tlsp::askParser(const Document &document, const Cursor &cursor) {
       Child::spawn([&](Channel &parent, Activity &activity) {
         Watch watch(activity, {});
         Watch::Task task(watch, Phase::Parse, 0, allowedMs);
-        Expectation found = runParser(document, cursor);
+        Wanted found = runParser(document, cursor);
         for (const std::string &keyword : found.keywords)
           parent.send(keyword);
         parent.send(std::string{found.isKnown, found.value, found.type,

@@ -1,13 +1,13 @@
 // What would be right at the cursor, in a statement that is being typed.
 
-#ifndef TENSOR_LSP_SERVER_IDE_EXPECTATION_H
-#define TENSOR_LSP_SERVER_IDE_EXPECTATION_H
+#ifndef TENSOR_LSP_SERVER_IDE_WANTED_H
+#define TENSOR_LSP_SERVER_IDE_WANTED_H
 
 #include "server/ide/Cursor.h"
 
 namespace tlsp {
 
-struct Expectation {
+struct Wanted {
   /// False if MLIR's parser did not get as far as the cursor.
   bool isKnown = false;
   bool value = false, type = false, attribute = false;
@@ -15,7 +15,7 @@ struct Expectation {
 };
 
 /// Runs MLIR's parser on the cursor's statement, up to the word.
-Expectation askParser(const Document &document, const Cursor &cursor);
+Wanted askParser(const Document &document, const Cursor &cursor);
 
 /// The values of known type that the colon before the cursor gives types to.
 llvm::SmallVector<mlir::Value> findOperandsBeforeColon(const Document &document,
