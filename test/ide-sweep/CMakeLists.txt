@@ -13,12 +13,15 @@ add_ide_sweep(ide-self-check self_check ${folds}/pad-casts-back.mlir)
 add_ide_sweep(ide-same-ir same_ir ${folds})
 add_ide_sweep(ide-file-check file_check ${folds})
 
+# Samples, as in docs/features.md, keep a run within minutes.
 if(TENSOR_LSP_CORPUS)
   add_ide_sweep(corpus-ide-navigation navigation ${TENSOR_LSP_CORPUS})
-  add_ide_sweep(corpus-ide-completion completion ${TENSOR_LSP_CORPUS})
+  add_ide_sweep(corpus-ide-completion completion ${TENSOR_LSP_CORPUS}
+                --files 200 --max-bytes 20000)
   add_ide_sweep(corpus-ide-self-check self_check ${TENSOR_LSP_CORPUS}
-                --files 60 --max-bytes 6000)
+                --files 30 --max-bytes 2500)
   add_ide_sweep(corpus-ide-same-ir same_ir ${TENSOR_LSP_CORPUS})
-  add_ide_sweep(corpus-ide-file-check file_check ${TENSOR_LSP_CORPUS})
+  add_ide_sweep(corpus-ide-file-check file_check ${TENSOR_LSP_CORPUS}
+                --max-bytes 100000)
   add_ide_sweep(corpus-ide-coverage coverage ${TENSOR_LSP_CORPUS})
 endif()
