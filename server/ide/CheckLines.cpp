@@ -48,7 +48,10 @@ public:
         level = indent + 1;
       if (token.kind == TokenKind::Value)
         pattern += writeValue(token, text);
-      else if (isAlias(token, text) || token.text.size() > maxLiteralSize)
+      else if (isAlias(token, text))
+        // `.*` would run on into the arguments that the next lines match.
+        pattern += token.text.take_front(1).str() + "{{[A-Za-z0-9_]+}}";
+      else if (token.text.size() > maxLiteralSize)
         pattern += token.text.take_front(1).str() + "{{.*}}";
       else
         pattern += escape(text, token.range());

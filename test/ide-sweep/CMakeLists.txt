@@ -21,7 +21,6 @@ if(TENSOR_LSP_CORPUS)
   add_ide_sweep(corpus-ide-self-check self_check ${TENSOR_LSP_CORPUS}
                 --files 30 --max-bytes 2500)
   add_ide_sweep(corpus-ide-same-ir same_ir ${TENSOR_LSP_CORPUS})
-  add_ide_sweep(corpus-ide-file-check file_check ${TENSOR_LSP_CORPUS}
-                --max-bytes 100000)
+  add_ide_sweep(corpus-ide-file-check file_check ${TENSOR_LSP_CORPUS})
   add_ide_sweep(corpus-ide-coverage coverage ${TENSOR_LSP_CORPUS})
 endif()

@@ -117,6 +117,17 @@ TEST(FileCheck, WritesAndRefreshesAFunctionsLines) {
   EXPECT_EQ(writeChecks(run + checks + repeated.str()), run + checks + plain);
 }
 
+TEST(FileCheck, AnAliasMatchesOnlyItsName) {
+  std::string written = writeChecks(R"(// RUN: mlir-opt %s --cse | FileCheck %s
+¦func.func @f(%a: i32 {llvm.map = affine_map<(i) -> (i)>}, %b: index) -> index {
+  %same = affine.apply affine_map<(i) -> (i)>(%b)
+  return %same : index
+})");
+  EXPECT_NE(written.find("{llvm.map = #{{[A-Za-z0-9_]+}}},\n"),
+            std::string::npos)
+      << written;
+}
+
 TEST(FileCheck, WritesNothingFromAGuess) {
   EXPECT_THAT(writeChecks("// RUN: mlir-opt %s | FileCheck %s\n¦func.func "
                           "private @f(!acme.list<a,b>)"),
