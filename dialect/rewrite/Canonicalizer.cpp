@@ -62,8 +62,9 @@ Canonicalized Canonicalizer::run(Operation *scope,
       continue;
     bool reparse = run.hasMetPlugin();
     std::optional<std::string> complaint;
-    if (!run.getSteps().empty())
-      complaint = findInvalidity(run.getDraft().getRoot(), reparse);
+    Operation *root = run.getDraft().getRoot();
+    if (!run.getSteps().empty() && (reparse || !verifier.accepts(root)))
+      complaint = findInvalidity(root, reparse);
     Canonicalized result = run.takeResult();
     if (!complaint)
       return result;

@@ -5,6 +5,7 @@
 #define TENSOR_LSP_DIALECT_REWRITE_CANONICALIZER_H
 
 #include "dialect/rewrite/Draft.h"
+#include "dialect/rewrite/checks/QuickVerifier.h"
 #include <functional>
 #include <optional>
 #include <string>
@@ -126,6 +127,7 @@ public:
 
 private:
   std::unique_ptr<PatternLibrary> patterns;
+  QuickVerifier verifier;
 };
 
 } // namespace tlsp

@@ -59,7 +59,8 @@ const PatternLibrary::Entry &PatternLibrary::lookup(OperationName op,
   auto [entry, isNew] = entries.try_emplace({op, pattern});
   if (isNew) {
     StringRef name = names.save(getReadableName(op, pattern));
-    entry->second = {name, findGuards(op, name)};
+    entry->second = {name, findGuards(op, name),
+                     name == "InferStaticShapeOfOperands"};
   }
   return entry->second;
 }

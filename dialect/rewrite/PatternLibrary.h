@@ -14,6 +14,9 @@ public:
   struct Entry {
     llvm::StringRef name;
     llvm::SmallVector<const Guard *, 1> guards;
+    /// It is linalg's pattern that makes dynamic operands static, which is slow
+    /// to find that there are none.
+    bool infersShapes = false;
   };
 
   explicit PatternLibrary(mlir::MLIRContext &context) : context(context) {}

@@ -92,6 +92,13 @@ bool Run::tryFold(Operation *op) {
   return true;
 }
 
+static bool hasDynamicOperand(Operation *op) {
+  return llvm::any_of(op->getOperandTypes(), [](Type type) {
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    return tensor && !tensor.hasStaticShape();
+  });
+}
+
 void Run::tryPatterns(Operation *op) {
   // A guard's redo takes the turn of its pattern; if it fails, the rest go on.
   SmallPtrSet<const Pattern *, 16> tried;
@@ -100,7 +107,8 @@ void Run::tryPatterns(Operation *op) {
       return false;
     const PatternLibrary::Entry &entry =
         library.lookup(op->getName(), &pattern);
-    return begin(RewriteKind::Pattern, entry.name, entry.guards);
+    return (!entry.infersShapes || hasDynamicOperand(op)) &&
+           begin(RewriteKind::Pattern, entry.name, entry.guards);
   };
   auto onFailure = [&](const Pattern &) { abandon(); };
   while (failed(library.getApplicator().matchAndRewrite(op, rewriter, canApply,
@@ -123,8 +131,8 @@ void Run::completeShapes() {
       succeeded(op->getName().verifyInvariants(op)))
     return;
   (void)library.getApplicator().matchAndRewrite(
-      op, rewriter, [](const Pattern &pattern) {
-        return pattern.getDebugName().ends_with("InferStaticShapeOfOperands");
+      op, rewriter, [&](const Pattern &pattern) {
+        return library.lookup(op->getName(), &pattern).infersShapes;
       });
 }
 

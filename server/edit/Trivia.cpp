@@ -18,12 +18,6 @@ Offset tlsp::skipLineBreak(StringRef text, Offset offset) {
   return offset + (offset < text.size() && isLineBreak(text[offset]));
 }
 
-bool tlsp::startsLine(StringRef text, Offset offset) {
-  offset = skipBlanksBack(text, offset);
-  return offset <= 3 ? findLineStart(text, offset) == offset
-                     : isLineBreak(text[offset - 1]);
-}
-
 bool tlsp::endsLine(StringRef text, Offset offset) {
   offset = skipBlanks(text, offset);
   return offset == text.size() || isLineBreak(text[offset]);

@@ -14,8 +14,6 @@ Offset skipBlanksBack(llvm::StringRef text, Offset offset);
 /// `offset`, moved over one line break if there is one.
 Offset skipLineBreak(llvm::StringRef text, Offset offset);
 
-/// Whether there are only blanks between `offset` and the start of its line.
-bool startsLine(llvm::StringRef text, Offset offset);
 /// Whether there are only blanks between `offset` and the end of its line.
 bool endsLine(llvm::StringRef text, Offset offset);
 bool followsBlankLine(llvm::StringRef text, Offset offset);

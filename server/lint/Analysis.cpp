@@ -104,6 +104,7 @@ static void runRules(UnitContext &context) {
 static Error
 analyzeInto(UnitReport &report, Linter &linter, Statement &unit, bool withFacts,
             function_ref<void(UnitContext &, const UnitReport &)> inspect) {
+  linter.cache->spentDraft.reset();
   Outcomes outcomes;
   Expected<Canonicalized> run = observeRun(linter, unit, withFacts, outcomes);
   if (!run)
@@ -130,6 +131,7 @@ analyzeInto(UnitReport &report, Linter &linter, Statement &unit, bool withFacts,
   }
   if (inspect)
     inspect(context, report);
+  linter.cache->spentDraft = std::move(run->draft);
   return Error::success();
 }
 

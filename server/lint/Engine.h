@@ -21,6 +21,9 @@ struct Linter::Cache {
   std::optional<std::vector<Statement *>> units;
   std::optional<std::vector<Offset>> errors;
   llvm::DenseMap<const Statement *, uint64_t> keys;
+  /// The last analysis leaves it here, so that its report does not wait for it
+  /// to be freed.
+  std::optional<Draft> spentDraft;
 
   void clear();
 };

@@ -22,6 +22,7 @@ void Linter::Cache::clear() {
   units.reset();
   errors.reset();
   keys.clear();
+  spentDraft.reset();
 }
 
 void Linter::update(Change change) {

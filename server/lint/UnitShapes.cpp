@@ -60,12 +60,7 @@ DocumentSymbols::findUsers(Operation *function) {
 }
 
 UnitShapes::UnitShapes(UnitContext &context)
-    : symbols(context), analysis(symbols) {
-  context.unit.op->walk([&](Operation *op) {
-    if (isShapeCast(op))
-      casts.push_back(op);
-  });
-}
+    : symbols(context), analysis(symbols) {}
 
 std::string nameComponent(Quantity quantity) {
   switch (quantity.kind) {

@@ -35,8 +35,7 @@ struct UnitShapes {
 
   DocumentSymbols symbols;
   ShapeAnalysis analysis;
-  /// The unit's tensor and memref casts, in the order of the text.
-  std::vector<mlir::Operation *> casts;
+
   /// The values that a `needless-cast` speaks for.
   llvm::DenseSet<mlir::Value> planned;
 };

@@ -3,6 +3,7 @@
 #include "server/model/Instantiate.h"
 #include "server/model/Linker.h"
 #include "server/model/Reader.h"
+#include "server/model/StatementLoc.h"
 #include "server/model/Symbols.h"
 #include "server/text/OwnTokens.h"
 

@@ -1,6 +1,7 @@
 #include "server/model/Document.h"
 #include "dialect/ir/StandIn.h"
 #include "server/model/Reader.h"
+#include "server/model/StatementLoc.h"
 #include "server/model/Update.h"
 #include "server/text/Sections.h"
 
@@ -13,7 +14,9 @@ static constexpr size_t maxMessageSize = 2000;
 
 Workspace::Workspace(MLIRContext &context, Watch &watch)
     : context(context), watch(watch),
-      parser(std::make_unique<StatementParser>(*this)) {}
+      parser(std::make_unique<StatementParser>(*this)) {
+  loadStatementLoc(context);
+}
 
 Workspace::~Workspace() = default;
 

@@ -1,66 +1,17 @@
 #include "server/model/Instantiate.h"
 #include "dialect/ir/StandIn.h"
 #include "mlir/IR/BuiltinTypes.h"
-#include "mlir/IR/IRMapping.h"
+
+#include "server/model/CopyOp.h"
 #include "server/model/Document.h"
 #include "server/model/Prototype.h"
+#include "server/model/StatementLoc.h"
 
 using namespace mlir;
 using namespace tlsp;
 
 /// A half-typed `%x:100000000` must not be taken at its word.
 static constexpr uint32_t maxGroupSize = 4096;
-
-Location tlsp::locate(Statement &statement, MLIRContext &context) {
-  return OpaqueLoc::get(reinterpret_cast<uintptr_t>(&statement),
-                        TypeID::get<Document>(), UnknownLoc::get(&context));
-}
-
-Statement *Document::getStatement(Location location) {
-  auto ours = dyn_cast<OpaqueLoc>(location);
-  if (!ours)
-    ours = location->findInstanceOf<OpaqueLoc>();
-  if (!ours || ours.getUnderlyingTypeID() != TypeID::get<Document>())
-    return nullptr;
-  return reinterpret_cast<Statement *>(ours.getUnderlyingLocation());
-}
-
-Statement *Document::getStatement(Operation *op) {
-  Statement *statement = op ? getStatement(op->getLoc()) : nullptr;
-  return statement && statement->op == op ? statement : nullptr;
-}
-
-static void relocate(Region &region, Location location) {
-  for (Block &block : region) {
-    for (BlockArgument argument : block.getArguments())
-      argument.setLoc(location);
-    for (Operation &op : block) {
-      op.setLoc(location);
-      for (Region &inner : op.getRegions())
-        relocate(inner, location);
-    }
-  }
-}
-
-static Operation *copy(Operation &original, Location location) {
-  Operation *op = Operation::create(
-      location, original.getName(), original.getResultTypes(),
-      original.getOperands(), original.getRawDictionaryAttrs(),
-      original.getPropertiesStorage(), original.getSuccessors(),
-      original.getNumRegions());
-  for (auto [from, to] : llvm::zip(original.getRegions(), op->getRegions())) {
-    if (from.hasOneBlock() && from.front().empty()) {
-      Block &block = to.emplaceBlock();
-      for (BlockArgument argument : from.getArguments())
-        block.addArgument(argument.getType(), location);
-    } else if (!from.empty()) {
-      IRMapping mapping;
-      from.cloneInto(&to, mapping);
-      relocate(to, location);
-    }
-  }
-  return op;
-}
 
 void tlsp::nameResults(Statement &statement) {
   unsigned next = 0;
@@ -74,7 +25,7 @@ void tlsp::nameResults(Statement &statement) {
 
 static void copyPrototype(Statement &statement, Location location) {
   const Prototype &prototype = *statement.prototype;
-  Operation *op = statement.op = copy(*prototype.op, location);
+  Operation *op = statement.op = copyOp(*prototype.op, location);
   for (Name &name : statement.names)
     if (name.kind == Name::Kind::Value && name.role != Name::Role::Result)
       name.role = Name::Role::None;
@@ -198,5 +149,5 @@ void tlsp::updateImplicitTerminator(Body &body) {
     present->erase();
   Block &last = body.region->back();
   if (last.empty() || !last.back().hasTrait<OpTrait::IsTerminator>())
-    last.push_back(copy(*wanted, owner.op->getLoc()));
+    last.push_back(copyOp(*wanted, owner.op->getLoc()));
 }

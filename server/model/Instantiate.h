@@ -8,9 +8,6 @@
 
 namespace tlsp {
 
-/// A location from which `Document::getStatement` finds the statement.
-mlir::Location locate(Statement &statement, mlir::MLIRContext &context);
-
 /// Sets `statement.op` to a copy of its prototype, or else to a stand-in, and
 /// gives each body its region.
 void instantiateOp(Statement &statement, llvm::StringRef text,

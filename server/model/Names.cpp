@@ -8,10 +8,7 @@ using namespace mlir;
 using namespace tlsp;
 
 Statement &Document::getStatementAt(Offset offset) const {
-  auto next = llvm::partition_point(state->sections, [&](const auto &section) {
-    return section->range.begin <= offset;
-  });
-  Statement *statement = std::prev(next)->get();
+  Statement *statement = state->sections[state->findSection(offset)].get();
   for (size_t index = 0; index < statement->bodies.size();) {
     Body &body = *statement->bodies[index++];
     size_t count = body.countUpTo(offset);

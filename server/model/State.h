@@ -69,6 +69,13 @@ struct Document::State {
   llvm::StringRef getText(const Statement &statement) const {
     return statement.getRange().in(text);
   }
+  /// The index of the section that holds `offset`.
+  size_t findSection(Offset offset) const {
+    auto isBegun = [&](auto &section) {
+      return section->range.begin <= offset;
+    };
+    return llvm::partition_point(sections, isBegun) - sections.begin() - 1;
+  }
   Statement *findAlias(Statement &user, uint64_t id) const {
     return sectionStates.find(&user.getSection())->second.aliases.lookup(id);
   }

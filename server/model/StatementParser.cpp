@@ -60,16 +60,26 @@ static uint64_t countResults(const Statement &statement) {
   return count;
 }
 
+/// The digits of a string such as "0x0A0B"; empty for any other token.
+static StringRef getHexDigits(const Token &token) {
+  StringRef digits = token.text;
+  return digits.consume_front("\"0x") && digits.consume_back("\"") ? digits
+                                                                   : "";
+}
+
 static Attribute getAliasValue(const Statement *alias) {
   return alias && alias->prototype ? alias->prototype->value : Attribute();
 }
 
 StatementParser::Key StatementParser::computeKey(const Input &input,
-                                                 Range range, bool asValue) {
+                                                 Range range, bool asValue,
+                                                 Denumberer *denumberer) {
   auto addWord = [&](uint64_t word) {
     keyText += StringRef(reinterpret_cast<const char *>(&word), sizeof word);
   };
   auto addText = [&](Range piece) {
+    if (denumberer)
+      return denumberer->add(piece.in(input.text));
     if (piece.size() < bulkSize) {
       keyText += piece.in(input.text);
       return;
@@ -130,13 +140,15 @@ public:
 
   Output run(bool asValue, uint64_t key) {
     prototype->key = key;
-    prototype->serial = ++parser.parses;
+    prototype->serial = prototype->family = ++parser.serials;
     if (!defineAliases())
       return {};
     if (asValue)
       addValue();
     else
       addStatement();
+    if (!output.error.empty())
+      return std::move(output);
 
     StringRef dialect = input.statement.parent->defaultDialect;
     auto error =
@@ -196,9 +208,8 @@ private:
     Lexer lexer(input.text, piece);
     for (Token token;
          bypassWeights && (token = lexer.next()).kind != TokenKind::End;) {
-      StringRef digits = token.text;
-      if (digits.size() < bulkSize || !digits.consume_front("\"0x") ||
-          !digits.consume_back("\"") ||
+      StringRef digits = getHexDigits(token);
+      if (digits.size() < bulkSize ||
           !input.text.slice(piece.begin, token.begin).ends_with(open) ||
           !input.text.slice(token.end(), piece.end).starts_with(close))
         continue;
@@ -230,9 +241,14 @@ private:
     Lexer lexer(input.text);
     Offset at = 0;
     for (Token token; (token = lexer.next()).kind != TokenKind::End;) {
-      StringRef digits = token.text;
-      if (digits.size() < bulkSize || !digits.consume_front("\"0x") ||
-          !digits.consume_back("\"") || digits.size() % 2 ||
+      StringRef digits = getHexDigits(token);
+      // Whether MLIR dies of this depends on the allocator.
+      if (digits.size() > 8 && digits.starts_with("00000000"))
+        output = {
+            nullptr,
+            "a blob's first four bytes give its alignment, which must not be 0",
+            token.begin};
+      if (digits.size() < bulkSize || digits.size() % 2 ||
           !llvm::all_of(digits, llvm::isHexDigit))
         continue;
       fragment.copy({at, token.begin + 19});
@@ -329,10 +345,42 @@ StatementParser::findOrParse(const Input &input, Range range, bool asValue) {
     return {nullptr, "MLIR's parser " + casualty.cause + " on this statement",
             range.begin};
 
+  Watch::Task task(workspace.watch, Phase::Parse, watchKey,
+                   workspace.statementMs + range.size() / 1000);
+  forgetUnused();
+  bool mayHaveFamily =
+      !asValue && input.statement.kind == Kind::Op && range.size() < bulkSize;
+  Output output = mayHaveFamily ? deriveOrParse(input, range, watchKey)
+                                : runParser(input, range, asValue, watchKey);
+  if (output.prototype)
+    prototypes.try_emplace(key, output.prototype);
+  return output;
+}
+
+StatementParser::Output StatementParser::deriveOrParse(const Input &input,
+                                                       Range range,
+                                                       uint64_t watchKey) {
+  Denumberer denumberer(keyText);
+  Key key = computeKey(input, range, /*asValue=*/false, &denumberer);
+  std::optional<Numbers> numbers = denumberer.finish();
+  if (auto known = founders.find(key); numbers && known != founders.end()) {
+    std::shared_ptr<Prototype> relative = known->second.derive(*numbers);
+    relative->key = watchKey;
+    relative->serial = ++serials;
+    return {std::move(relative)};
+  }
+  Output output = runParser(input, range, /*asValue=*/false, watchKey);
+  if (numbers && output.prototype && canFoundFamily(*output.prototype))
+    founders[key] = {output.prototype, std::move(*numbers)};
+  return output;
+}
+
+StatementParser::Output StatementParser::runParser(const Input &input,
+                                                   Range range, bool asValue,
+                                                   uint64_t watchKey) {
   // MLIR renames a resource that it has seen before, so each parse that names
   // one starts with none.
-  bool isResources = input.statement.kind == Kind::Resources;
-  bool namesResource = isResources;
+  bool namesResource = input.statement.kind == Kind::Resources;
   forEachPiece(
       input.statement, range,
       [&](Range piece) {
@@ -347,24 +395,19 @@ StatementParser::findOrParse(const Input &input, Range range, bool asValue) {
         .setBlobManager(blobManagers.emplace_back(std::move(manager)));
   }
 
-  Watch::Task task(workspace.watch, Phase::Parse, watchKey,
-                   workspace.statementMs + range.size() / 1000);
   bool mayHoldWeights = range.size() >= bulkSize;
   Output output =
       Job(*this, input, range, mayHoldWeights).run(asValue, watchKey);
   if (mayHoldWeights && !output.prototype)
     output = Job(*this, input, range, /*bypassWeights=*/false)
                  .run(asValue, watchKey);
-  if (output.prototype) {
-    forgetUnused();
-    prototypes.try_emplace(key, output.prototype);
-  }
   return output;
 }
 
 void StatementParser::forgetUnused() {
   if (prototypes.size() < forgetAt)
     return;
+  founders.clear();
   for (auto entry = prototypes.begin(); entry != prototypes.end(); ++entry)
     if (entry->second.use_count() == 1)
       prototypes.erase(entry);

@@ -1,8 +1,8 @@
 #ifndef TENSOR_LSP_SERVER_MODEL_STATEMENTPARSER_H
 #define TENSOR_LSP_SERVER_MODEL_STATEMENTPARSER_H
 
+#include "server/model/Family.h"
 #include "server/model/OpNames.h"
-#include "server/model/Prototype.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallString.h"
 
@@ -56,14 +56,20 @@ private:
   class Job;
 
   Output findOrParse(const Input &input, Range range, bool asValue);
-  Key computeKey(const Input &input, Range range, bool asValue);
+  Output deriveOrParse(const Input &input, Range range, uint64_t watchKey);
+  Output runParser(const Input &input, Range range, bool asValue,
+                   uint64_t watchKey);
+  /// With a `denumberer`, the key is that of the statement's family.
+  Key computeKey(const Input &input, Range range, bool asValue,
+                 Denumberer *denumberer = nullptr);
   void forgetUnused();
 
   Workspace &workspace;
   OpNames opNames;
   llvm::DenseMap<Key, std::shared_ptr<const Prototype>> prototypes;
+  llvm::DenseMap<Key, Founder> founders;
   size_t forgetAt;
-  uint64_t parses = 0;
+  uint64_t serials = 0;
   llvm::SmallString<512> keyText;
   /// Attributes point into these for as long as the context lives.
   std::vector<std::shared_ptr<mlir::DialectResourceBlobManager>> blobManagers;

@@ -21,14 +21,6 @@ static void shiftFrom(Statements &statements, size_t first, int64_t growth) {
     statement->range = statement->range.shifted(growth);
 }
 
-static size_t findSection(const Document::State &state, Offset offset) {
-  return llvm::partition_point(state.sections,
-                               [&](const auto &section) {
-                                 return section->range.begin <= offset;
-                               }) -
-         state.sections.begin() - 1;
-}
-
 /// Moves all that follows the statements of `body` before `next`.
 static void shiftRest(Document::State &state, Body &body, size_t next,
                       int64_t growth) {
@@ -170,7 +162,7 @@ static bool staysInSection(Document::State &state, size_t section,
 }
 
 void tlsp::update(Document::State &state, Change change) {
-  size_t section = findSection(state, change.begin);
+  size_t section = state.findSection(change.begin);
   if (!staysInSection(state, section, change))
     return rebuildSections(state, change);
 

@@ -1,12 +1,14 @@
 #include "server/model/Verifier.h"
 #include "dialect/ir/Foreign.h"
 #include "dialect/ir/PrintedSize.h"
+#include "dialect/ir/Sizes.h"
 #include "dialect/ir/StandIn.h"
 
 #include "mlir/IR/Verifier.h"
 #include "server/model/Excuses.h"
 #include "server/model/Instantiate.h"
 #include "server/model/Scopes.h"
+#include "llvm/ADT/StableHashing.h"
 
 using namespace mlir;
 using namespace tlsp;
@@ -182,9 +184,10 @@ bool Verifier::endsSoundly(Statement &statement, bool beforeChildren) {
   return true;
 }
 
-/// Identifies all that the op's verifiers look at, if that is only the op and
-/// what is inside it. This holds for the ops that fill a model.
-static std::optional<uint64_t> getFingerprint(Statement &statement) {
+/// With the op's own prototype, this identifies all that its verifiers look at,
+/// if that is only the op and what is inside it. This holds for the ops that
+/// fill a model.
+static std::optional<uint64_t> hashInside(Statement &statement) {
   Operation *op = statement.op;
   StringRef dialect = op->getDialect() ? op->getDialect()->getNamespace() : "";
   if (dialect != "arith" && dialect != "math" &&
@@ -194,26 +197,39 @@ static std::optional<uint64_t> getFingerprint(Statement &statement) {
   if (!statement.bodies.empty() &&
       op->getName().getStringRef() != "linalg.generic")
     return std::nullopt;
-  llvm::hash_code hash = statement.prototype->serial;
+  llvm::stable_hash hash = 0;
   for (auto &body : statement.bodies)
     for (auto &inner : body->statements) {
       if (!inner->prototype || !inner->bodies.empty() ||
           (inner->op && inner->op->hasSuccessors()))
         return std::nullopt;
-      hash = llvm::hash_combine(hash, inner->prototype->serial);
+      hash = llvm::stable_hash_combine(hash, inner->prototype->serial);
     }
   return hash;
 }
 
 bool Verifier::attemptOnce(Statement &statement, bool isHead) {
   auto check = isHead ? &Verifier::verifyHead : &Verifier::verifyRegions;
-  std::optional<uint64_t> fingerprint = getFingerprint(statement);
-  if (!fingerprint)
+  std::optional<uint64_t> inside = hashInside(statement);
+  if (!inside)
     return attempt(statement, check);
-  uint64_t key = llvm::hash_combine(*fingerprint, isHead) >> 1;
+  auto getKey = [&](uint64_t serial, bool isFamily) {
+    return llvm::stable_hash_combine(*inside, serial, isFamily, isHead) >> 1;
+  };
   auto &verified = state.workspace.parser->verified;
-  return verified.contains(key) ||
-         (attempt(statement, check) && verified.insert(key).second);
+  uint64_t familyKey = getKey(statement.prototype->family, true);
+  if (verified.contains(familyKey))
+    return true;
+  uint64_t ownKey = getKey(statement.prototype->serial, false);
+  if (verified.contains(ownKey))
+    return true;
+  if (!attempt(statement, check))
+    return false;
+  // The indexing maps of an op with a body are checked along with its regions.
+  bool isComplete = statement.bodies.empty() || !isHead;
+  verified.insert(!isComplete || onlyComparesSizes(statement.op) ? familyKey
+                                                                 : ownKey);
+  return true;
 }
 
 void Verifier::checkHead(Statement &statement) {

@@ -6,14 +6,22 @@ using namespace tlsp;
 using llvm::StringRef;
 
 namespace {
-enum : uint8_t { Digit = 1, Letter = 2, InWord = 4, InName = 8, Space = 16 };
+enum : uint8_t {
+  Digit = 1,
+  Letter = 2,
+  InWord = 4,
+  InName = 8,
+  Space = 16,
+  InShape = 32
+};
 
 constexpr std::array<uint8_t, 256> classes = [] {
   std::array<uint8_t, 256> table{};
   for (int c = '0'; c <= '9'; ++c)
-    table[c] = Digit | InWord | InName;
+    table[c] = Digit | InWord | InName | InShape;
   for (int c = 'a'; c <= 'z'; ++c)
-    table[c] = table[c - 'a' + 'A'] = Letter | InWord | InName;
+    table[c] = table[c - 'a' + 'A'] = Letter | InWord | InName | InShape;
+  table['?'] = InShape;
   table['_'] = Letter | InWord | InName;
   table['$'] = table['.'] = InWord | InName;
   table['-'] = InName;
@@ -21,7 +29,6 @@ constexpr std::array<uint8_t, 256> classes = [] {
   return table;
 }();
 
-constexpr llvm::StringLiteral byteOrderMark = "\xEF\xBB\xBF";
 } // namespace
 
 static bool hasClass(char c, uint8_t mask) {
@@ -46,10 +53,8 @@ static const char *findLineBreak(const char *at, const char *limit) {
 }
 
 Lexer::Lexer(StringRef text, Range range)
-    : base(text.data()), cursor(base + range.begin), limit(base + range.end) {
-  StringRef before = text.take_front(range.begin).rtrim(" \t");
-  atLineStart =
-      before.empty() || isLineBreak(before.back()) || before == byteOrderMark;
+    : base(text.data()), cursor(base + range.begin), limit(base + range.end),
+      atLineStart(startsLine(text, range.begin)) {
   if (range.begin == 0 && range.in(text).starts_with(byteOrderMark))
     cursor += byteOrderMark.size();
 }
@@ -137,11 +142,20 @@ Token Lexer::next() {
   return finish(TokenKind::Punctuation, rest);
 }
 
-Token Lexer::nextCode() {
-  Token token = next();
-  while (token.kind == TokenKind::Comment)
-    token = next();
-  return token;
+std::optional<Token> Lexer::skipShape() {
+  if (cursor >= limit || *cursor != '<')
+    return std::nullopt;
+  const char *end = skipWhile(cursor + 1, InShape);
+  if (end == limit || *end != '>')
+    return std::nullopt;
+  cursor = end;
+  return next();
+}
+
+bool tlsp::startsLine(StringRef text, Offset offset) {
+  StringRef before = text.take_front(offset).rtrim(" \t");
+  return before.empty() || isLineBreak(before.back()) ||
+         before == byteOrderMark;
 }
 
 Offset tlsp::findLineStart(StringRef text, Offset offset) {

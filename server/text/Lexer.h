@@ -2,6 +2,7 @@
 #define TENSOR_LSP_SERVER_TEXT_LEXER_H
 
 #include "server/text/Range.h"
+#include <optional>
 
 namespace tlsp {
 
@@ -51,7 +52,15 @@ public:
 
   Token next();
   /// The next token that is not a comment.
-  Token nextCode();
+  Token nextCode() {
+    Token token = next();
+    while (token.kind == TokenKind::Comment)
+      token = next();
+    return token;
+  }
+  /// If a shape such as `<4x?xf32>` comes right next, skips it and gives its
+  /// last token. Most tokens of a model are in one.
+  std::optional<Token> skipShape();
 
 private:
   const char *skipString(const char *at) const;
@@ -64,8 +73,12 @@ private:
 /// Also a quoted symbol.
 bool isUnclosedString(const Token &token);
 
+inline constexpr llvm::StringLiteral byteOrderMark = "\xEF\xBB\xBF";
+
 inline bool isLineBreak(char c) { return c == '\n' || c == '\r'; }
 
+/// Whether only white space comes before `offset` on its line.
+bool startsLine(llvm::StringRef text, Offset offset);
 /// The start of the line that holds `offset`, behind any byte order mark.
 Offset findLineStart(llvm::StringRef text, Offset offset);
 /// The line break after `offset`, or the end of the text.

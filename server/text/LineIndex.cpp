@@ -1,4 +1,5 @@
 #include "server/text/LineIndex.h"
+#include "server/text/Lexer.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 
@@ -6,8 +7,6 @@ using namespace llvm;
 
 namespace tlsp {
 namespace {
-
-constexpr StringLiteral byteOrderMark = "\xEF\xBB\xBF";
 
 /// Has no early exit, so that it vectorizes.
 bool isAllAscii(StringRef text) {

@@ -317,6 +317,9 @@ void Scanner::scanTail(Statement &statement, Offset begin, const Place &place) {
         location = {names.size(), brackets.size()};
         names.push_back({token.range().shifted(-int64_t(begin))});
         names.back().kind = Name::Kind::Location;
+      } else if (std::optional<Token> last = lexer.skipShape()) {
+        statement.tooDeep |= place.depth + brackets.size() >= maxNesting;
+        token = *last;
       }
       break;
     case TokenKind::String:

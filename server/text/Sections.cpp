@@ -18,10 +18,7 @@ static std::optional<Range> findMarker(StringRef text, Offset from,
                                        Offset limit) {
   StringRef searched = text.take_front(limit);
   for (size_t at = from; (at = searched.find('/', at)) != StringRef::npos;) {
-    StringRef before = text.take_front(at).rtrim(" \t");
-    if (!text.substr(at).starts_with(splitMarker) ||
-        !(before.empty() || isLineBreak(before.back()) ||
-          before == "\xEF\xBB\xBF")) {
+    if (!text.substr(at).starts_with(splitMarker) || !startsLine(text, at)) {
       ++at;
       continue;
     }

@@ -122,6 +122,13 @@ struct Statement {
     Broken,
   };
 
+  /// The storage of its IR's location.
+  struct Anchor : mlir::AttributeStorage {
+    using AttributeStorage::initializeAbstractAttribute;
+    Statement *statement = nullptr;
+  };
+
+  Anchor anchor;
   Body *parent = nullptr;
   /// From the start of the parent body; first token to last, so without the
   /// comments around it.

@@ -28,7 +28,7 @@ static void report(UnitContext &context, ShapeAnalysis &analysis,
 
 static void check(UnitContext &context) {
   UnitShapes &shapes = context.getShared<UnitShapes>();
-  for (Operation *cast : shapes.casts) {
+  for (Operation *cast : context.casts) {
     if (std::optional<CastFailure> failure =
             shapes.analysis.findFailure(cast)) {
       context.protect(cast);

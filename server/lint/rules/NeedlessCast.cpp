@@ -26,8 +26,7 @@ static DenseSet<Operation *> findLoopsWithCasts(const Draft &draft) {
 
 /// The casts that the canonicalizer does not get rid of, and that
 /// `foldable-cast` does not speak for.
-static SetVector<Operation *> findLeftCasts(UnitContext &context,
-                                            ArrayRef<Operation *> casts) {
+static SetVector<Operation *> findLeftCasts(UnitContext &context) {
   const Draft &draft = context.canonicalized.draft;
   std::optional<DenseSet<Operation *>> loops;
   auto keepsCasts = [&](Operation *op) {
@@ -38,7 +37,7 @@ static SetVector<Operation *> findLeftCasts(UnitContext &context,
     return loops->contains(op);
   };
   SetVector<Operation *> left;
-  for (Operation *cast : casts)
+  for (Operation *cast : context.casts)
     if (!context.isReported(cast) &&
         (draft.getCopy(cast) || llvm::any_of(cast->getUsers(), keepsCasts) ||
          keepsCasts(cast->getOperand(0).getDefiningOp())))
@@ -93,7 +92,7 @@ static Operation *findFirstRemoved(const CastPlan &plan,
 
 static void check(UnitContext &context) {
   UnitShapes &shapes = context.getShared<UnitShapes>();
-  SetVector<Operation *> left = findLeftCasts(context, shapes.casts);
+  SetVector<Operation *> left = findLeftCasts(context);
   for (const CastPlan &plan :
        planCastRemoval(shapes.analysis, left.getArrayRef())) {
     if (Operation *cast = findFirstRemoved(plan, left)) {

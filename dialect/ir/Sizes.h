@@ -1,0 +1,23 @@
+// Which verdicts of MLIR's verifiers hold for tensors of other sizes too.
+
+#ifndef TENSOR_LSP_DIALECT_IR_SIZES_H
+#define TENSOR_LSP_DIALECT_IR_SIZES_H
+
+#include "mlir/IR/Operation.h"
+
+namespace tlsp {
+
+/// Verifiers treat 0 and 1 apart. Other static sizes are all alike to them.
+inline bool isOrdinarySize(int64_t size) { return size > 1; }
+
+/// A number, or a ranked tensor of numbers without an encoding.
+bool isScalarOrPlainTensor(mlir::Type type);
+
+/// Whether a valid op of arith, math or linalg stays valid when its ordinary
+/// sizes change, with those that were equal still equal. A convolution does
+/// not.
+bool onlyComparesSizes(mlir::Operation *op);
+
+} // namespace tlsp
+
+#endif

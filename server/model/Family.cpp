@@ -1,0 +1,202 @@
+#include "server/model/Family.h"
+#include "dialect/ir/Sizes.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Interfaces/IndexingMapOpInterface.h"
+#include "server/model/CopyOp.h"
+#include "llvm/ADT/StringExtras.h"
+#include <charconv>
+
+using namespace mlir;
+using namespace tlsp;
+
+/// Keeps the search among them short, and each one's number within a byte.
+static constexpr size_t maxSizes = 32;
+
+bool Denumberer::takeOpName(StringRef &text) {
+  StringRef name = text.take_while(
+      [](char c) { return llvm::isAlnum(c) || c == '.' || c == '_'; });
+  out.append(name.begin(), name.end());
+  text = text.drop_front(name.size());
+  if (name == "arith.constant")
+    return takeLiteral(text);
+  return name.starts_with("linalg.") || name.starts_with("arith.") ||
+         name.starts_with("math.") || name == "tensor.empty" ||
+         name == "tensor.cast";
+}
+
+/// Only a single number suits a tensor of any size.
+bool Denumberer::takeLiteral(StringRef &text) {
+  StringRef rest = text.ltrim(' ');
+  rest.consume_front("dense<");
+  StringRef literal = rest.take_while([](char c) {
+    return llvm::isAlnum(c) || c == '.' || c == '+' || c == '-';
+  });
+  StringRef digits = literal.drop_front(literal.starts_with("-"));
+  if (!rest.substr(literal.size()).starts_with(">") &&
+      !rest.substr(literal.size()).ltrim(' ').starts_with(":"))
+    return false;
+  if (digits.empty() || !llvm::isDigit(digits[0]) || !digits.contains('.'))
+    return !literal.empty();
+  auto [end, error] =
+      std::from_chars(literal.begin(), literal.end(), numbers.value.emplace());
+  out.append(text.begin(), literal.begin());
+  out.push_back('\xFE');
+  text = rest.substr(literal.size());
+  return end == literal.end() && error == std::errc();
+}
+
+/// From behind the word `tensor` to the element type.
+bool Denumberer::takeSizes(StringRef &text) {
+  if (!text.consume_front("<"))
+    return false;
+  while (!text.empty() && !llvm::isAlpha(text[0])) {
+    uint32_t size = 0;
+    const char *end = text[0] == '?'
+                          ? text.begin() + 1
+                          : std::from_chars(text.begin(), text.end(), size).ptr;
+    if (end == text.begin() || end == text.end() || *end != 'x' ||
+        end - text.begin() > 9 || numbers.sizes.size() == maxSizes)
+      return false;
+    if (!isOrdinarySize(size)) {
+      out.append(text.begin(), end + 1);
+    } else {
+      size_t index = llvm::find(numbers.sizes, size) - numbers.sizes.begin();
+      if (index == numbers.sizes.size())
+        numbers.sizes.push_back(size);
+      out.append({'\xFD', char(index)});
+    }
+    text = text.drop_front(end + 1 - text.begin());
+  }
+  return !text.empty();
+}
+
+bool Denumberer::takeAll(StringRef text) {
+  if (!std::exchange(hasOpName, true) && !takeOpName(text))
+    return false;
+  constexpr StringLiteral tensor = "tensor";
+  for (size_t at = 0; at < text.size(); ++at) {
+    switch (text[at]) {
+    case '{':
+      ++braces;
+      break;
+    case '}':
+      --braces;
+      break;
+    case '"':
+      at = text.find_first_of("\"\\", at + 1);
+      if (at == StringRef::npos || text[at] != '"')
+        return false;
+      break;
+    // A comment may hold a brace, and a type's alias a size.
+    case '/':
+    case '!':
+      return false;
+    case 't':
+      if (braces || !text.substr(at).starts_with(tensor))
+        break;
+      at += tensor.size();
+      out.append(text.begin(), text.begin() + at);
+      text = text.drop_front(std::exchange(at, 0));
+      if (!takeSizes(text))
+        return false;
+      // The element type is looked at too.
+      --at;
+    }
+  }
+  out.append(text.begin(), text.end());
+  return true;
+}
+
+void Denumberer::add(StringRef piece) { isPlain = isPlain && takeAll(piece); }
+
+std::optional<Numbers> Denumberer::finish() {
+  if (!isPlain || (numbers.sizes.empty() && !numbers.value))
+    return std::nullopt;
+  return std::move(numbers);
+}
+
+static bool isScalar(Type type) { return type.isIntOrIndexOrFloat(); }
+
+static bool holdsOnlyScalars(Region &region) {
+  return region.empty() ||
+         (region.hasOneBlock() &&
+          llvm::all_of(region.getArgumentTypes(), isScalar) &&
+          llvm::all_of(region.front(), [](Operation &op) {
+            return !op.getNumRegions() &&
+                   llvm::all_of(op.getResultTypes(), isScalar);
+          }));
+}
+
+bool tlsp::canFoundFamily(const Prototype &prototype) {
+  Operation *op = prototype.op;
+  if (!op || prototype.captures || prototype.mentionsForeign ||
+      op->hasSuccessors() || !op->getRawDictionaryAttrs().empty() ||
+      llvm::any_of(prototype.holes,
+                   [](auto &hole) { return hole.implicitTerminator; }))
+    return false;
+  // The other ops of linalg, such as pack, have sizes among their attributes.
+  if (op->getName().getDialectNamespace() == "linalg" &&
+      !isa<IndexingMapOpInterface>(op))
+    return false;
+  return llvm::all_of(op->getOperandTypes(), isScalarOrPlainTensor) &&
+         llvm::all_of(op->getResultTypes(), isScalarOrPlainTensor) &&
+         llvm::all_of(op->getRegions(), holdsOnlyScalars);
+}
+
+static TypedAttr deriveValue(arith::ConstantOp constant,
+                             std::optional<double> value) {
+  Type type = constant.getType();
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  if (!tensor)
+    return FloatAttr::get(type, *value);
+  if (!value)
+    return cast<DenseElementsAttr>(constant.getValue()).resizeSplat(tensor);
+  APFloat element(*value);
+  bool isInexact = false;
+  element.convert(cast<FloatType>(tensor.getElementType()).getFloatSemantics(),
+                  APFloat::rmNearestTiesToEven, &isInexact);
+  return DenseElementsAttr::get(tensor, element);
+}
+
+std::shared_ptr<Prototype> Founder::derive(const Numbers &other) const {
+  // An op's types repeat, and interning one is most of the time here.
+  SmallVector<std::pair<Type, Type>, 4> known;
+  auto resize = [&](Type type) -> Type {
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    if (!tensor)
+      return type;
+    for (auto [from, to] : known)
+      if (from == type)
+        return to;
+    SmallVector<int64_t, 6> shape(tensor.getShape());
+    for (int64_t &size : shape)
+      if (isOrdinarySize(size))
+        size =
+            other
+                .sizes[llvm::find(numbers.sizes, size) - numbers.sizes.begin()];
+    return known
+        .emplace_back(type,
+                      RankedTensorType::get(shape, tensor.getElementType()))
+        .second;
+  };
+
+  auto relative = std::make_shared<Prototype>();
+  relative->family = prototype->family;
+  relative->inputs = prototype->inputs;
+  relative->arguments = prototype->arguments;
+  relative->holes = prototype->holes;
+  Block &storage = relative->storage;
+  for (Value input : const_cast<Block &>(prototype->storage).getArguments())
+    storage.addArgument(resize(input.getType()), input.getLoc());
+  Operation *op = relative->op =
+      copyOp(*prototype->op, prototype->op->getLoc());
+  storage.push_back(op);
+  for (OpOperand &operand : op->getOpOperands())
+    operand.set(
+        storage.getArgument(cast<BlockArgument>(operand.get()).getArgNumber()));
+  for (OpResult result : op->getResults())
+    result.setType(resize(result.getType()));
+  if (auto constant = dyn_cast<arith::ConstantOp>(op))
+    constant.setValueAttr(deriveValue(constant, other.value));
+  return relative;
+}
