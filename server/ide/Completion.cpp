@@ -127,7 +127,9 @@ private:
     result.isIncomplete = true;
   }
 
-  static bool isOurs(StringRef dialect) { return dialect == "tlsp"; }
+  static bool isOurs(StringRef dialect) {
+    return dialect == "tlsp" || dialect.starts_with("tlsp_");
+  }
 
   /// By name. MLIR's own look-up by dialect misses most of them.
   std::vector<mlir::OperationName> getRegisteredOps(StringRef dialect) {

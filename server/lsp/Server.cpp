@@ -1,7 +1,9 @@
 #include "server/lsp/Server.h"
+#include "dialect/ir/Registry.h"
 #include "server/lsp/CodeActions.h"
 #include "server/lsp/Diagnostics.h"
 #include "server/lsp/Documents.h"
+#include "server/worker/LibraryPages.h"
 #include "llvm/Support/LSP/Logging.h"
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -178,7 +180,7 @@ void Server::handleNotification(Message &notification) {
 }
 
 void Server::initialize(const Message &request) {
-  auto &[registry, options, client, features] = front.environment;
+  auto &[registry, options, client, features, context] = front.environment;
   if (const json::Object *object = request.params.getObject("capabilities"))
     client.capabilities = *object;
   if (auto *object = request.params.getObject("initializationOptions"))
@@ -203,6 +205,11 @@ void Server::initialize(const Message &request) {
   addPullDiagnostics(features, client);
   addCodeActions(features, client);
   addFeatures(features, client);
+
+  context = createContext(registry);
+  for (StringRef dialect : {"func", "linalg", "scf"})
+    context->getOrLoadDialect(dialect);
+  releaseLibraryPages();
 
   stage = Stage::Running;
   json::Object result{

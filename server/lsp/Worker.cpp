@@ -214,19 +214,20 @@ void Worker::wait() {
   Child::waitForAny(state.forks.sweep(), front, timeoutMs);
 }
 
-std::unique_ptr<mlir::MLIRContext> loadContext(const WorkerSetup &setup,
+/// Null if there are no plugins, or they cannot be loaded.
+std::unique_ptr<mlir::MLIRContext> loadPlugins(const WorkerSetup &setup,
                                                Channel &front, Watch &watch) {
-  const mlir::DialectRegistry &registry = setup.environment.registry;
-  if (setup.loadsPlugins && setup.configuration.plugins != Plugins()) {
-    Watch::Task task(watch, Phase::Idle, loadingPluginsKey, getJobMs(setup));
-    auto context = createContext(registry, setup.configuration.plugins);
-    if (context)
-      return std::move(*context);
-    front.send(Envelope{.kind = Envelope::Kind::PluginError,
-                        .text = toString(context.takeError())}
-                   .pack());
-  }
-  return createContext(registry);
+  if (!setup.loadsPlugins || setup.configuration.plugins == Plugins())
+    return nullptr;
+  Watch::Task task(watch, Phase::Idle, loadingPluginsKey, getJobMs(setup));
+  auto context =
+      createContext(setup.environment.registry, setup.configuration.plugins);
+  if (context)
+    return std::move(*context);
+  front.send(Envelope{.kind = Envelope::Kind::PluginError,
+                      .text = toString(context.takeError())}
+                 .pack());
+  return nullptr;
 }
 
 } // namespace
@@ -235,8 +236,8 @@ void runWorker(WorkerSetup setup, Channel &front, Activity &activity) {
   Watch watch(activity, std::move(setup.casualties));
   // Each job is a task of its own, which starts this limit afresh.
   Watch::Task task(watch, Phase::Idle, 0, getJobMs(setup));
-  std::unique_ptr<mlir::MLIRContext> context = loadContext(setup, front, watch);
-  Workspace workspace(*context, watch);
+  std::unique_ptr<mlir::MLIRContext> own = loadPlugins(setup, front, watch);
+  Workspace workspace(own ? *own : *setup.environment.context, watch);
   workspace.maxNesting = setup.configuration.settings.limits.nesting;
   Worker(setup, workspace, front).run();
 }

@@ -3,6 +3,7 @@
 #ifndef TENSOR_LSP_SERVER_LSP_WORKER_H
 #define TENSOR_LSP_SERVER_LSP_WORKER_H
 
+#include "mlir/IR/MLIRContext.h"
 #include "server/lsp/Configuration.h"
 #include "server/lsp/Envelope.h"
 #include "server/worker/Channel.h"
@@ -15,6 +16,9 @@ struct Environment {
   ServerOptions options;
   Client client;
   Features features;
+  /// Each worker without plugins takes its fork's copy, and so starts with the
+  /// commonest dialects loaded.
+  std::unique_ptr<mlir::MLIRContext> context;
 };
 
 /// The front's own data, of which the fork has made the worker a copy.

@@ -7,7 +7,7 @@
 /// IR is many small objects, so page faults and TLB misses take a fifth of the
 /// time without this. mimalloc's own option would use up a machine's reserved
 /// huge pages, and a fork dies when those run out.
-static void putHeapInHugePages() {
+static void putHeapInHugePages(int, char **, char **) {
   constexpr size_t size = size_t(1) << 30, alignment = size_t(64) << 20;
   void *start = mmap(nullptr, size + alignment, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -20,8 +20,11 @@ static void putHeapInHugePages() {
                       /*is_zero=*/true, /*numa_node=*/-1);
 }
 
+/// Before the libraries' constructors, or the heap would begin elsewhere.
+[[gnu::used, gnu::section(".preinit_array")]] static auto *const atStart =
+    putHeapInHugePages;
+
 int main(int argc, char **argv) {
-  putHeapInHugePages();
   mlir::DialectRegistry registry;
   // All output is flushed, and LLVM's destructors would only cost time.
   std::_Exit(tlsp::tensorLspMain(argc, argv, registry));

@@ -42,7 +42,7 @@ TEST(Completion, CompletesOpsMidWord) {
               AllOf(Contains("memref.alloc"), Not(Contains("tensor.cast"))));
   EXPECT_THAT(labelsIn("ret¦"), Contains("return"));
   EXPECT_THAT(labelsIn("¦"), AllOf(Contains("linalg"), Contains("call"),
-                                   Not(Contains("tlsp"))));
+                                   Not(Contains(testing::StartsWith("tlsp")))));
   EXPECT_THAT(labelsIn("acme.frobnicate\n  acme.fr¦"),
               ElementsAre("acme.frobnicate"));
 }
