@@ -80,7 +80,7 @@ llvm::Expected<std::vector<TextEdit>> EditBuilder::build(const Draft &draft) {
   StringRef text = state->document.getText();
   Layout layout(draft);
   Names names(state->document, draft, layout, state->index);
-  DenseMap<const Prototype *, std::string> printings;
+  ShellContext::Printings printings;
   ShellContext context{state->document, draft, names, state->aliases,
                        printings};
   llvm::Expected<StatementPlan> plan = planDraft(context, layout);

@@ -136,7 +136,8 @@ std::string ShellWriter::printSource(Form form) const {
   // A printer may look into the bodies, which a prototype does not cover.
   if (form != Form::Custom || !source->bodies.empty())
     return print(source->op, form).text;
-  std::string &known = context.printings[source->prototype.get()];
+  std::string &known =
+      context.printings[{source->prototype.get(), source->variant}];
   if (known.empty())
     known = print(source->op, form).text;
   return known;

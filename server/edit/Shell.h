@@ -39,8 +39,10 @@ struct ShellContext {
   const Draft &draft;
   Names &names;
   Aliases &aliases;
-  /// How the printer says what the statements of one prototype say.
-  llvm::DenseMap<const Prototype *, std::string> &printings;
+  /// How the printer says what the statements of one prototype and variant say.
+  using Printings =
+      llvm::DenseMap<std::pair<const Prototype *, uint64_t>, std::string>;
+  Printings &printings;
 };
 
 /// For an op or a label. The error says why it cannot be written.

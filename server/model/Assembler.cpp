@@ -98,17 +98,17 @@ void Assembler::buildAll(Body &body, Statements &statements, Offset origin,
     } else if (statement.kind == Kind::Alias) {
       noteAlias(statement);
     } else if (statement.kind == Kind::Op || !statement.bodies.empty()) {
-      buildOp(statement, range.begin, point);
+      buildOp(statement, reader.getVariation(), range.begin, point);
     }
     ++index;
   }
 }
 
-void Assembler::buildOp(Statement &statement, Offset begin,
-                        InsertionPoint point) {
+void Assembler::buildOp(Statement &statement, Variation *variation,
+                        Offset begin, InsertionPoint point) {
   StringRef text = state.text.substr(begin, statement.range.size());
   noteSymbols(statement);
-  instantiateOp(statement, text, *point.block, point.before);
+  instantiateOp(statement, variation, text, *point.block, point.before);
 
   if (statement.state == Statement::State::Foreign) {
     StringRef name = statement.opName.in(text);

@@ -26,7 +26,8 @@ private:
   };
   void buildAll(Body &body, Statements &statements, Offset origin,
                 InsertionPoint point);
-  void buildOp(Statement &statement, Offset begin, InsertionPoint point);
+  void buildOp(Statement &statement, Variation *variation, Offset begin,
+               InsertionPoint point);
   void buildLabel(Statement &statement, bool isFirst, InsertionPoint &point);
   bool cutInTwo(Body &body, Statements &statements, size_t index, Offset origin,
                 Offset cut);

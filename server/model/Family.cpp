@@ -1,8 +1,9 @@
 #include "server/model/Family.h"
 #include "dialect/ir/Sizes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/IndexingMapOpInterface.h"
-#include "server/model/CopyOp.h"
+#include "llvm/ADT/StableHashing.h"
 #include "llvm/ADT/StringExtras.h"
 #include <charconv>
 
@@ -12,13 +13,7 @@ using namespace tlsp;
 /// Keeps the search among them short, and each one's number within a byte.
 static constexpr size_t maxSizes = 32;
 
-bool Denumberer::takeOpName(StringRef &text) {
-  StringRef name = text.take_while(
-      [](char c) { return llvm::isAlnum(c) || c == '.' || c == '_'; });
-  out.append(name.begin(), name.end());
-  text = text.drop_front(name.size());
-  if (name == "arith.constant")
-    return takeLiteral(text);
+bool tlsp::mayHaveFamily(StringRef name) {
   return name.starts_with("linalg.") || name.starts_with("arith.") ||
          name.starts_with("math.") || name == "tensor.empty" ||
          name == "tensor.cast";
@@ -71,7 +66,7 @@ bool Denumberer::takeSizes(StringRef &text) {
 }
 
 bool Denumberer::takeAll(StringRef text) {
-  if (!std::exchange(hasOpName, true) && !takeOpName(text))
+  if (std::exchange(wantsLiteral, false) && !takeLiteral(text))
     return false;
   constexpr StringLiteral tensor = "tensor";
   for (size_t at = 0; at < text.size(); ++at) {
@@ -109,12 +104,6 @@ bool Denumberer::takeAll(StringRef text) {
 
 void Denumberer::add(StringRef piece) { isPlain = isPlain && takeAll(piece); }
 
-std::optional<Numbers> Denumberer::finish() {
-  if (!isPlain || (numbers.sizes.empty() && !numbers.value))
-    return std::nullopt;
-  return std::move(numbers);
-}
-
 static bool isScalar(Type type) { return type.isIntOrIndexOrFloat(); }
 
 static bool holdsOnlyScalars(Region &region) {
@@ -127,12 +116,17 @@ static bool holdsOnlyScalars(Region &region) {
           }));
 }
 
-bool tlsp::canFoundFamily(const Prototype &prototype) {
+bool tlsp::canFoundFamily(const Prototype &prototype, const Numbers &numbers) {
   Operation *op = prototype.op;
   if (!op || prototype.captures || prototype.mentionsForeign ||
       op->hasSuccessors() || !op->getRawDictionaryAttrs().empty() ||
       llvm::any_of(prototype.holes,
                    [](auto &hole) { return hole.implicitTerminator; }))
+    return false;
+  // Some small floats have no zero or no sign, and converting may then crash.
+  if (numbers.value &&
+      !isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(
+          getElementTypeOrSelf(op->getResult(0))))
     return false;
   // The other ops of linalg, such as pack, have sizes among their attributes.
   if (op->getName().getDialectNamespace() == "linalg" &&
@@ -158,45 +152,31 @@ static TypedAttr deriveValue(arith::ConstantOp constant,
   return DenseElementsAttr::get(tensor, element);
 }
 
-std::shared_ptr<Prototype> Founder::derive(const Numbers &other) const {
-  // An op's types repeat, and interning one is most of the time here.
-  SmallVector<std::pair<Type, Type>, 4> known;
-  auto resize = [&](Type type) -> Type {
-    auto tensor = dyn_cast<RankedTensorType>(type);
-    if (!tensor)
-      return type;
-    for (auto [from, to] : known)
-      if (from == type)
-        return to;
-    SmallVector<int64_t, 6> shape(tensor.getShape());
-    for (int64_t &size : shape)
-      if (isOrdinarySize(size))
-        size =
-            other
-                .sizes[llvm::find(numbers.sizes, size) - numbers.sizes.begin()];
-    return known
-        .emplace_back(type,
-                      RankedTensorType::get(shape, tensor.getElementType()))
-        .second;
-  };
+uint64_t Variation::hash() const {
+  SmallVector<llvm::stable_hash, 8> words(own.sizes.begin(), own.sizes.end());
+  words.push_back(llvm::bit_cast<uint64_t>(own.value.value_or(0)));
+  return llvm::stable_hash_combine(words);
+}
 
-  auto relative = std::make_shared<Prototype>();
-  relative->family = prototype->family;
-  relative->inputs = prototype->inputs;
-  relative->arguments = prototype->arguments;
-  relative->holes = prototype->holes;
-  Block &storage = relative->storage;
-  for (Value input : const_cast<Block &>(prototype->storage).getArguments())
-    storage.addArgument(resize(input.getType()), input.getLoc());
-  Operation *op = relative->op =
-      copyOp(*prototype->op, prototype->op->getLoc());
-  storage.push_back(op);
-  for (OpOperand &operand : op->getOpOperands())
-    operand.set(
-        storage.getArgument(cast<BlockArgument>(operand.get()).getArgNumber()));
+Type Variation::resize(Type type) {
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  if (!tensor)
+    return type;
+  for (auto [from, to] : resized)
+    if (from == type)
+      return to;
+  Numbers::Sizes shape(tensor.getShape());
+  for (int64_t &size : shape)
+    if (isOrdinarySize(size))
+      size = own.sizes[llvm::find(foundersSizes, size) - foundersSizes.begin()];
+  Type result = RankedTensorType::get(shape, tensor.getElementType());
+  resized.emplace_back(type, result);
+  return result;
+}
+
+void Variation::apply(Operation *op) {
   for (OpResult result : op->getResults())
     result.setType(resize(result.getType()));
   if (auto constant = dyn_cast<arith::ConstantOp>(op))
-    constant.setValueAttr(deriveValue(constant, other.value));
-  return relative;
+    constant.setValueAttr(deriveValue(constant, own.value));
 }

@@ -1,7 +1,6 @@
 // Most statements of a model differ from an earlier one only in their numbers:
 // the sizes of their tensors, and a constant's value. For the ops whose parsers
-// pass those through, one statement of such a family is parsed, and the
-// prototypes of the others are made from it.
+// pass those through, such a family shares the prototype of its first member.
 
 #ifndef TENSOR_LSP_SERVER_MODEL_FAMILY_H
 #define TENSOR_LSP_SERVER_MODEL_FAMILY_H
@@ -14,44 +13,60 @@ namespace tlsp {
 /// What sets a statement apart within its family.
 struct Numbers {
   /// Each ordinary size, once, in the order of the text.
-  llvm::SmallVector<int64_t, 6> sizes;
+  using Sizes = llvm::SmallVector<int64_t, 6>;
+  Sizes sizes;
   std::optional<double> value;
+
+  bool empty() const { return sizes.empty() && !value; }
 };
 
-/// Copies a statement's text piece by piece, from its op's name on, and takes
-/// its numbers out. Sizes that are equal stay so in the copy.
+/// By the op's name as written.
+bool mayHaveFamily(llvm::StringRef opName);
+
+/// Copies a statement's text piece by piece, from behind its op's name, and
+/// takes its numbers out. Sizes that are equal stay so in the copy.
 class Denumberer {
 public:
-  explicit Denumberer(llvm::SmallVectorImpl<char> &out) : out(out) {}
+  Denumberer(llvm::SmallVectorImpl<char> &out, llvm::StringRef opName)
+      : out(out), wantsLiteral(opName == "arith.constant") {}
 
   void add(llvm::StringRef piece);
-  /// Nothing if the text has no numbers, or may have one that was not found.
-  std::optional<Numbers> finish();
+  /// Null if the text may have a number that was not found.
+  Numbers *getNumbers() { return isPlain ? &numbers : nullptr; }
 
 private:
-  bool takeOpName(llvm::StringRef &text);
   bool takeLiteral(llvm::StringRef &text);
   bool takeSizes(llvm::StringRef &text);
   bool takeAll(llvm::StringRef text);
 
   llvm::SmallVectorImpl<char> &out;
   Numbers numbers;
-  bool isPlain = true, hasOpName = false;
+  bool wantsLiteral, isPlain = true;
   /// What is in braces is an attribute or a region, and stays as it is.
   int braces = 0;
 };
 
-/// The first statement of a family.
-struct Founder {
-  std::shared_ptr<const Prototype> prototype;
-  Numbers numbers;
+/// Whether a `Variation` of it gives what MLIR's parser would.
+bool canFoundFamily(const Prototype &prototype, const Numbers &numbers);
 
-  /// The prototype of the relative with the `other` numbers.
-  std::shared_ptr<Prototype> derive(const Numbers &other) const;
+/// Turns the numbers of a family's prototype into those of one member.
+class Variation {
+public:
+  Variation(Numbers::Sizes foundersSizes, Numbers own)
+      : foundersSizes(std::move(foundersSizes)), own(std::move(own)) {}
+
+  /// Tells the members apart, in any process.
+  uint64_t hash() const;
+  mlir::Type resize(mlir::Type type);
+  /// Sets the result types and the value of a copy of the prototype's op.
+  void apply(mlir::Operation *op);
+
+private:
+  Numbers::Sizes foundersSizes;
+  Numbers own;
+  /// An op's types repeat, and interning one is slow.
+  llvm::SmallVector<std::pair<mlir::Type, mlir::Type>, 3> resized;
 };
-
-/// Whether `Founder::derive` would give what MLIR's parser gives.
-bool canFoundFamily(const Prototype &prototype);
 
 } // namespace tlsp
 

@@ -4,7 +4,7 @@
 
 #include "server/model/CopyOp.h"
 #include "server/model/Document.h"
-#include "server/model/Prototype.h"
+#include "server/model/Family.h"
 #include "server/model/StatementLoc.h"
 
 using namespace mlir;
@@ -23,9 +23,19 @@ void tlsp::nameResults(Statement &statement) {
   }
 }
 
-static void copyPrototype(Statement &statement, Location location) {
+static void copyPrototype(Statement &statement, Variation *variation,
+                          Location location) {
   const Prototype &prototype = *statement.prototype;
   Operation *op = statement.op = copyOp(*prototype.op, location);
+  if (variation) {
+    variation->apply(op);
+    statement.variant = variation->hash();
+  }
+  for (auto [input, type] :
+       llvm::zip(prototype.inputs,
+                 const_cast<Block &>(prototype.storage).getArgumentTypes()))
+    statement.names[input].demanded =
+        variation ? variation->resize(type) : type;
   for (Name &name : statement.names)
     if (name.kind == Name::Kind::Value && name.role != Name::Role::Result)
       name.role = Name::Role::None;
@@ -100,12 +110,12 @@ static void makeStandIn(Statement &statement, StringRef text, Location location,
   }
 }
 
-void tlsp::instantiateOp(Statement &statement, StringRef text, Block &block,
-                         Block::iterator before) {
+void tlsp::instantiateOp(Statement &statement, Variation *variation,
+                         StringRef text, Block &block, Block::iterator before) {
   MLIRContext &context = *block.getParentOp()->getContext();
   Location location = locate(statement, context);
   if (statement.prototype)
-    copyPrototype(statement, location);
+    copyPrototype(statement, variation, location);
   else
     makeStandIn(statement, text, location, block);
   block.getOperations().insert(before, statement.op);

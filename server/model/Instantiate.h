@@ -8,10 +8,13 @@
 
 namespace tlsp {
 
+class Variation;
+
 /// Sets `statement.op` to a copy of its prototype, or else to a stand-in, and
 /// gives each body its region.
-void instantiateOp(Statement &statement, llvm::StringRef text,
-                   mlir::Block &block, mlir::Block::iterator before);
+void instantiateOp(Statement &statement, Variation *variation,
+                   llvm::StringRef text, mlir::Block &block,
+                   mlir::Block::iterator before);
 
 /// Gives `statement.block` the label's arguments.
 void instantiateLabel(Statement &statement, mlir::MLIRContext &context);

@@ -269,7 +269,7 @@ static bool mayLackArguments(Statement &statement) {
   return false;
 }
 
-Value Linker::bindInput(Statement &statement, Name &name, Type type) {
+Value Linker::bindInput(Statement &statement, Name &name) {
   Resolution resolution = resolve(statement, name.id);
   Value value = resolution.getValue(name.number);
   NameRef definition = resolution.binding.definition;
@@ -284,8 +284,8 @@ Value Linker::bindInput(Statement &statement, Name &name, Type type) {
     return {};
   }
 
-  if (definition.statement->prototype && value.getType() != type)
-    reportMismatch(statement, name, type, value);
+  if (definition.statement->prototype && value.getType() != name.demanded)
+    reportMismatch(statement, name, name.demanded, value);
   if (Statement *barrier = resolution.barrier) {
     report(statement, name,
            "'" + statement.op->getName().getStringRef() +
@@ -317,10 +317,11 @@ void Linker::bindParsed(Statement &statement) {
   const Prototype &prototype = *statement.prototype;
   Block &storage = const_cast<Block &>(prototype.storage);
   SmallVector<Value, 8> inputs;
-  for (BlockArgument placeholder : storage.getArguments()) {
-    Name &name = statement.names[prototype.inputs[placeholder.getArgNumber()]];
-    Value value = bindInput(statement, name, placeholder.getType());
-    inputs.push_back(value ? value : placeholder);
+  for (unsigned input : prototype.inputs) {
+    Name &name = statement.names[input];
+    Value value = bindInput(statement, name);
+    inputs.push_back(
+        value ? value : state.workspace.parser->getPlaceholder(name.demanded));
     noteUse(value);
   }
 

@@ -29,7 +29,7 @@ private:
   void checkUnique(Statement &statement, Name &name, Body &body);
   void checkLocations(Statement &statement);
   void bindParsed(Statement &statement);
-  mlir::Value bindInput(Statement &statement, Name &name, mlir::Type type);
+  mlir::Value bindInput(Statement &statement, Name &name);
   void bindStandIn(Statement &statement);
   void findArguments(Statement &statement);
   bool changesArguments(Statement &statement);

@@ -1,6 +1,8 @@
 // MLIR's parser sees one statement at a time, with its bodies left out and its
 // operands undefined. What comes back depends on nothing but that text and its
 // aliases, so statements that differ only in their names share one parse.
+// So do those of a family (Family.h): the sizes and the value here may be
+// another member's.
 
 #ifndef TENSOR_LSP_SERVER_MODEL_PROTOTYPE_H
 #define TENSOR_LSP_SERVER_MODEL_PROTOTYPE_H
@@ -26,8 +28,7 @@ struct Prototype {
   uint64_t key = 0;
   /// No other prototype of the workspace has had it.
   uint64_t serial = 0;
-  /// The serial of the one that it was derived from, or else its own.
-  uint64_t family = 0;
+
   /// Owns all the IR here. Its arguments are the values that the op uses.
   mlir::Block storage;
   /// Null but for an op that parsed. A region with a hole has only an entry

@@ -10,7 +10,11 @@ StatementParser::Output Reader::parse(const Statement &what, StringRef source) {
     return &place == &statement ? state.findEarlierAlias(place, name.id)
                                 : state.findAlias(place, name.id);
   };
-  return state.workspace.parser->parse({what, source, findAlias});
+  StatementParser &parser = *state.workspace.parser;
+  // A statement that is only tried out is judged by its prototype.
+  return &place == &statement && &what == &statement
+             ? parser.parseInFamily({what, source, findAlias})
+             : parser.parse({what, source, findAlias});
 }
 
 /// Parses the statement as if it ended at `end`.
@@ -138,8 +142,9 @@ std::optional<Problem> Reader::readOp() {
   }
 
   StatementParser::Output output = parse(statement, text);
-  statement.prototype = output.prototype;
-  if (output.prototype || parseInOnePiece())
+  statement.prototype = std::move(output.prototype);
+  variation = std::move(output.variation);
+  if (statement.prototype || parseInOnePiece())
     return std::nullopt;
   // MLIR has read one op, and then a second or the name of an unknown one.
   Offset second = StringRef(output.error).contains("not found for custom op")
@@ -183,6 +188,8 @@ std::optional<Problem> Reader::checkResults() {
     if (name.range.size() == 1 || name.range.in(text).contains('#'))
       return fail(name.range, "expected valid ssa identifier");
   }
+  if (text.slice(statement.names[0].range.end, statement.opName.begin) == " = ")
+    return std::nullopt;
   Lexer lexer(text, {0, statement.opName.begin});
   Token beforeLast, last;
   for (Token token; (token = lexer.nextCode()).kind != TokenKind::End;)

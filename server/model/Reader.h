@@ -23,6 +23,8 @@ public:
 
   /// After `read`: where the statement has to be cut in two, or 0.
   Offset getCut() const { return cut; }
+  /// After `read`: null unless the prototype is a family's.
+  Variation *getVariation() { return variation ? &*variation : nullptr; }
 
 private:
   StatementParser::Output parse(const Statement &what, llvm::StringRef text);
@@ -42,6 +44,7 @@ private:
   llvm::StringRef text;
   Statement &place;
   Offset cut = 0;
+  std::optional<Variation> variation;
 };
 
 } // namespace tlsp

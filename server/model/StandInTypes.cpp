@@ -11,14 +11,15 @@ Type tlsp::getDemandedType(OpOperand &use) {
   if (!user || !user->prototype || !user->prototype->op)
     return {};
   const Prototype &prototype = *user->prototype;
-  if (owner == user->op && owner->getName() == prototype.op->getName())
-    return prototype.op->getOperand(use.getOperandNumber()).getType();
+  if (owner == user->op && owner->getName() == prototype.op->getName()) {
+    auto input =
+        cast<BlockArgument>(prototype.op->getOperand(use.getOperandNumber()));
+    return user->names[prototype.inputs[input.getArgNumber()]].demanded;
+  }
   NameRef definition = Document::getDefinition(use.get());
-  for (auto [index, input] : llvm::enumerate(prototype.inputs))
+  for (unsigned input : prototype.inputs)
     if (definition && user->names[input].id == definition.name->id)
-      return const_cast<Block &>(prototype.storage)
-          .getArgument(index)
-          .getType();
+      return user->names[input].demanded;
   return {};
 }
 

@@ -98,6 +98,10 @@ StatementParser::Key StatementParser::computeKey(const Input &input,
       return name.range.begin < range.begin;
     }));
     addWord(countResults(statement));
+    if (denumberer) {
+      keyText += statement.opName.in(input.text);
+      range.begin = statement.opName.end;
+    }
   }
   llvm::SmallDenseMap<uint64_t, uint32_t, 16> ordinals;
   auto addName = [&](const Name &name) {
@@ -140,7 +144,7 @@ public:
 
   Output run(bool asValue, uint64_t key) {
     prototype->key = key;
-    prototype->serial = prototype->family = ++parser.serials;
+    prototype->serial = ++parser.serials;
     if (!defineAliases())
       return {};
     if (asValue)
@@ -321,19 +325,57 @@ StatementParser::StatementParser(Workspace &workspace)
 
 StatementParser::~StatementParser() = default;
 
+static tlsp::Range getParsedRange(const StatementParser::Input &input) {
+  return {input.statement.opName.begin, Offset(input.text.size())};
+}
+
 StatementParser::Output StatementParser::parse(const Input &input) {
-  return findOrParse(
-      input, {input.statement.opName.begin, Offset(input.text.size())}, false);
+  Range range = getParsedRange(input);
+  return findOrParse(computeKey(input, range, false), input, range, false);
 }
 
 StatementParser::Output StatementParser::parseValue(const Input &input,
                                                     Range range) {
-  return findOrParse(input, range, true);
+  return findOrParse(computeKey(input, range, true), input, range, true);
 }
 
-StatementParser::Output
-StatementParser::findOrParse(const Input &input, Range range, bool asValue) {
-  Key key = computeKey(input, range, asValue);
+StatementParser::Output StatementParser::parseInFamily(const Input &input) {
+  StringRef opName = input.statement.opName.in(input.text);
+  if (!mayHaveFamily(opName) || input.text.size() >= bulkSize)
+    return parse(input);
+  Range range = getParsedRange(input);
+  Denumberer denumberer(keyText, opName);
+  Key key = computeKey(input, range, false, &denumberer);
+  Numbers *numbers = denumberer.getNumbers();
+  if (!numbers)
+    return parse(input);
+  if (numbers->empty())
+    return findOrParse(key, input, range, false);
+
+  auto founder = founders.find(key);
+  if (founder == founders.end()) {
+    Output output = parse(input);
+    if (!output.prototype || !canFoundFamily(*output.prototype, *numbers))
+      return output;
+    founder = founders.insert({key, {output.prototype, numbers->sizes}}).first;
+  }
+  Output output{founder->second.prototype};
+  output.variation.emplace(founder->second.sizes, std::move(*numbers));
+  return output;
+}
+
+Value StatementParser::getPlaceholder(Type type) {
+  Value &placeholder = placeholders[type];
+  if (!placeholder)
+    placeholder =
+        placeholderOwner.addArgument(type, UnknownLoc::get(&workspace.context));
+  return placeholder;
+}
+
+StatementParser::Output StatementParser::findOrParse(Key key,
+                                                     const Input &input,
+                                                     Range range,
+                                                     bool asValue) {
   if (auto known = prototypes.find(key); known != prototypes.end())
     return {known->second};
 
@@ -347,31 +389,11 @@ StatementParser::findOrParse(const Input &input, Range range, bool asValue) {
 
   Watch::Task task(workspace.watch, Phase::Parse, watchKey,
                    workspace.statementMs + range.size() / 1000);
-  forgetUnused();
-  bool mayHaveFamily =
-      !asValue && input.statement.kind == Kind::Op && range.size() < bulkSize;
-  Output output = mayHaveFamily ? deriveOrParse(input, range, watchKey)
-                                : runParser(input, range, asValue, watchKey);
-  if (output.prototype)
+  Output output = runParser(input, range, asValue, watchKey);
+  if (output.prototype) {
+    forgetUnused();
     prototypes.try_emplace(key, output.prototype);
-  return output;
-}
-
-StatementParser::Output StatementParser::deriveOrParse(const Input &input,
-                                                       Range range,
-                                                       uint64_t watchKey) {
-  Denumberer denumberer(keyText);
-  Key key = computeKey(input, range, /*asValue=*/false, &denumberer);
-  std::optional<Numbers> numbers = denumberer.finish();
-  if (auto known = founders.find(key); numbers && known != founders.end()) {
-    std::shared_ptr<Prototype> relative = known->second.derive(*numbers);
-    relative->key = watchKey;
-    relative->serial = ++serials;
-    return {std::move(relative)};
   }
-  Output output = runParser(input, range, /*asValue=*/false, watchKey);
-  if (numbers && output.prototype && canFoundFamily(*output.prototype))
-    founders[key] = {output.prototype, std::move(*numbers)};
   return output;
 }
 

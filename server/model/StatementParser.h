@@ -39,13 +39,19 @@ public:
     Offset secondOp = 0;
     /// The op's parser looks into a body, so it must see all of the text.
     bool needsBodies = false;
+    /// Set if the prototype is a family's.
+    std::optional<Variation> variation;
   };
 
   Output parse(const Input &input);
+  /// The same, but may give the prototype of the statement's family.
+  Output parseInFamily(const Input &input);
   /// Parses a part of the statement as an attribute; a type gives a TypeAttr.
   Output parseValue(const Input &input, Range range);
 
   OpNames &getOpNames() { return opNames; }
+  /// The operand of a use that has no value.
+  mlir::Value getPlaceholder(mlir::Type type);
 
   /// What the verifier has passed, by the prototypes that it was made of. It is
   /// forgotten along with them.
@@ -54,9 +60,12 @@ public:
 private:
   using Key = std::pair<uint64_t, uint64_t>;
   class Job;
+  struct Founder {
+    std::shared_ptr<const Prototype> prototype;
+    Numbers::Sizes sizes;
+  };
 
-  Output findOrParse(const Input &input, Range range, bool asValue);
-  Output deriveOrParse(const Input &input, Range range, uint64_t watchKey);
+  Output findOrParse(Key key, const Input &input, Range range, bool asValue);
   Output runParser(const Input &input, Range range, bool asValue,
                    uint64_t watchKey);
   /// With a `denumberer`, the key is that of the statement's family.
@@ -71,6 +80,8 @@ private:
   size_t forgetAt;
   uint64_t serials = 0;
   llvm::SmallString<512> keyText;
+  mlir::Block placeholderOwner;
+  llvm::DenseMap<mlir::Type, mlir::Value> placeholders;
   /// Attributes point into these for as long as the context lives.
   std::vector<std::shared_ptr<mlir::DialectResourceBlobManager>> blobManagers;
 };

@@ -139,11 +139,13 @@ bool Verifier::attempt(Statement &statement,
                        LogicalResult (Verifier::*check)(Statement &)) {
   failure.reset();
   // A verifier may die of what the op's producers hold.
-  uint64_t key = statement.prototype->key;
+  uint64_t key = statement.prototype->key + statement.variant;
   for (Value operand : statement.op->getOperands())
     if (Statement *definer =
             isa<OpResult>(operand) ? getDefiner(operand) : nullptr)
-      key = key * 31 + (definer->prototype ? definer->prototype->key : 0);
+      key =
+          key * 31 +
+          (definer->prototype ? definer->prototype->key + definer->variant : 0);
   if (!statement.bodies.empty())
     key = key * 31 + statement.range.size();
 
@@ -203,7 +205,8 @@ static std::optional<uint64_t> hashInside(Statement &statement) {
       if (!inner->prototype || !inner->bodies.empty() ||
           (inner->op && inner->op->hasSuccessors()))
         return std::nullopt;
-      hash = llvm::stable_hash_combine(hash, inner->prototype->serial);
+      hash = llvm::stable_hash_combine(hash, inner->prototype->serial,
+                                       inner->variant);
     }
   return hash;
 }
@@ -213,22 +216,23 @@ bool Verifier::attemptOnce(Statement &statement, bool isHead) {
   std::optional<uint64_t> inside = hashInside(statement);
   if (!inside)
     return attempt(statement, check);
-  auto getKey = [&](uint64_t serial, bool isFamily) {
-    return llvm::stable_hash_combine(*inside, serial, isFamily, isHead) >> 1;
-  };
   auto &verified = state.workspace.parser->verified;
-  uint64_t familyKey = getKey(statement.prototype->family, true);
+  uint64_t familyKey =
+      llvm::stable_hash_combine(*inside, statement.prototype->serial, isHead) >>
+      1;
   if (verified.contains(familyKey))
     return true;
-  uint64_t ownKey = getKey(statement.prototype->serial, false);
+  uint64_t ownKey =
+      llvm::stable_hash_combine(familyKey, statement.variant) >> 1;
   if (verified.contains(ownKey))
     return true;
   if (!attempt(statement, check))
     return false;
   // The indexing maps of an op with a body are checked along with its regions.
-  bool isComplete = statement.bodies.empty() || !isHead;
-  verified.insert(!isComplete || onlyComparesSizes(statement.op) ? familyKey
-                                                                 : ownKey);
+  bool holdsForFamily =
+      statement.variant && ((isHead && !statement.bodies.empty()) ||
+                            onlyComparesSizes(statement.op));
+  verified.insert(holdsForFamily ? familyKey : ownKey);
   return true;
 }
 

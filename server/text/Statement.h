@@ -48,6 +48,8 @@ struct Name {
   uint64_t id = 0;
   /// For a result or an argument: its value, or the first of its group.
   mlir::Value value;
+  /// For the first use of a value in a parsed op: the type that it demands.
+  mlir::Type demanded;
   /// The 1 of the use `%x#1`, or the 2 of the results `%x:2`.
   uint32_t number = 0;
   Kind kind = Kind::Value;
@@ -157,6 +159,8 @@ struct Statement {
   /// The block that a label starts.
   mlir::Block *block = nullptr;
   std::shared_ptr<const Prototype> prototype;
+  /// A hash of its numbers if it shares its prototype with a family, or else 0.
+  uint64_t variant = 0;
 
   Offset getBegin() const;
   Range getRange() const { return {getBegin(), getBegin() + range.size()}; }

@@ -2,7 +2,7 @@
 #include "mlir/IR/OperationSupport.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
-#include "server/model/Prototype.h"
+
 #include "test/unit/TestWorkspace.h"
 #include <gtest/gtest.h>
 #include <random>
@@ -68,9 +68,7 @@ static Tally compareWithMlir(const std::string &types,
       EXPECT_EQ(print(document.getSections()[0]->op), print(*theirs)) << text;
     }
     ++(isValid ? tally.valid : tally.invalid);
-    const auto &prototype =
-        document.getStatementAt(text.find("%r =")).prototype;
-    tally.derived += prototype && prototype->family != prototype->serial;
+    tally.derived += document.getStatementAt(text.find("%r =")).variant != 0;
   }
   return tally;
 }
