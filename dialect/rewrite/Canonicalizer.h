@@ -110,7 +110,7 @@ struct CanonicalizeOptions {
 struct Canonicalized {
   /// It verifies if the original did.
   Draft draft;
-  std::vector<Step> steps;
+  llvm::SmallVector<Step, 0> steps;
   std::vector<Fault> faults;
   std::vector<Refusal> refusals;
 };

@@ -12,7 +12,7 @@ public:
   /// Whether a step took a user away from `op`.
   bool hasLostUse(mlir::Operation *op) const;
 
-  std::vector<Step> steps;
+  llvm::SmallVector<Step, 0> steps;
 
 private:
   struct History {

@@ -1,6 +1,7 @@
 #include "server/cli/Batch.h"
 #include "server/cli/Commands.h"
 #include "server/cli/Report.h"
+#include "server/cli/SecondCore.h"
 #include "server/edit/EditBuilder.h"
 
 using namespace llvm;
@@ -18,7 +19,8 @@ static Outcome canonicalize(Job &job, const Options &options) {
   OpenText &file = job.getOriginal();
   std::vector<Finding> errors = file.linter.checkText();
   erase_if(errors, [](auto &each) { return each.severity != Severity::Error; });
-  Rewritten rewritten = file.linter.canonicalize();
+  Rewritten rewritten = job.hasSpareCore ? canonicalizeOnTwoCores(file.linter)
+                                         : file.linter.canonicalize();
 
   Outcome outcome;
   outcome.messages = formatConcise({file, errors}, Painter(Stream::Err)) +

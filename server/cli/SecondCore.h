@@ -10,6 +10,11 @@ namespace tlsp::cli {
 /// so if it dies or hangs, this process just comes to that function itself.
 std::vector<Finding> checkOnTwoCores(Linter &linter);
 
+/// What `Linter::canonicalize` gives. In a large file, a fork takes the second
+/// half of the functions. Both then read the text with all the edits, and
+/// compare it with their own drafts. On any fault, this process does it all.
+Rewritten canonicalizeOnTwoCores(Linter &linter);
+
 } // namespace tlsp::cli
 
 #endif

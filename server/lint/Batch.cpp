@@ -38,16 +38,28 @@ static void sortEdits(std::vector<TextEdit> &edits) {
   });
 }
 
+static Rewritten sorted(Rewritten rewritten) {
+  sortEdits(rewritten.edits);
+  llvm::sort(rewritten.leftOut, [](const Note &a, const Note &b) {
+    return std::tie(a.range, a.message) < std::tie(b.range, b.message);
+  });
+  return rewritten;
+}
+
+Error Batch::check(ArrayRef<TextEdit> edits, ArrayRef<Proposal> group) const {
+  SmallVector<const Draft *> drafts;
+  for (const Proposal &proposal : group)
+    drafts.push_back(&proposal.draft);
+  return checkWatched(linter, edits, drafts);
+}
+
 /// Halves a group that fails its check, until the culprits stand alone.
 void Batch::accept(ArrayRef<Proposal> group) {
   std::vector<TextEdit> edits;
-  SmallVector<const Draft *> drafts;
-  for (const Proposal &proposal : group) {
+  for (const Proposal &proposal : group)
     append_range(edits, proposal.edits);
-    drafts.push_back(&proposal.draft);
-  }
   sortEdits(edits);
-  Error error = checkWatched(linter, edits, drafts);
+  Error error = check(edits, group);
   if (!error) {
     std::move(edits.begin(), edits.end(), std::back_inserter(result.edits));
     for (const Proposal &proposal : group)
@@ -64,11 +76,18 @@ void Batch::accept(ArrayRef<Proposal> group) {
 Rewritten Batch::finish() {
   if (!proposals.empty())
     accept(proposals);
-  sortEdits(result.edits);
-  llvm::sort(result.leftOut, [](const Note &a, const Note &b) {
-    return std::tie(a.range, a.message) < std::tie(b.range, b.message);
-  });
-  return std::move(result);
+  return sorted(std::move(result));
+}
+
+Rewritten Batch::joinWith(Rewritten other) const {
+  for (const Proposal &proposal : proposals)
+    append_range(other.edits, proposal.edits);
+  append_range(other.leftOut, result.leftOut);
+  return sorted(std::move(other));
+}
+
+bool Batch::vouchesFor(ArrayRef<TextEdit> edits) const {
+  return proposals.empty() || !errorToBool(check(edits, proposals));
 }
 
 } // namespace tlsp

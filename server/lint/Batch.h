@@ -19,7 +19,16 @@ public:
   void leaveOut(Note note) { result.leftOut.push_back(std::move(note)); }
   void leaveOut(Statement &unit, llvm::Error error);
 
+  /// Adds the canonicalization of a whole unit, or leaves it out.
+  void canonicalize(Statement &unit);
+
   Rewritten finish();
+
+  /// For two batches that share a document: adds all of this one, unchecked, to
+  /// what the other has proposed.
+  Rewritten joinWith(Rewritten other) const;
+  /// Whether the joint edits pass the check as far as this one's drafts go.
+  bool vouchesFor(llvm::ArrayRef<TextEdit> edits) const;
 
 private:
   struct Proposal {
@@ -28,6 +37,8 @@ private:
     std::vector<TextEdit> edits;
     unsigned fixed;
   };
+  llvm::Error check(llvm::ArrayRef<TextEdit> edits,
+                    llvm::ArrayRef<Proposal> group) const;
   void accept(llvm::ArrayRef<Proposal> group);
 
   Linter &linter;

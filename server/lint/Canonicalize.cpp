@@ -58,15 +58,18 @@ static Expected<Canonicalized> tracePart(Linter &linter, Statement &unit,
   return linter.trace(unit, options);
 }
 
+void Batch::canonicalize(Statement &unit) {
+  if (hasErrors(linter, unit))
+    leaveOut(unit, createStringError("it has errors"));
+  else
+    addRun(linter, *this, unit, linter.trace(unit, {}));
+}
+
 Rewritten Linter::canonicalize() {
   std::vector<Statement *> units = document.getUnits();
   Batch batch(*this);
-  for (Statement *unit : units) {
-    if (hasErrors(*this, *unit))
-      batch.leaveOut(*unit, createStringError("it has errors"));
-    else
-      addRun(*this, batch, *unit, trace(*unit, {}));
-  }
+  for (Statement *unit : units)
+    batch.canonicalize(*unit);
   return batch.finish();
 }
 
@@ -76,7 +79,7 @@ Rewritten Linter::canonicalize(Range range) {
   for (Statement *unit : units) {
     Range whole = unit->getRange();
     if (range.contains(whole) && !hasErrors(*this, *unit))
-      addRun(*this, batch, *unit, trace(*unit, {}));
+      batch.canonicalize(*unit);
     else if (range.touches(whole))
       addRun(*this, batch, *unit, tracePart(*this, *unit, range));
   }

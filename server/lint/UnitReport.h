@@ -70,13 +70,6 @@ struct UnitReport {
   bool operator==(const UnitReport &) const = default;
 };
 
-/// A compact form for another process of the same program.
-std::string serialize(const UnitReport &report);
-std::string serialize(const Finding &finding);
-/// Nothing if the bytes are not such a form.
-std::optional<UnitReport> deserializeReport(llvm::StringRef bytes);
-std::optional<Finding> deserializeFinding(llvm::StringRef bytes);
-
 } // namespace tlsp
 
 #endif

@@ -39,7 +39,7 @@ static bool isPinnedOn(const Casualty &casualty, const Rewrite &rewrite,
 
 Expected<Canonicalized> traceAs(const Linter &linter, Statement &unit,
                                 uint64_t key, CanonicalizeOptions options) {
-  constexpr size_t maxCasualties = 4, largeUnitBytes = 1 << 20;
+  constexpr size_t maxCasualties = 4, largeUnitBytes = 128 << 10;
   Watch &watch = linter.document.getWorkspace().watch;
   SmallVector<Casualty> casualties(watch.findCasualties(Phase::Rewrite, key));
   if (!casualties.empty() &&

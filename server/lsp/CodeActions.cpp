@@ -1,6 +1,7 @@
 #include "server/lsp/CodeActions.h"
 #include "server/ide/Actions.h"
 #include "server/lint/Linter.h"
+#include "server/lint/Serialize.h"
 #include "server/lsp/Diagnostics.h"
 #include "server/lsp/Message.h"
 #include "server/lsp/Offers.h"

@@ -2,6 +2,7 @@
 #include "server/ide/Actions.h"
 #include "server/lint/Linter.h"
 #include "server/lint/PublicSignature.h"
+#include "server/lint/Serialize.h"
 #include "server/lsp/Diagnostics.h"
 #include "server/model/Document.h"
 #include "server/worker/Reports.h"

@@ -14,9 +14,11 @@ using namespace tlsp;
 static constexpr size_t maxSizes = 32;
 
 bool tlsp::mayHaveFamily(StringRef name) {
-  return name.starts_with("linalg.") || name.starts_with("arith.") ||
-         name.starts_with("math.") || name == "tensor.empty" ||
-         name == "tensor.cast";
+  // The generic form's parser is the same for all ops.
+  return name.starts_with("\"") || name.starts_with("linalg.") ||
+         (name.starts_with("tosa.") && name != "tosa.variable") ||
+         name.starts_with("arith.") || name.starts_with("math.") ||
+         name == "tensor.empty" || name == "tensor.cast";
 }
 
 /// Only a single number suits a tensor of any size.
@@ -30,6 +32,7 @@ bool Denumberer::takeLiteral(StringRef &text) {
   if (!rest.substr(literal.size()).starts_with(">") &&
       !rest.substr(literal.size()).ltrim(' ').starts_with(":"))
     return false;
+  numbers.hasLiteral = true;
   if (digits.empty() || !llvm::isDigit(digits[0]) || !digits.contains('.'))
     return !literal.empty();
   auto [end, error] =
@@ -122,6 +125,9 @@ bool tlsp::canFoundFamily(const Prototype &prototype, const Numbers &numbers) {
       op->hasSuccessors() || !op->getRawDictionaryAttrs().empty() ||
       llvm::any_of(prototype.holes,
                    [](auto &hole) { return hole.implicitTerminator; }))
+    return false;
+  // A value that was not taken out of the text has sizes of its own.
+  if (op->hasTrait<OpTrait::ConstantLike>() != numbers.hasLiteral)
     return false;
   // Some small floats have no zero or no sign, and converting may then crash.
   if (numbers.value &&

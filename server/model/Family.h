@@ -15,6 +15,8 @@ struct Numbers {
   /// Each ordinary size, once, in the order of the text.
   using Sizes = llvm::SmallVector<int64_t, 6>;
   Sizes sizes;
+  /// Whether it is a constant of one number, and that number if it has a point.
+  bool hasLiteral = false;
   std::optional<double> value;
 
   bool empty() const { return sizes.empty() && !value; }

@@ -1,5 +1,6 @@
 #include "server/model/StatementParser.h"
 #include "dialect/ir/Foreign.h"
+#include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
@@ -145,6 +146,8 @@ public:
   Output run(bool asValue, uint64_t key) {
     prototype->key = key;
     prototype->serial = ++parser.serials;
+    if (parseLocation(asValue))
+      return {std::move(prototype)};
     if (!defineAliases())
       return {};
     if (asValue)
@@ -170,6 +173,39 @@ public:
   }
 
 private:
+  /// A file with debug information has about as many locations as ops, and they
+  /// need no op around them. Any fault is left for the full parse to tell.
+  bool parseLocation(bool asValue) {
+    const Statement &statement = input.statement;
+    bool isAlias =
+        !asValue && statement.kind == Kind::Alias && input.text[0] == '#';
+    StringRef rest = input.text.slice(
+        isAlias ? statement.names[0].range.end : range.begin, range.end);
+    if ((isAlias ? !rest.consume_front(" = ") : !asValue) ||
+        !rest.starts_with("loc(") || rest.contains('<'))
+      return false;
+    Offset at = range.end - rest.size();
+    std::string text;
+    for (const Name &name : statement.names) {
+      if (name.range.begin <= at || name.range.end > range.end)
+        continue;
+      const Statement *alias =
+          name.kind == Name::Kind::Alias ? input.findAlias(name) : nullptr;
+      if (!isa_and_present<LocationAttr>(getAliasValue(alias)) ||
+          alias->prototype->mentionsForeign)
+        return false;
+      text += input.text.slice(at, name.range.begin);
+      text += direct.of(getAliasValue(alias));
+      at = name.range.end;
+    }
+    text += input.text.slice(at, range.end);
+    MLIRContext *context = &parser.workspace.context;
+    ScopedDiagnosticHandler silence(context, [](Diagnostic &) {});
+    prototype->value = parseAttribute(text, context, {}, nullptr,
+                                      /*isKnownNullTerminated=*/true);
+    return bool(prototype->value);
+  }
+
   /// Returns false if one of them is itself broken.
   bool defineAliases() {
     llvm::SmallDenseSet<uint64_t> defined;

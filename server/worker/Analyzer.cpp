@@ -3,6 +3,7 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "server/lint/Linter.h"
 #include "server/lint/Rule.h"
+#include "server/lint/Serialize.h"
 #include "server/model/Document.h"
 #include "server/settings/Settings.h"
 

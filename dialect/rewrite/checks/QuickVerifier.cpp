@@ -1,5 +1,6 @@
 #include "dialect/rewrite/checks/QuickVerifier.h"
 #include "dialect/ir/Sizes.h"
+#include "dialect/rewrite/Changes.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/IndexingMapOpInterface.h"
@@ -43,9 +44,6 @@ bool Form::addHead(Operation *op) {
   addIdentity(op->getRawDictionaryAttrs());
   words.append(
       {op->hashProperties(), op->getNumOperands(), op->getNumResults()});
-  auto isCache = [](NamedAttribute attribute) {
-    return attribute.getName() == "linalg.memoized_indexing_maps";
-  };
   return !op->hasSuccessors() &&
          llvm::all_of(op->getRawDictionaryAttrs(), isCache) &&
          llvm::all_of(

@@ -1,4 +1,5 @@
 #include "server/lint/Engine.h"
+#include "server/lint/Serialize.h"
 #include "test/unit/lint/Lint.h"
 
 namespace tlsp {
