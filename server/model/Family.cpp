@@ -13,12 +13,18 @@ using namespace tlsp;
 /// Keeps the search among them short, and each one's number within a byte.
 static constexpr size_t maxSizes = 32;
 
-bool tlsp::mayHaveFamily(StringRef name) {
+bool tlsp::mayHaveFamily(StringRef name, StringRef defaultDialect) {
   // The generic form's parser is the same for all ops.
-  return name.starts_with("\"") || name.starts_with("linalg.") ||
-         (name.starts_with("tosa.") && name != "tosa.variable") ||
-         name.starts_with("arith.") || name.starts_with("math.") ||
-         name == "tensor.empty" || name == "tensor.cast";
+  if (name.starts_with("\"") || name.starts_with("linalg.") ||
+      name.starts_with("arith.") || name.starts_with("math."))
+    return true;
+  if (name.consume_front("tosa."))
+    return name != "variable";
+  if (name.consume_front("tensor."))
+    return llvm::is_contained(
+        {"empty", "cast", "dim", "extract", "insert", "pad", "collapse_shape"},
+        name);
+  return name == "return" && defaultDialect == "func";
 }
 
 /// Only a single number suits a tensor of any size.
@@ -122,9 +128,7 @@ static bool holdsOnlyScalars(Region &region) {
 bool tlsp::canFoundFamily(const Prototype &prototype, const Numbers &numbers) {
   Operation *op = prototype.op;
   if (!op || prototype.captures || prototype.mentionsForeign ||
-      op->hasSuccessors() || !op->getRawDictionaryAttrs().empty() ||
-      llvm::any_of(prototype.holes,
-                   [](auto &hole) { return hole.implicitTerminator; }))
+      op->hasSuccessors() || !op->getRawDictionaryAttrs().empty())
     return false;
   // A value that was not taken out of the text has sizes of its own.
   if (op->hasTrait<OpTrait::ConstantLike>() != numbers.hasLiteral)

@@ -23,7 +23,7 @@ struct Numbers {
 };
 
 /// By the op's name as written.
-bool mayHaveFamily(llvm::StringRef opName);
+bool mayHaveFamily(llvm::StringRef opName, llvm::StringRef defaultDialect);
 
 /// Copies a statement's text piece by piece, from behind its op's name, and
 /// takes its numbers out. Sizes that are equal stay so in the copy.
