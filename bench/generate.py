@@ -121,3 +121,51 @@ def many_functions(lines: int) -> str:
 
 def with_weights() -> str:
     return one_function(5000, 50 << 20)
+
+
+def all_dynamic(lines: int) -> str:
+    """One function in which canonicalization rebuilds or erases every op."""
+    fixed, any_size = tensor(8, 8), tensor("?", "?")
+    layers = "".join(f"""\
+  %in{n} = tensor.cast %v{n} : {fixed} to {any_size}
+  %size{n} = tensor.dim %in{n}, %c0 : {any_size}
+  %empty{n} = tensor.empty(%size{n}, %size{n}) : {any_size}
+  %zeros{n} = linalg.fill ins(%zero : f32) outs(%empty{n} : {any_size}) -> {any_size}
+  %out{n} = linalg.matmul ins(%in{n}, %in{n} : {any_size}, {any_size}) \
+outs(%zeros{n} : {any_size}) -> {any_size}
+  %v{n + 1} = tensor.cast %out{n} : {any_size} to {fixed}
+""" for n in range(lines // 6))
+    return f"""\
+func.func @forward(%v0: {fixed}) -> {fixed} {{
+  %c0 = arith.constant 0 : index
+  %zero = arith.constant 0.0 : f32
+{layers}  return %v{lines // 6} : {fixed}
+}}
+"""
+
+
+def small_kernels(lines: int) -> str:
+    """Short functions of loops over buffers, with no linalg."""
+    rng = random.Random(3)
+
+    def write(number: int) -> str:
+        size = rng.randrange(2, 500)
+        buffer = f"memref<{size}x{size}xf32>"
+        return f"""\
+func.func @kernel_{number}(%a: {buffer}, %b: {buffer}) {{
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %size = arith.constant {size} : index
+  scf.for %i = %c0 to %size step %c1 {{
+    scf.for %j = %c0 to %size step %c1 {{
+      %x = memref.load %a[%i, %j] : {buffer}
+      %y = memref.load %b[%j, %i] : {buffer}
+      %product = arith.mulf %x, %y : f32
+      memref.store %product, %a[%i, %j] : {buffer}
+    }}
+  }}
+  return
+}}
+"""
+
+    return "".join(map(write, range(lines // 14)))

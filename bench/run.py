@@ -21,6 +21,8 @@ from table import compare, print_head, print_row, spread, start_comparison  # no
 
 LARGE = 100_000
 SHAPES = {"many functions": generate.many_functions, "one function": generate.one_function}
+# The targets are for files like exported models. These show what other files cost.
+OTHER_SHAPES = {"all dynamic": generate.all_dynamic, "small kernels": generate.small_kernels}
 WEIGHTS = "50 MB of weights"
 PEER, OPT = "mlir-lsp-server", "mlir-opt --canonicalize"
 # The peer gives up at the first op of an unknown dialect, so those files have no target.
@@ -32,7 +34,7 @@ MODELS = {
 
 @functools.cache
 def make_text(shape: str, lines: int = LARGE) -> str:
-    return generate.with_weights() if shape == WEIGHTS else SHAPES[shape](lines)
+    return generate.with_weights() if shape == WEIGHTS else (SHAPES | OTHER_SHAPES)[shape](lines)
 
 
 def time_command(command: Sequence[object], repeats: int, stdin: bytes = b"") -> list[float]:
@@ -83,10 +85,6 @@ class Benchmark:
         path.write_text(make_text(shape))
         return path
 
-    @functools.cache
-    def time_opt(self, shape: str) -> list[float]:
-        return time_command([*self.opt, self.write_file(shape)], self.few)
-
     def run_keystroke(self) -> None:
         start_comparison("Keystroke to errors (ms)", PEER)
         for title, text, target in self.list_inputs(dict.fromkeys(SHAPES, 50), 100):
@@ -95,8 +93,10 @@ class Benchmark:
 
     def run_open(self) -> None:
         start_comparison("Open to first errors (ms)", PEER)
-        for title, text, target in self.list_inputs({"many functions": 2, "one function": 1}, 2):
-            runs = [self.both(text, lambda session: [session.open_ms]) for _ in range(self.few)]
+        inputs = self.list_inputs({"many functions": 2, "one function": 1}, 2)
+        inputs += [(f"{LARGE:,} lines, {shape}", make_text(shape), None) for shape in OTHER_SHAPES]
+        for title, text, target in inputs:
+            runs = [self.both(text, lambda session: [session.open_ms]) for _ in range(self.repeats)]
             compare(title, [run[0][0] for run in runs], [run[1][0] for run in runs],
                     None if title.startswith("`") else target)
 
@@ -113,7 +113,8 @@ class Benchmark:
         for shape, target in zip(SHAPES, (20, 3)):
             with Session(self.ours, make_text(shape)) as session:
                 samples = session.fresh_findings(self.repeats)
-            compare(f"{LARGE:,} lines, {shape}", samples, self.time_opt(shape), target)
+            compare(f"{LARGE:,} lines, {shape}", samples,
+                    time_command([*self.opt, self.write_file(shape)], self.repeats), target)
 
     def run_batch(self) -> None:
         start_comparison("Command line (ms)", OPT)
@@ -128,11 +129,16 @@ class Benchmark:
             compare(f"`check`, {len(files)} files (`xargs -P2`)",
                     time_command([*self.ours, "check", *files], self.few),
                     time_command(xargs, min(self.few, 2), "\0".join(files).encode()), 5)
-        for command, target in (("check", 2), ("canonicalize", 1)):
-            for shape in SHAPES:
-                compare(f"`{command}`, {LARGE:,} lines, {shape}",
-                        time_command([*self.ours, command, self.write_file(shape)], self.few),
-                        self.time_opt(shape), target)
+        for shape in SHAPES | OTHER_SHAPES:
+            path = self.write_file(shape)
+            # In turns, so that a slow spell of the machine falls on all of them.
+            commands = [[*self.ours, "check"], [*self.ours, "canonicalize"], self.opt]
+            turns = [[time_command([*command, path], 1)[0] for command in commands]
+                     for _ in range(self.repeats)]
+            check, canonicalize, theirs = zip(*turns)
+            for name, ours, target in (("check", check, 2), ("canonicalize", canonicalize, 1)):
+                compare(f"`{name}`, {LARGE:,} lines, {shape}", ours, theirs,
+                        target if shape in SHAPES else None)
 
     def run_memory(self) -> None:
         def measure(session: Session) -> list[float]:

@@ -94,15 +94,26 @@ TEST(Family, RelativesAreWhatMlirReads) {
            "linalg.map { arith.addf }" + operands,
            "linalg.transpose ins(%a : tensor<AxBxf32>) outs(%b : "
            "tensor<CxDxf32>) permutation = [1, 0]",
-           generic("(j, i)"), generic("(0, j)"),
+           generic("(j, i)"),
+           generic("(0, j)"),
            "tensor.cast %a : tensor<AxBxf32> to tensor<CxDxf32>",
            "tensor.empty() : tensor<AxBxCxi8>",
+           "tensor.collapse_shape %a [[0, 1]] : tensor<AxBxf32> into "
+           "tensor<Cxf32>",
+           "tensor.pad %a low[1, 0] high[0, 0] {\n  ^bb0(%i: index, %j: "
+           "index):\n    %z = arith.constant 0.0 : f32\n    tensor.yield %z : "
+           "f32\n  } : tensor<AxBxf32> to tensor<CxBxf32>",
+           "tosa.add %a, %b : (tensor<AxBxf32>, tensor<CxDxf32>) -> "
+           "tensor<AxDxf32>",
+           "\"tensor.cast\"(%a) : (tensor<AxBxf32>) -> tensor<CxDxf32>",
+           "\"math.exp\"(%a) : (tensor<AxBxf32>) -> tensor<AxDxf32>",
            "arith.extf %a : tensor<AxBxf32> to tensor<CxDxf64>",
            "arith.constant dense<V> : tensor<AxBxf32>",
            "arith.constant dense<V> : tensor<Axbf16>",
            "arith.constant dense<V> : tensor<AxBxi1>",
            "arith.constant dense<V> : tensor<Axindex>",
-           "arith.constant V : f16", "arith.constant V : f64"}) {
+           "arith.constant V : f16",
+           "arith.constant V : f64"}) {
     Tally tally = compareWithMlir(matrices, statement);
     EXPECT_GT(tally.derived, 0u) << statement;
     EXPECT_GT(tally.valid, 0u) << statement;
@@ -136,6 +147,8 @@ TEST(Family, HiddenSizesKeepAStatementApart) {
         "tensor<3x4xf32>",
         "tensor.empty() : tensor<AxBxf32, tensor<Cxi1>>",
         "tensor.empty() : tensor<AxBxvector<4xf32>>",
+        "\"arith.constant\"() <{value = dense<1.0> : tensor<3xf32>}> : () -> "
+        "tensor<Axf32>",
         "arith.constant dense<[1.0, 1.0]> : tensor<Axf32>",
         "arith.constant dense<\"0x0000803f0000803f\"> : tensor<Axf32>",
         "arith.constant dense<V> : vector<4xf32>"}) {

@@ -274,3 +274,22 @@ func.func @f(%a: !t40) -> i32 {
 })",
                  {"'i32' vs '…'", "type of return operand 0 (…)"});
 }
+
+TEST(Problems, InLocationAliases) {
+  expectProblems(
+      R"(#file = loc("model.py":1:2)
+#number = 1
+#call = loc(callsite("f"(#file) at #file))
+#open = loc("model.py":«)»
+#wrong = loc("f"(#number«)»)
+#late = loc("f"(#later«)»)
+#later = loc(unknown)
+func.func private @f() loc(#call))",
+      {"expected integer line", "expected location", "undefined symbol alias"});
+}
+
+TEST(Problems, InABlobWithoutAlignment) {
+  expectProblems(R"({-# dialect_resources: { builtin: {
+  fine: "0x040000000000803F", bad: «"0x000000000000803F"» } } #-})",
+                 {"alignment, which must not be 0"});
+}

@@ -46,6 +46,15 @@ func.func @main(%a: !t, %n: index) -> !t {
   %r = call @helper(%a, %n) : (!t, index) -> !t
   return %r : !t
 }
+func.func @layers(%x: tensor<2x3xf32>, %z: f32) -> tensor<2x5xf32> {
+  %v = arith.constant dense<0.5> : tensor<3x4xf32>
+  %w = arith.constant dense<2.0> : tensor<4x5xf32>
+  %e = tensor.empty() : tensor<2x4xf32>
+  %g = tensor.empty() : tensor<2x5xf32>
+  %p = linalg.matmul ins(%x, %v : tensor<2x3xf32>, tensor<3x4xf32>) outs(%e : tensor<2x4xf32>) -> tensor<2x4xf32>
+  %q = linalg.matmul ins(%p, %w : tensor<2x4xf32>, tensor<4x5xf32>) outs(%g : tensor<2x5xf32>) -> tensor<2x5xf32>
+  return %q : tensor<2x5xf32> loc(callsite(#here at "f"))
+}
 #here = loc("model.py":1:2)
 // -----
 util.func @foreign(%a: tensor<4xf32>, %n: index) -> f32 {
@@ -77,7 +86,8 @@ public:
     Offset at = pick(text.size() + 1);
     switch (pick(6)) {
     case 0:
-      return {{at, at}, std::string(1, "{}()[]<>\"%^@#!=:, \n/ax0."[pick(25)])};
+      return {{at, at},
+              std::string(1, "{}()[]<>\"%^@#!=:, \n/ax03."[pick(26)])};
     case 1:
       return {{at, std::min<Offset>(at + 1 + pick(4), text.size())}, ""};
     case 2:

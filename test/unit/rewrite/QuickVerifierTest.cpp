@@ -1,10 +1,9 @@
 #include "dialect/rewrite/checks/QuickVerifier.h"
-#include "dialect/ir/Registry.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Parser/Parser.h"
-#include <gtest/gtest.h>
+#include "test/unit/rewrite/Harness.h"
 #include <random>
 
 using namespace mlir;
@@ -61,20 +60,18 @@ static void damage(Operation *function, std::mt19937 &random) {
 }
 
 TEST(QuickVerifier, AgreesWithMlir) {
-  DialectRegistry registry;
-  tlsp::registerUpstreamDialects(registry);
-  std::unique_ptr<MLIRContext> context = tlsp::createContext(registry);
-  ScopedDiagnosticHandler silence(context.get(), [](Diagnostic &) {});
+  MLIRContext *context = &tlsp::getContext();
+  ScopedDiagnosticHandler silence(context, [](Diagnostic &) {});
   tlsp::QuickVerifier verifier;
   std::mt19937 random(1);
   unsigned rejected = 0, rounds = 3000;
   for (unsigned round = 0; round < rounds; ++round) {
-    auto module = parseSourceString<ModuleOp>(sample, context.get());
+    auto module = parseSourceString<ModuleOp>(sample, context);
     ASSERT_TRUE(module && verifier.accepts(*module));
     auto function = cast<FunctionOpInterface>(module->getBody()->front());
     damage(function, random);
     // Otherwise the signature would give away each new type of an argument.
-    function.setType(FunctionType::get(context.get(),
+    function.setType(FunctionType::get(context,
                                        function.front().getArgumentTypes(),
                                        function.getResultTypes()));
     bool isValid = succeeded(verify(*module));
