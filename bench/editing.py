@@ -81,23 +81,22 @@ class Session:
         return [sum(self.time(self.buffer.encode_edit(*each), self.buffer.published)
                     for each in (edit, self.undo_of(edit))) / 2 for edit in edits]
 
-    def fresh_findings(self, repeats: int) -> list[float]:
-        """From typing an unused op to the finding that says so."""
+    def fresh_findings(self, number: int) -> float:
+        """From typing an unused op to the finding that says so. It ends with the server at rest."""
+        edit = NEW_LINE(self.buffer.text, number)
+        undo, line = self.undo_of(edit), position_at(self.buffer.text, edit.begin)["line"]
 
         def wait() -> None:
             while not any(each["code"] == "dead-code" and each["range"]["start"]["line"] == line
                           for each in self.buffer.published()):
                 pass
 
-        samples = []
-        for number in range(repeats):
-            edit = NEW_LINE(self.buffer.text, number)
-            undo, line = self.undo_of(edit), position_at(self.buffer.text, edit.begin)["line"]
-            self.settle()
-            samples.append(self.time(self.buffer.encode_edit(*edit), wait))
-            self.settle()
-            self.buffer.edit(*undo)
-        return samples
+        self.settle()
+        sample = self.time(self.buffer.encode_edit(*edit), wait)
+        self.settle()
+        self.buffer.edit(*undo)
+        self.settle()
+        return sample
 
     def burst(self, keys: int) -> float:
         """From the first key of a comment to the errors and findings after the last."""

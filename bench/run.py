@@ -37,16 +37,13 @@ def make_text(shape: str, lines: int = LARGE) -> str:
     return generate.with_weights() if shape == WEIGHTS else (SHAPES | OTHER_SHAPES)[shape](lines)
 
 
-def time_command(command: Sequence[object], repeats: int, stdin: bytes = b"") -> list[float]:
-    samples = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        result = subprocess.run(list(map(str, command)), input=stdin,
-                                stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        samples.append((time.perf_counter() - start) * 1000)
-        if result.returncode not in (0, 1):
-            sys.exit(f"{command[0]} ended with status {result.returncode}")
-    return samples
+def time_command(command: Sequence[object], stdin: bytes = b"") -> float:
+    start = time.perf_counter()
+    result = subprocess.run(list(map(str, command)), input=stdin,
+                            stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    if result.returncode not in (0, 1):
+        sys.exit(f"{command[0]} ended with status {result.returncode}")
+    return (time.perf_counter() - start) * 1000
 
 
 class Benchmark:
@@ -112,9 +109,10 @@ class Benchmark:
         start_comparison("Keystroke to fresh fold findings (ms)", OPT)
         for shape, target in zip(SHAPES, (20, 3)):
             with Session(self.ours, make_text(shape)) as session:
-                samples = session.fresh_findings(self.repeats)
-            compare(f"{LARGE:,} lines, {shape}", samples,
-                    time_command([*self.opt, self.write_file(shape)], self.repeats), target)
+                turns = [(session.fresh_findings(number),
+                          time_command([*self.opt, self.write_file(shape)]))
+                         for number in range(self.repeats)]
+            compare(f"{LARGE:,} lines, {shape}", *zip(*turns), target)
 
     def run_batch(self) -> None:
         start_comparison("Command line (ms)", OPT)
@@ -126,14 +124,14 @@ class Benchmark:
             # xargs would stop at the first file on which mlir-opt crashes.
             xargs = ["xargs", "-0", "-n1", "-P2", "sh", "-c", '"$@" || true', "sh", *self.opt,
                      "--split-input-file", "--allow-unregistered-dialect"]
-            compare(f"`check`, {len(files)} files (`xargs -P2`)",
-                    time_command([*self.ours, "check", *files], self.few),
-                    time_command(xargs, min(self.few, 2), "\0".join(files).encode()), 5)
+            turns = [(time_command([*self.ours, "check", *files]),
+                      time_command(xargs, "\0".join(files).encode()))
+                     for _ in range(min(self.few, 2))]
+            compare(f"`check`, {len(files)} files (`xargs -P2`)", *zip(*turns), 5)
         for shape in SHAPES | OTHER_SHAPES:
             path = self.write_file(shape)
-            # In turns, so that a slow spell of the machine falls on all of them.
             commands = [[*self.ours, "check"], [*self.ours, "canonicalize"], self.opt]
-            turns = [[time_command([*command, path], 1)[0] for command in commands]
+            turns = [[time_command([*command, path]) for command in commands]
                      for _ in range(self.repeats)]
             check, canonicalize, theirs = zip(*turns)
             for name, ours, target in (("check", check, 2), ("canonicalize", canonicalize, 1)):
