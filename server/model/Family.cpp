@@ -1,10 +1,12 @@
 #include "server/model/Family.h"
 #include "dialect/ir/Sizes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/IndexingMapOpInterface.h"
 #include "llvm/ADT/StableHashing.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 #include <charconv>
 
 using namespace mlir;
@@ -12,6 +14,8 @@ using namespace tlsp;
 
 /// Keeps the search among them short, and each one's number within a byte.
 static constexpr size_t maxSizes = 32;
+/// A longer piece of text is data, and not worth reading.
+static constexpr size_t maxPieceSize = 4096;
 
 bool tlsp::mayHaveFamily(StringRef name, StringRef defaultDialect) {
   // The generic form's parser is the same for all ops.
@@ -24,7 +28,7 @@ bool tlsp::mayHaveFamily(StringRef name, StringRef defaultDialect) {
     return llvm::is_contained(
         {"empty", "cast", "dim", "extract", "insert", "pad", "collapse_shape"},
         name);
-  return name == "return" && defaultDialect == "func";
+  return name == "func.func" || (name == "return" && defaultDialect == "func");
 }
 
 /// Only a single number suits a tensor of any size.
@@ -47,6 +51,12 @@ bool Denumberer::takeLiteral(StringRef &text) {
   out.push_back('\xFE');
   text = rest.substr(literal.size());
   return end == literal.end() && error == std::errc();
+}
+
+bool Denumberer::takeSymbol(StringRef text) {
+  numbers.symbol = text.drop_front();
+  out.push_back('@');
+  return text.size() > 1 && (llvm::isAlpha(text[1]) || text[1] == '_');
 }
 
 /// From behind the word `tensor` to the element type.
@@ -75,6 +85,10 @@ bool Denumberer::takeSizes(StringRef &text) {
 }
 
 bool Denumberer::takeAll(StringRef text) {
+  if (text.size() > maxPieceSize)
+    return false;
+  if (text.starts_with("@") && std::exchange(wantsSymbol, false))
+    return takeSymbol(text);
   if (std::exchange(wantsLiteral, false) && !takeLiteral(text))
     return false;
   constexpr StringLiteral tensor = "tensor";
@@ -128,8 +142,13 @@ static bool holdsOnlyScalars(Region &region) {
 bool tlsp::canFoundFamily(const Prototype &prototype, const Numbers &numbers) {
   Operation *op = prototype.op;
   if (!op || prototype.captures || prototype.mentionsForeign ||
-      op->hasSuccessors() || !op->getRawDictionaryAttrs().empty())
+      op->hasSuccessors())
     return false;
+  if (auto function = dyn_cast<func::FuncOp>(op))
+    return !numbers.symbol.empty() &&
+           (numbers.sizes.empty() ||
+            (llvm::all_of(function.getArgumentTypes(), isScalarOrPlainTensor) &&
+             llvm::all_of(function.getResultTypes(), isScalarOrPlainTensor)));
   // A value that was not taken out of the text has sizes of its own.
   if (op->hasTrait<OpTrait::ConstantLike>() != numbers.hasLiteral)
     return false;
@@ -165,12 +184,14 @@ static TypedAttr deriveValue(arith::ConstantOp constant,
 uint64_t Variation::hash() const {
   SmallVector<llvm::stable_hash, 8> words(own.sizes.begin(), own.sizes.end());
   words.push_back(llvm::bit_cast<uint64_t>(own.value.value_or(0)));
+  if (!own.symbol.empty())
+    words.push_back(llvm::xxh3_64bits(own.symbol));
   return llvm::stable_hash_combine(words);
 }
 
 Type Variation::resize(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
-  if (!tensor)
+  if (!tensor || own.sizes.empty())
     return type;
   for (auto [from, to] : resized)
     if (from == type)
@@ -189,4 +210,16 @@ void Variation::apply(Operation *op) {
     result.setType(resize(result.getType()));
   if (auto constant = dyn_cast<arith::ConstantOp>(op))
     constant.setValueAttr(deriveValue(constant, own.value));
+  if (auto function = dyn_cast<func::FuncOp>(op)) {
+    auto resizeAll = [&](ArrayRef<Type> types) {
+      return llvm::map_to_vector(types,
+                                 [&](Type type) { return resize(type); });
+    };
+    function.setSymName(own.symbol);
+    function.setFunctionType(
+        function.getFunctionType().clone(resizeAll(function.getArgumentTypes()),
+                                         resizeAll(function.getResultTypes())));
+    for (BlockArgument argument : function.getBody().getArguments())
+      argument.setType(resize(argument.getType()));
+  }
 }

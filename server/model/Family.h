@@ -1,6 +1,7 @@
 // Most statements of a model differ from an earlier one only in their numbers:
-// the sizes of their tensors, and a constant's value. For the ops whose parsers
-// pass those through, such a family shares the prototype of its first member.
+// the sizes of their tensors, and a constant's value. Functions differ in their
+// names too. For the ops whose parsers pass those through, such a family shares
+// the prototype of its first member.
 
 #ifndef TENSOR_LSP_SERVER_MODEL_FAMILY_H
 #define TENSOR_LSP_SERVER_MODEL_FAMILY_H
@@ -19,7 +20,10 @@ struct Numbers {
   bool hasLiteral = false;
   std::optional<double> value;
 
-  bool empty() const { return sizes.empty() && !value; }
+  /// A function's name, which points into the text.
+  llvm::StringRef symbol;
+
+  bool empty() const { return sizes.empty() && !value && symbol.empty(); }
 };
 
 /// By the op's name as written.
@@ -30,7 +34,8 @@ bool mayHaveFamily(llvm::StringRef opName, llvm::StringRef defaultDialect);
 class Denumberer {
 public:
   Denumberer(llvm::SmallVectorImpl<char> &out, llvm::StringRef opName)
-      : out(out), wantsLiteral(opName == "arith.constant") {}
+      : out(out), wantsLiteral(opName == "arith.constant"),
+        wantsSymbol(opName == "func.func") {}
 
   void add(llvm::StringRef piece);
   /// Null if the text may have a number that was not found.
@@ -38,12 +43,13 @@ public:
 
 private:
   bool takeLiteral(llvm::StringRef &text);
+  bool takeSymbol(llvm::StringRef text);
   bool takeSizes(llvm::StringRef &text);
   bool takeAll(llvm::StringRef text);
 
   llvm::SmallVectorImpl<char> &out;
   Numbers numbers;
-  bool wantsLiteral, isPlain = true;
+  bool wantsLiteral, wantsSymbol, isPlain = true;
   /// What is in braces is an attribute or a region, and stays as it is.
   int braces = 0;
 };
@@ -60,7 +66,7 @@ public:
   /// Tells the members apart, in any process.
   uint64_t hash() const;
   mlir::Type resize(mlir::Type type);
-  /// Sets the result types and the value of a copy of the prototype's op.
+  /// Makes a copy of the prototype's op the member's, but for its operands.
   void apply(mlir::Operation *op);
 
 private:

@@ -27,10 +27,8 @@ static void copyPrototype(Statement &statement, Variation *variation,
                           Location location) {
   const Prototype &prototype = *statement.prototype;
   Operation *op = statement.op = copyOp(*prototype.op, location);
-  if (variation) {
+  if (variation)
     variation->apply(op);
-    statement.variant = variation->hash();
-  }
   for (auto [input, type] :
        llvm::zip(prototype.inputs,
                  const_cast<Block &>(prototype.storage).getArgumentTypes()))

@@ -1,7 +1,7 @@
 // MLIR's parser sees one statement at a time, with its bodies left out and its
 // operands undefined. What comes back depends on nothing but that text and its
 // aliases, so statements that differ only in their names share one parse.
-// So do those of a family (Family.h): the sizes and the value here may be
+// So do those of a family (Family.h): the sizes, value and name here may be
 // another member's.
 
 #ifndef TENSOR_LSP_SERVER_MODEL_PROTOTYPE_H

@@ -144,6 +144,7 @@ std::optional<Problem> Reader::readOp() {
   StatementParser::Output output = parse(statement, text);
   statement.prototype = std::move(output.prototype);
   variation = std::move(output.variation);
+  statement.variant = variation ? variation->hash() : 0;
   if (statement.prototype || parseInOnePiece())
     return std::nullopt;
   // MLIR has read one op, and then a second or the name of an unknown one.

@@ -377,8 +377,7 @@ StatementParser::Output StatementParser::parseValue(const Input &input,
 
 StatementParser::Output StatementParser::parseInFamily(const Input &input) {
   StringRef opName = input.statement.opName.in(input.text);
-  if (!mayHaveFamily(opName, input.statement.parent->defaultDialect) ||
-      input.text.size() >= bulkSize)
+  if (!mayHaveFamily(opName, input.statement.parent->defaultDialect))
     return parse(input);
   Range range = getParsedRange(input);
   Denumberer denumberer(keyText, opName);

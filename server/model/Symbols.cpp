@@ -4,12 +4,19 @@
 using namespace mlir;
 using namespace tlsp;
 
+static bool isSymbol(const Name &name) {
+  return name.kind == Name::Kind::Symbol;
+}
+
 std::optional<uint64_t> tlsp::getDefinedSymbol(const Statement &statement) {
   if (statement.prototype) {
     Operation *op = statement.prototype->op;
     auto name = op ? op->getAttrOfType<StringAttr>("sym_name") : nullptr;
     if (!name)
       return std::nullopt;
+    // A family's prototype has the name of another function.
+    if (statement.variant && op->getName().getStringRef() == "func.func")
+      return llvm::find_if(statement.names, isSymbol)->id;
     return getNameId(("@" + name.getValue()).str());
   }
   for (const Name &name : statement.names)
@@ -49,9 +56,7 @@ static bool looksLikeDefinition(const Statement &statement, StringRef text,
 }
 
 void tlsp::markSymbolDefinition(Document::State &state, Statement &statement) {
-  Name *symbol = llvm::find_if(statement.names, [](const Name &name) {
-    return name.kind == Name::Kind::Symbol;
-  });
+  Name *symbol = llvm::find_if(statement.names, isSymbol);
   if (symbol == statement.names.end())
     return;
   StringRef text = state.getText(statement);
@@ -132,10 +137,7 @@ ArrayRef<Statement *> tlsp::findSymbolMentions(Document::State &state,
 
 void tlsp::dropSymbolMentions(Document::State &state,
                               const Statement &statement) {
-  if (!state.symbolMentions.empty() &&
-      llvm::any_of(statement.names, [](const Name &name) {
-        return name.kind == Name::Kind::Symbol;
-      }))
+  if (!state.symbolMentions.empty() && llvm::any_of(statement.names, isSymbol))
     state.symbolMentions.clear();
 }
 

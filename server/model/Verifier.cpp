@@ -228,10 +228,13 @@ bool Verifier::attemptOnce(Statement &statement, bool isHead) {
     return true;
   if (!attempt(statement, check))
     return false;
-  // The indexing maps of an op with a body are checked along with its regions.
+  // A dialect may verify an attribute of its own by the op's sizes. The
+  // indexing maps of an op with a body are checked along with its regions.
   bool holdsForFamily =
-      statement.variant && ((isHead && !statement.bodies.empty()) ||
-                            onlyComparesSizes(statement.op));
+      statement.variant &&
+      statement.prototype->op->getRawDictionaryAttrs().empty() &&
+      ((isHead && !statement.bodies.empty()) ||
+       onlyComparesSizes(statement.op));
   verified.insert(holdsForFamily ? familyKey : ownKey);
   return true;
 }

@@ -98,6 +98,8 @@ TEST(Family, RelativesAreWhatMlirReads) {
            generic("(0, j)"),
            "tensor.cast %a : tensor<AxBxf32> to tensor<CxDxf32>",
            "tensor.empty() : tensor<AxBxCxi8>",
+           "tensor.cast %a {note = tensor<3xi1>} : tensor<AxBxf32> to "
+           "tensor<3x4xf32>",
            "tensor.collapse_shape %a [[0, 1]] : tensor<AxBxf32> into "
            "tensor<Cxf32>",
            "tensor.pad %a low[1, 0] high[0, 0] {\n  ^bb0(%i: index, %j: "
@@ -143,8 +145,7 @@ TEST(Family, HiddenSizesKeepAStatementApart) {
         "tensor.cast %a : tensor<AxBxf32> to tensor<3 x 4 x f32>",
         "tensor.cast %a : tensor<AxBxf32> to tensor <3x4xf32>",
         "tensor.cast %a : tensor<AxBxf32> // {\n to tensor<3x4xf32>",
-        "tensor.cast %a {note = tensor<Axi1>} : tensor<AxBxf32> to "
-        "tensor<3x4xf32>",
+
         "tensor.empty() : tensor<AxBxf32, tensor<Cxi1>>",
         "tensor.empty() : tensor<AxBxvector<4xf32>>",
         "\"arith.constant\"() <{value = dense<1.0> : tensor<3xf32>}> : () -> "
@@ -156,4 +157,37 @@ TEST(Family, HiddenSizesKeepAStatementApart) {
     EXPECT_EQ(tally.derived, 0u) << statement;
     EXPECT_GT(tally.valid, 0u) << statement;
   }
+}
+
+TEST(Family, FunctionsHaveTheirOwnNamesAndTypes) {
+  llvm::StringRef text = R"(
+func.func private @a(tensor<2xf32>) -> tensor<3xf32>
+func.func private @b(tensor<4xf32>) -> tensor<5xf32>
+func.func private @"c d"(tensor<4xf32>) -> tensor<5xf32>
+func.func private @e(tuple<tensor<2xf32>>, tensor<?xf32, "sparse">)
+func.func private @f(tuple<tensor<3xf32>>, tensor<?xf32, "sparse">)
+func.func private @g(memref<2xf32>, tensor<?xf32, "sparse">)
+func.func private @h(memref<2xf32>, tensor<?xf32, "sparse">)
+func.func @i(%x: tensor<2xf32>) -> tensor<3xf32> attributes {next = @j} {
+  %y = call @a(%x) : (tensor<2xf32>) -> tensor<3xf32>
+  return %y : tensor<3xf32>
+}
+func.func @j(%x: tensor<4xf32>) -> tensor<5xf32> attributes {next = @j} {
+  %y = call @b(%x) : (tensor<4xf32>) -> tensor<5xf32>
+  return %y : tensor<5xf32>
+})";
+  Workspace &workspace = getTestWorkspace();
+  Document document(workspace, text);
+  EXPECT_TRUE(document.getProblems().empty());
+  EXPECT_EQ(print(document.getSections()[0]->op),
+            print(*mlir::parseSourceString<mlir::ModuleOp>(
+                text, &workspace.context)));
+  auto getPrototype = [&](llvm::StringRef name) {
+    return document.getStatementAt(text.find(name)).prototype;
+  };
+  EXPECT_EQ(getPrototype("@a"), getPrototype("@b"));
+  EXPECT_EQ(getPrototype("@g"), getPrototype("@h"));
+  EXPECT_EQ(getPrototype("@i"), getPrototype("@j("));
+  NameRef callee = document.getNameAt(text.rfind("@b"));
+  EXPECT_EQ(document.findDefinition(callee).getRange().begin, text.find("@b"));
 }
