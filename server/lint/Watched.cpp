@@ -39,11 +39,13 @@ static bool isPinnedOn(const Casualty &casualty, const Rewrite &rewrite,
 
 Expected<Canonicalized> traceAs(const Linter &linter, Statement &unit,
                                 uint64_t key, CanonicalizeOptions options) {
-  constexpr size_t maxCasualties = 4, largeUnitBytes = 128 << 10;
+  constexpr ptrdiff_t maxCasualties = 4;
+  constexpr size_t largeUnitBytes = 128 << 10;
   Watch &watch = linter.document.getWorkspace().watch;
   SmallVector<Casualty> casualties(watch.findCasualties(Phase::Rewrite, key));
-  if (!casualties.empty() &&
-      (casualties.size() >= maxCasualties || casualties.back().rewrite.empty()))
+  auto isPlaced = [](const Casualty &each) { return each.offset != nowhere; };
+  if (!casualties.empty() && (count_if(casualties, isPlaced) >= maxCasualties ||
+                              casualties.back().rewrite.empty()))
     return createStringError("canonicalization " + casualties.back().cause);
 
   const Limits &limits = linter.settings.limits;
