@@ -172,11 +172,20 @@ class Benchmark:
                    *(f"{lines:,} lines, {shape}" for shape, lines in columns))
         for method, cells in rows.items():
             print_row(f"`{method}`", *map(spread, cells.values()))
+
+    def run_sizes(self) -> None:
         start_comparison("Requests by file size (ms)", "1,000 lines", f"{LARGE:,} lines")
-        for method in ("hover", "definition", "codeAction"):
-            for shape in SHAPES:
-                compare(f"`{method}`, {shape}", rows[method][shape, LARGE],
-                        rows[method][shape, 1000], 0.5)
+        for shape in SHAPES:
+            with (Session(self.ours, make_text(shape)) as large,
+                  Session(self.ours, make_text(shape, 1000)) as small):
+                asked = [(session, session.list_requests()) for session in (large, small)]
+                large.settle()
+                small.settle()
+                for name in ("hover", "definition", "codeAction"):
+                    method = "textDocument/" + name
+                    turns = [[session.requests(method, params[method], 1)[0]
+                              for session, params in asked] for _ in range(30 * self.repeats)]
+                    compare(f"`{name}`, {shape}", *zip(*turns), 0.5)
 
     def run_burst(self) -> None:
         start_comparison("A burst of keys to errors and fold findings (ms)", "1 key", "100 keys")
