@@ -10,6 +10,14 @@ namespace tlsp {
 /// Verifiers treat 0 and 1 apart. Other static sizes are all alike to them.
 inline bool isOrdinarySize(int64_t size) { return size > 1; }
 
+/// The place of `size` among the sizes `seen` so far, which a new one joins.
+inline size_t numberSize(llvm::SmallVectorImpl<int64_t> &seen, int64_t size) {
+  size_t place = llvm::find(seen, size) - seen.begin();
+  if (place == seen.size())
+    seen.push_back(size);
+  return place;
+}
+
 /// A number, or a ranked tensor of numbers without an encoding.
 bool isScalarOrPlainTensor(mlir::Type type);
 

@@ -35,7 +35,6 @@ struct UnitShapes {
 
   DocumentSymbols symbols;
   ShapeAnalysis analysis;
-
   /// The values that a `needless-cast` speaks for.
   llvm::DenseSet<mlir::Value> planned;
 };

@@ -71,14 +71,10 @@ bool Denumberer::takeSizes(StringRef &text) {
     if (end == text.begin() || end == text.end() || *end != 'x' ||
         end - text.begin() > 9 || numbers.sizes.size() == maxSizes)
       return false;
-    if (!isOrdinarySize(size)) {
+    if (isOrdinarySize(size))
+      out.append({'\xFD', char(numberSize(numbers.sizes, size))});
+    else
       out.append(text.begin(), end + 1);
-    } else {
-      size_t index = llvm::find(numbers.sizes, size) - numbers.sizes.begin();
-      if (index == numbers.sizes.size())
-        numbers.sizes.push_back(size);
-      out.append({'\xFD', char(index)});
-    }
     text = text.drop_front(end + 1 - text.begin());
   }
   return !text.empty();

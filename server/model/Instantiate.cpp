@@ -1,8 +1,7 @@
 #include "server/model/Instantiate.h"
 #include "dialect/ir/StandIn.h"
 #include "mlir/IR/BuiltinTypes.h"
-
-#include "server/model/CopyOp.h"
+#include "mlir/IR/IRMapping.h"
 #include "server/model/Document.h"
 #include "server/model/Family.h"
 #include "server/model/StatementLoc.h"
@@ -12,6 +11,38 @@ using namespace tlsp;
 
 /// A half-typed `%x:100000000` must not be taken at its word.
 static constexpr uint32_t maxGroupSize = 4096;
+
+static void relocate(Region &region, Location location) {
+  for (Block &block : region) {
+    for (BlockArgument argument : block.getArguments())
+      argument.setLoc(location);
+    for (Operation &op : block) {
+      op.setLoc(location);
+      for (Region &inner : op.getRegions())
+        relocate(inner, location);
+    }
+  }
+}
+
+static Operation *copy(Operation &original, Location location) {
+  Operation *op = Operation::create(
+      location, original.getName(), original.getResultTypes(),
+      original.getOperands(), original.getRawDictionaryAttrs(),
+      original.getPropertiesStorage(), original.getSuccessors(),
+      original.getNumRegions());
+  for (auto [from, to] : llvm::zip(original.getRegions(), op->getRegions())) {
+    if (from.hasOneBlock() && from.front().empty()) {
+      Block &block = to.emplaceBlock();
+      for (BlockArgument argument : from.getArguments())
+        block.addArgument(argument.getType(), location);
+    } else if (!from.empty()) {
+      IRMapping mapping;
+      from.cloneInto(&to, mapping);
+      relocate(to, location);
+    }
+  }
+  return op;
+}
 
 void tlsp::nameResults(Statement &statement) {
   unsigned next = 0;
@@ -26,7 +57,7 @@ void tlsp::nameResults(Statement &statement) {
 static void copyPrototype(Statement &statement, Variation *variation,
                           Location location) {
   const Prototype &prototype = *statement.prototype;
-  Operation *op = statement.op = copyOp(*prototype.op, location);
+  Operation *op = statement.op = copy(*prototype.op, location);
   if (variation)
     variation->apply(op);
   for (auto [input, type] :
@@ -157,5 +188,5 @@ void tlsp::updateImplicitTerminator(Body &body) {
     present->erase();
   Block &last = body.region->back();
   if (last.empty() || !last.back().hasTrait<OpTrait::IsTerminator>())
-    last.push_back(copyOp(*wanted, owner.op->getLoc()));
+    last.push_back(copy(*wanted, owner.op->getLoc()));
 }

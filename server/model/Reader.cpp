@@ -189,6 +189,7 @@ std::optional<Problem> Reader::checkResults() {
     if (name.range.size() == 1 || name.range.in(text).contains('#'))
       return fail(name.range, "expected valid ssa identifier");
   }
+  // Nearly every statement has this form, which needs no lexer.
   if (text.slice(statement.names[0].range.end, statement.opName.begin) == " = ")
     return std::nullopt;
   Lexer lexer(text, {0, statement.opName.begin});

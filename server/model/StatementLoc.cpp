@@ -42,7 +42,7 @@ Location tlsp::locate(Statement &statement, MLIRContext &context) {
 
 Statement *Document::getStatement(Location location) {
   auto ours = dyn_cast<StatementLoc>(location);
-  if (!ours && !isa<FileLineColRange, UnknownLoc>(location))
+  if (!ours)
     ours = location->findInstanceOf<StatementLoc>();
   return ours ? ours.getStatement() : nullptr;
 }

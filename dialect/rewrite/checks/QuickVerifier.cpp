@@ -57,13 +57,9 @@ bool Form::addType(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
   addIdentity(tensor ? tensor.getElementType() : type);
   words.push_back(tensor ? tensor.getRank() : -1);
-  for (int64_t size : tensor ? tensor.getShape() : ArrayRef<int64_t>()) {
-    if (isOrdinarySize(size) && !llvm::is_contained(sizes, size))
-      sizes.push_back(size);
-    words.push_back(isOrdinarySize(size)
-                        ? llvm::find(sizes, size) - sizes.begin() + 2
-                        : size);
-  }
+  // The first two numbers stand for the sizes 0 and 1.
+  for (int64_t size : tensor ? tensor.getShape() : ArrayRef<int64_t>())
+    words.push_back(isOrdinarySize(size) ? numberSize(sizes, size) + 2 : size);
   return isScalarOrPlainTensor(type);
 }
 

@@ -2,7 +2,6 @@
 #include "mlir/IR/OperationSupport.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
-
 #include "test/unit/TestWorkspace.h"
 #include <gtest/gtest.h>
 #include <random>
@@ -16,12 +15,12 @@ struct Tally {
 };
 } // namespace
 
-/// `statement` makes `%r` of `%a`, `%b` and `%c`, which have these `types`.
-static std::string wrap(const std::string &types,
-                        const std::string &statement) {
+/// `statement` makes `%r` of `%a`, `%b` and `%c`.
+static std::string wrap(const std::string &statement) {
   return "!alias = tensor<3x4xf32>\n#id = affine_map<(i, j) -> (i, j)>\n"
-         "func.func @f(" +
-         types + ") {\n  %r = " + statement + "\n  return\n}\n";
+         "func.func @f(%a: tensor<AxBxf32>, %b: tensor<CxDxf32>, "
+         "%c: tensor<AxDxf32>) {\n  %r = " +
+         statement + "\n  return\n}\n";
 }
 
 /// Puts a size for each of A to D, and a literal for V.
@@ -50,13 +49,12 @@ static std::string print(mlir::Operation *op) {
 }
 
 /// The document must agree with MLIR on each of many sets of numbers.
-static Tally compareWithMlir(const std::string &types,
-                             const std::string &statement) {
+static Tally compareWithMlir(const std::string &statement) {
   Workspace &workspace = getTestWorkspace();
   std::mt19937 random(1);
   Tally tally;
   for (int round = 0; round < 400; ++round) {
-    std::string text = fill(wrap(types, statement), random);
+    std::string text = fill(wrap(statement), random);
     Document document(workspace, text);
     mlir::ScopedDiagnosticHandler silence(&workspace.context,
                                           [](mlir::Diagnostic &) {});
@@ -73,8 +71,6 @@ static Tally compareWithMlir(const std::string &types,
   return tally;
 }
 
-static const std::string matrices =
-    "%a: tensor<AxBxf32>, %b: tensor<CxDxf32>, %c: tensor<AxDxf32>";
 static const std::string operands =
     " ins(%a, %b : tensor<AxBxf32>, tensor<CxDxf32>)"
     " outs(%c : tensor<AxDxf32>)";
@@ -116,7 +112,7 @@ TEST(Family, RelativesAreWhatMlirReads) {
            "arith.constant dense<V> : tensor<Axindex>",
            "arith.constant V : f16",
            "arith.constant V : f64"}) {
-    Tally tally = compareWithMlir(matrices, statement);
+    Tally tally = compareWithMlir(statement);
     EXPECT_GT(tally.derived, 0u) << statement;
     EXPECT_GT(tally.valid, 0u) << statement;
     EXPECT_GT(tally.invalid, 0u) << statement;
@@ -124,8 +120,7 @@ TEST(Family, RelativesAreWhatMlirReads) {
 }
 
 TEST(Family, InfersResultTypes) {
-  Tally tally =
-      compareWithMlir(matrices, "arith.cmpf olt, %a, %a : tensor<AxBxf32>");
+  Tally tally = compareWithMlir("arith.cmpf olt, %a, %a : tensor<AxBxf32>");
   EXPECT_GT(tally.derived, 0u);
 }
 
@@ -133,7 +128,7 @@ TEST(Family, ArithmeticOnSizesIsVerifiedEachTime) {
   for (const std::string &statement :
        {"linalg.conv_2d" + operands + " -> tensor<AxDxf32>",
         generic("(i, j + 1)"), generic("(2, j)")}) {
-    Tally tally = compareWithMlir(matrices, statement);
+    Tally tally = compareWithMlir(statement);
     EXPECT_GT(tally.derived, 0u) << statement;
     EXPECT_GT(tally.valid, 0u) << statement;
   }
@@ -145,7 +140,6 @@ TEST(Family, HiddenSizesKeepAStatementApart) {
         "tensor.cast %a : tensor<AxBxf32> to tensor<3 x 4 x f32>",
         "tensor.cast %a : tensor<AxBxf32> to tensor <3x4xf32>",
         "tensor.cast %a : tensor<AxBxf32> // {\n to tensor<3x4xf32>",
-
         "tensor.empty() : tensor<AxBxf32, tensor<Cxi1>>",
         "tensor.empty() : tensor<AxBxvector<4xf32>>",
         "\"arith.constant\"() <{value = dense<1.0> : tensor<3xf32>}> : () -> "
@@ -153,7 +147,7 @@ TEST(Family, HiddenSizesKeepAStatementApart) {
         "arith.constant dense<[1.0, 1.0]> : tensor<Axf32>",
         "arith.constant dense<\"0x0000803f0000803f\"> : tensor<Axf32>",
         "arith.constant dense<V> : vector<4xf32>"}) {
-    Tally tally = compareWithMlir(matrices, statement);
+    Tally tally = compareWithMlir(statement);
     EXPECT_EQ(tally.derived, 0u) << statement;
     EXPECT_GT(tally.valid, 0u) << statement;
   }
