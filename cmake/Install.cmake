@@ -1,5 +1,5 @@
-# Three ways to ship the program: `cmake --install`, and the targets `deb` and
-# `archive`. The archive holds the component Portable.
+# Four ways to ship the program: `cmake --install`, and the targets `deb`,
+# `archive` and `wheel`. The last two hold the component Portable.
 
 include(CMakePackageConfigHelpers)
 
@@ -9,7 +9,7 @@ include(CMakePackageConfigHelpers)
 # empty entries, which the loader takes for the current directory.
 set_target_properties(tensor-lsp PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON
-  INSTALL_RPATH "$ORIGIN/../lib;${LLVM_LIBRARY_DIR}")
+  INSTALL_RPATH "$ORIGIN/../lib/tensor-lsp/lib;$ORIGIN/../lib;${LLVM_LIBRARY_DIR}")
 target_link_options(tensor-lsp PRIVATE LINKER:--disable-new-dtags)
 
 function(install_program)
@@ -64,12 +64,22 @@ add_custom_target(deb
   DEPENDS tensor-lsp)
 
 set(archive tensor-lsp-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
-add_custom_target(archive
+add_custom_target(portable
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${archive}
   COMMAND ${CMAKE_COMMAND} --install . --strip --component Portable
           --prefix ${PROJECT_BINARY_DIR}/${archive}
+  WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
+  DEPENDS tensor-lsp
+  VERBATIM)
+add_custom_target(archive
   COMMAND tar --create --file ${archive}.tar.gz --owner=0 --group=0
           "--use-compress-program=gzip --fast" ${archive}
   WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
-  DEPENDS tensor-lsp
+  DEPENDS portable
+  VERBATIM)
+add_custom_target(wheel
+  COMMAND python3 ${PROJECT_SOURCE_DIR}/cmake/pack_wheel.py ${archive}
+          ${PROJECT_VERSION}
+  WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
+  DEPENDS portable
   VERBATIM)

@@ -7,6 +7,7 @@
 #include "mlir/Tools/Plugins/DialectPlugin.h"
 #include "mlir/Tools/Plugins/PassPlugin.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace mlir;
 using namespace tlsp;
@@ -29,18 +30,28 @@ PluginChoice tlsp::choosePlugins(const Plugins &fromUser,
   return choice;
 }
 
+/// MLIR and the loader each put the path before the cause.
+static llvm::Error describeFailure(const std::string &path, llvm::Error error) {
+  std::string message = toString(std::move(error));
+  StringRef cause = message;
+  cause.consume_front("Could not load library '" + path + "': ");
+  cause.consume_front(path + ": ");
+  return llvm::createStringError("cannot load a plugin: " + cause + " (in " +
+                                 path + ")");
+}
+
 static llvm::Error loadLibraries(const Plugins &plugins,
                                  DialectRegistry &registry) {
   for (const std::string &path : plugins.dialectLibraries) {
     llvm::Expected<DialectPlugin> plugin = DialectPlugin::load(path);
     if (!plugin)
-      return plugin.takeError();
+      return describeFailure(path, plugin.takeError());
     plugin->registerDialectRegistryCallbacks(registry);
   }
   for (const std::string &path : plugins.passLibraries) {
     llvm::Expected<PassPlugin> plugin = PassPlugin::load(path);
     if (!plugin)
-      return plugin.takeError();
+      return describeFailure(path, plugin.takeError());
     plugin->registerPassRegistryCallbacks();
   }
   return llvm::Error::success();
@@ -55,11 +66,16 @@ static llvm::Error loadIrdl(const std::string &path, MLIRContext &context) {
     if (auto place = dyn_cast<FileLineColLoc>(diagnostic.getLocation()))
       where += ":" + std::to_string(place.getLine());
   });
-  auto module = parseSourceFile<ModuleOp>(path, ParserConfig(&context));
+  OwningOpRef<ModuleOp> module;
+  // Reading a pipe or a device might never end.
+  if (llvm::sys::fs::is_regular_file(path))
+    module = parseSourceFile<ModuleOp>(path, ParserConfig(&context));
+  else
+    cause = "there is no such file";
   if (module && succeeded(irdl::loadDialects(*module)))
     return llvm::Error::success();
-  return llvm::createStringError("cannot load the IRDL file " + where + ": " +
-                                 cause);
+  return llvm::createStringError("cannot load an IRDL file: " + cause +
+                                 " (in " + where + ")");
 }
 
 llvm::Expected<std::unique_ptr<MLIRContext>>

@@ -104,14 +104,14 @@ static void recheckUnwritten(const mlir::DialectRegistry &registry,
   }
 }
 
-static void printReport(ArrayRef<Outcome> outcomes, const Options &options,
-                        bool succeeded, raw_ostream &out) {
+static void printReport(const Inputs &inputs, ArrayRef<Outcome> outcomes,
+                        const Options &options, raw_ostream &out) {
   if (options.statistics)
     printStatistics(outcomes, options.format, out);
   else if (options.format == Format::Json)
     printJson(outcomes, out);
   else if (options.format == Format::Sarif)
-    printSarif(outcomes, options.server.version, succeeded, out);
+    printSarif(inputs, outcomes, options.server.version, out);
   else
     for (const Outcome &outcome : outcomes)
       out << outcome.report;
@@ -131,7 +131,7 @@ ExitCode runCheck(const Options &options,
   printTexts(inputs, outcomes, /*echo=*/options.write && !options.diff);
   ExitCode code = getExitCode(inputs, outcomes);
   raw_ostream &out = stream == Stream::Out ? outs() : errs();
-  printReport(outcomes, options, code != Failure, out);
+  printReport(inputs, outcomes, options, out);
   printMessages(outcomes);
   if (options.format == Format::Full || options.format == Format::Concise)
     printSummary(inputs, outcomes, options, paint, out);

@@ -31,15 +31,16 @@ private:
   /// Null if its settings file is wrong.
   SharedProfile getProfile(StringRef path);
   SharedProfile loadProfile(StringRef settingsFile);
-  void fail(const Twine &message);
+  void fail(StringRef name, const std::string &cause);
 
   const Options &options;
   StringMap<SharedProfile> profiles;
   StringSet<> seen;
 };
 
-void Finder::fail(const Twine &message) {
-  printError(message);
+void Finder::fail(StringRef name, const std::string &cause) {
+  printError(name + ": " + cause);
+  inputs.unreadable.emplace_back(name, cause);
   ++inputs.failures;
 }
 
@@ -85,7 +86,7 @@ void Finder::addStream(StringRef path, StringRef name) {
   Expected<std::string> content = readSource(
       path, (profile ? profile->settings.limits : Limits()).fileMegabytes);
   if (!content)
-    return fail(name + ": " + toString(content.takeError()));
+    return fail(name, toString(content.takeError()));
   if (!profile) {
     inputs.refusedText += *content;
     return;
@@ -99,7 +100,7 @@ void Finder::addFile(StringRef name, const SharedProfile &profile) {
   fs::file_status status;
   std::error_code code = fs::real_path(name, path);
   if (code || (code = fs::status(path, status)))
-    return fail(name + ": " + code.message());
+    return fail(name, code.message());
   if (fs::is_regular_file(status) && seen.insert(path).second)
     inputs.files.push_back(
         {name.str(), std::string(path), "", status.getSize(), profile});
@@ -129,7 +130,7 @@ void Finder::walk(StringRef directory) {
       entries.emplace_back(path, isDirectory);
   }
   if (code)
-    fail(directory + ": " + code.message());
+    fail(directory, code.message());
   sort(entries);
   for (const auto &[path, isDirectory] : entries)
     isDirectory ? walk(path) : addFile(path, profile);
@@ -142,7 +143,7 @@ void Finder::addNamed(StringRef path) {
                                : options.stdinFilename);
   fs::file_status status;
   if (std::error_code code = fs::status(path, status))
-    return fail(path + ": " + code.message());
+    return fail(path, code.message());
   if (fs::is_directory(status))
     return walk(path);
   // A file without links is open but has no name, as a here-document is.

@@ -33,6 +33,8 @@ struct Inputs {
   /// The paths that could not be read or have wrong settings. Stderr has been
   /// told of them.
   unsigned failures = 0;
+  /// Those of the first kind, each with the cause.
+  std::vector<std::pair<std::string, std::string>> unreadable;
   /// What came from a pipe, but has no settings to be worked on with.
   std::string refusedText;
 

@@ -85,7 +85,8 @@ void Job::deliver(std::string text, const Options &options, Outcome &outcome) {
   if (options.diff) {
     outcome.code = Unclean;
     outcome.text =
-        Painter(Stream::Out).diff(formatUnifiedDiff(input.name, old, text));
+        Painter(Stream::Out)
+            .diff(formatUnifiedDiff(getPatchName(input.name), old, text));
   } else if (input.path.empty()) {
     outcome.text = std::move(text);
   } else {

@@ -15,6 +15,10 @@ namespace {
 /// The last check of a fix reads the whole file. It is made while the findings
 /// times the file's size stay below this.
 constexpr uint64_t checkedBytes = 16 << 20;
+/// GitHub refuses a run with more.
+constexpr size_t maxSarifResults = 25'000;
+
+bool isSafe(const Fix &fix) { return fix.safe && fix.automatic; }
 
 std::string dump(const Json &value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -50,7 +54,7 @@ Json toJson(const FileReport &report, const Finding &finding) {
   if (auto edits = getEdits(report, finding)) {
     const Fix &first = finding.fixes.front();
     fix = {{"title", first.title},
-           {"safe", first.safe && first.automatic},
+           {"safe", isSafe(first)},
            {"edits", Json::array()}};
     for (const TextEdit &edit : *edits)
       fix["edits"].push_back(
@@ -129,8 +133,9 @@ Json toSarif(const FileReport &report, const Finding &finding) {
     result["relatedLocations"].push_back(std::move(location));
   }
   // SARIF has no way to mark a fix as unsafe.
-  if (auto edits = getEdits(report, finding);
-      edits && !edits->empty() && finding.fixes.front().safe)
+  if (finding.fixes.empty() || !isSafe(finding.fixes.front()))
+    return result;
+  if (auto edits = getEdits(report, finding); edits && !edits->empty())
     result["fixes"].push_back(toSarifFix(file, finding.fixes.front(), *edits));
   return result;
 }
@@ -158,14 +163,60 @@ std::string formatEach(const FileReport &report,
   return text;
 }
 
-void printArray(ArrayRef<Outcome> outcomes, raw_ostream &out) {
-  bool isEmpty = true;
+/// A line of JSON, with the comma of `formatEach`.
+struct Element {
+  StringRef text;
+  Severity severity;
+};
+
+std::vector<Element> getElements(ArrayRef<Outcome> outcomes) {
+  std::vector<Element> elements;
+  for (const Outcome &outcome : outcomes) {
+    StringRef rest = outcome.report;
+    for (const Counted &finding : outcome.findings) {
+      elements.push_back(
+          {rest.take_front(rest.find(",\n", 1)), finding.severity});
+      rest = rest.drop_front(elements.back().text.size());
+    }
+  }
+  return elements;
+}
+
+void printArray(ArrayRef<Element> elements, raw_ostream &out) {
   out << "[";
-  for (const Outcome &outcome : outcomes)
-    if (!outcome.report.empty())
-      out << StringRef(outcome.report)
-                 .drop_front(std::exchange(isEmpty, false));
-  out << (isEmpty ? "]" : "\n]");
+  for (auto [index, element] : enumerate(elements))
+    out << element.text.drop_front(index == 0);
+  out << (elements.empty() ? "]" : "\n]");
+}
+
+/// A notification of the level `error` would mean that the run failed.
+Json describeRun(const Inputs &inputs, ArrayRef<Outcome> outcomes,
+                 size_t results) {
+  bool succeeded = inputs.failures == inputs.unreadable.size();
+  Json notifications = Json::array();
+  auto warn = [&](const Twine &text) -> Json & {
+    return notifications.emplace_back(
+        Json{{"level", "warning"}, {"message", toMessage(text.str())}});
+  };
+  auto passOver = [&](StringRef name, StringRef cause) {
+    Json location = {
+        {"physicalLocation", {{"artifactLocation", toArtifact(name)}}}};
+    warn(name + " was not checked: " + cause)["locations"].push_back(location);
+  };
+  for (const auto &[name, cause] : inputs.unreadable)
+    passOver(name, cause);
+  for (auto [input, outcome] : zip(inputs.files, outcomes)) {
+    StringRef cause = outcome.error;
+    if (cause.consume_front(input.name + ": "))
+      passOver(input.name, cause);
+    else
+      succeeded &= outcome.code != Failure;
+  }
+  if (results > maxSarifResults)
+    warn("only the " + Twine(maxSarifResults) + " most severe of " +
+         Twine(results) + " results are listed, which is GitHub's limit");
+  return {{"executionSuccessful", succeeded},
+          {"toolExecutionNotifications", notifications}};
 }
 
 } // namespace
@@ -179,18 +230,26 @@ std::string formatSarif(const FileReport &report) {
 }
 
 void printJson(ArrayRef<Outcome> outcomes, raw_ostream &out) {
-  printArray(outcomes, out);
+  printArray(getElements(outcomes), out);
   out << "\n";
 }
 
-void printSarif(ArrayRef<Outcome> outcomes, StringRef version, bool succeeded,
-                raw_ostream &out) {
+void printSarif(const Inputs &inputs, ArrayRef<Outcome> outcomes,
+                StringRef version, raw_ostream &out) {
+  std::vector<Element> results = getElements(outcomes);
+  Json run = describeRun(inputs, outcomes, results.size());
+  if (results.size() > maxSarifResults) {
+    printNote("the SARIF report stops at " + Twine(maxSarifResults) + " of " +
+              Twine(results.size()) + " results");
+    stable_sort(results,
+                [](auto &a, auto &b) { return a.severity < b.severity; });
+    results.resize(maxSarifResults);
+  }
   out << R"({"version":"2.1.0","$schema":)"
       << R"("https://json.schemastore.org/sarif-2.1.0.json","runs":[{)"
       << "\n\"tool\":" << dump(describeTool(version)) << ",\n\"invocations\":["
-      << dump({{"executionSuccessful", succeeded}})
-      << "],\n\"columnKind\":\"unicodeCodePoints\",\n\"results\":";
-  printArray(outcomes, out);
+      << dump(run) << "],\n\"columnKind\":\"unicodeCodePoints\",\n\"results\":";
+  printArray(results, out);
   out << "}]}\n";
 }
 

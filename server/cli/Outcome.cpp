@@ -24,12 +24,16 @@ static void transfer(OutcomeT &outcome, Bytes bytes) {
   sequence(outcome.text);
   sequence(outcome.report);
   sequence(outcome.messages);
+  sequence(outcome.error);
   sequence(outcome.findings);
   sequence(outcome.replacement);
 }
 
 Outcome Outcome::failure(const Twine &message) {
-  return {.code = Failure, .wasRead = false, .messages = formatError(message)};
+  return {.code = Failure,
+          .wasRead = false,
+          .messages = formatError(message),
+          .error = message.str()};
 }
 
 std::string Outcome::pack() const {

@@ -29,6 +29,8 @@ struct Outcome {
   std::string report;
   /// Whole lines for stderr.
   std::string messages;
+  /// Why it was not read, as plain text.
+  std::string error;
 
   std::vector<Counted> findings;
   uint32_t fixed = 0, uncheckedOps = 0;

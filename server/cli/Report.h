@@ -22,8 +22,8 @@ std::string formatGithub(const FileReport &report);
 std::string formatJson(const FileReport &report);
 std::string formatSarif(const FileReport &report);
 void printJson(llvm::ArrayRef<Outcome> outcomes, llvm::raw_ostream &out);
-void printSarif(llvm::ArrayRef<Outcome> outcomes, llvm::StringRef version,
-                bool succeeded, llvm::raw_ostream &out);
+void printSarif(const Inputs &inputs, llvm::ArrayRef<Outcome> outcomes,
+                llvm::StringRef version, llvm::raw_ostream &out);
 
 void printStatistics(llvm::ArrayRef<Outcome> outcomes, Format format,
                      llvm::raw_ostream &out);

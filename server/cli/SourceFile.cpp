@@ -24,6 +24,28 @@ std::string makeAbsolute(StringRef path) {
   return std::string(absolute);
 }
 
+std::string getPatchName(StringRef path) {
+  SmallString<256> real, here;
+  if (fs::real_path(path, real))
+    real = makeAbsolute(path);
+  sys::path::remove_dots(real, /*remove_dot_dot=*/true);
+  std::ignore = fs::real_path(".", here);
+  StringRef rest = real;
+  std::string name = rest.consume_front((here.str().rtrim('/') + "/").str())
+                         ? "./" + rest.str()
+                         : rest.str();
+  auto isSpecial = [](unsigned char c) {
+    return c < ' ' || c == '"' || c == '\\' || c == 0x7f;
+  };
+  if (none_of(name, isSpecial) && !name.ends_with(' '))
+    return name;
+  std::string quoted;
+  raw_string_ostream out(quoted);
+  out << '"';
+  out.write_escaped(name) << '"';
+  return quoted;
+}
+
 Error checkSize(uint64_t bytes, uint64_t limitMegabytes) {
   limitMegabytes = std::min(limitMegabytes, largestMegabytes);
   if (bytes <= limitMegabytes << 20)

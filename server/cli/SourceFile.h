@@ -12,6 +12,11 @@ namespace tlsp::cli {
 /// Without `.` components. Links are not followed.
 std::string makeAbsolute(llvm::StringRef path);
 
+/// What a diff calls a file. `./` and the way from the current directory suit
+/// `patch -p0`, `patch -p1` and `git apply` alike; none of them follows a link
+/// or `..`. A file outside that directory gets its absolute path.
+std::string getPatchName(llvm::StringRef path);
+
 llvm::Error checkSize(uint64_t bytes, uint64_t limitMegabytes);
 
 /// Reads a file, a pipe, or stdin for `-`, and refuses one past the limit.

@@ -178,7 +178,9 @@ std::string formatGithub(const FileReport &report) {
     // GitHub refuses columns on an annotation of several lines.
     if (start.line == end.line)
       out << ",col=" << start.column << ",endColumn=" << end.column;
-    std::string message = excerpt(finding.message, 0, maxMessageBytes);
+    // Past ten of a kind only the log shows it, and without its properties.
+    std::string message = file.describe(finding.range.begin) + ": " +
+                          excerpt(finding.message, 0, maxMessageBytes);
     for (const Note &note : ArrayRef(finding.notes).take_front(maxNotes))
       message += "\n" + file.describe(note.range.begin) + ": " +
                  excerpt(note.message, 0, maxMessageBytes);

@@ -15,8 +15,10 @@ namespace tlsp {
 namespace {
 
 bool resolvesEdits(const Client &client) {
-  return client.lists("textDocument.codeAction.resolveSupport.properties",
-                      "edit");
+  return !client.takesActionLiterals() ||
+         (client.supports("textDocument.codeAction.dataSupport") &&
+          client.lists("textDocument.codeAction.resolveSupport.properties",
+                       "edit"));
 }
 
 Error makeUnknownAction() {
@@ -64,17 +66,23 @@ Expected<Rewritten> compute(Linter &linter, const json::Object &data) {
 }
 
 json::Value makeTraceCommand(const Request &request, const Offer &offer) {
-  json::Object argument{{"textDocument", json::Object{{"uri", request.uri}}},
-                        {"position", request.toJson(*offer.explains)}};
-  return json::Object{{"title", toJsonString(offer.title)},
-                      {"command", showTraceCommand},
-                      {"arguments", json::Array{std::move(argument)}}};
+  return makeCommand(
+      request, offer.title, showTraceCommand,
+      json::Object{{"position", request.toJson(*offer.explains)}});
 }
 
 void writeAction(json::OStream &out, const Request &request, Offer &offer,
                  ArrayRef<TextEdit> edits) {
   offer.data["uri"] = request.uri;
   offer.data["version"] = request.version;
+  if (!request.client.takesActionLiterals()) {
+    if (offer.explains)
+      out.value(makeTraceCommand(request, offer));
+    else if (request.client.supports("workspace.applyEdit"))
+      out.value(makeCommand(request, offer.title, applyActionCommand,
+                            std::move(offer.data)));
+    return;
+  }
   out.object([&] {
     if (offer.explains)
       out.attribute("command", makeTraceCommand(request, offer));
@@ -85,7 +93,8 @@ void writeAction(json::OStream &out, const Request &request, Offer &offer,
       });
     if (!edits.empty())
       request.toWorkspaceEdit(edits).writeAs(out, "edit");
-    if (offer.isPreferred)
+    if (offer.isPreferred &&
+        request.client.supports("textDocument.codeAction.isPreferredSupport"))
       out.attribute("isPreferred", true);
     out.attribute("kind", offer.kind);
     out.attribute("title", toJsonString(offer.title));
@@ -128,30 +137,51 @@ void showLeftOut(const Request &request, ArrayRef<Note> leftOut) {
                               {"message", toJsonString(message)}});
 }
 
-Expected<Reply> resolveAction(const Request &request) {
-  const json::Object *data = request.params.getObject("data");
+Expected<Reply> resolveEdit(const Request &request, const json::Object *data) {
   if (!data)
     return makeUnknownAction();
   if (data->getInteger("version") != request.version)
     return makeError(ErrorCode::ContentModified,
                      "the document has changed since this action was offered");
-  json::Object action = request.params;
-  if (action.get("command"))
-    return action;
   Expected<Rewritten> result = compute(request.linter, *data);
   if (!result)
     return result.takeError();
   // Fix-all runs on each save, where a message would be a nuisance.
   if (!result->leftOut.empty() && !data->get("fixAll"))
     showLeftOut(request, result->leftOut);
-  action.erase("edit");
+  return request.toWorkspaceEdit(result->edits);
+}
+
+Reply addEdit(json::Object object, const Reply &edit) {
+  object.erase("edit");
   return Reply::stream([&](json::OStream &out) {
     out.object([&] {
-      for (const auto &[key, value] : action)
+      for (const auto &[key, value] : object)
         out.attribute(key, value);
-      request.toWorkspaceEdit(result->edits).writeAs(out, "edit");
+      edit.writeAs(out, "edit");
     });
   });
+}
+
+Expected<Reply> resolveAction(const Request &request) {
+  if (request.params.get("command"))
+    return Reply(json::Object(request.params));
+  Expected<Reply> edit = resolveEdit(request, request.params.getObject("data"));
+  if (!edit)
+    return edit;
+  return addEdit(request.params, *edit);
+}
+
+Expected<Reply> applyAction(const Request &request) {
+  const json::Array *arguments = request.params.getArray("arguments");
+  Expected<Reply> edit =
+      resolveEdit(request, arguments && !arguments->empty()
+                               ? arguments->front().getAsObject()
+                               : nullptr);
+  if (!edit)
+    return edit;
+  request.send("workspace/applyEdit", addEdit({}, *edit), /*isCall=*/true);
+  return Reply(nullptr);
 }
 
 } // namespace
@@ -163,11 +193,15 @@ void addCodeActions(Features &features, const Client &client) {
                                .forks = !resolvesEdits(client)});
   features.handlers.push_back(
       {.method = "codeAction/resolve", .run = resolveAction, .forks = true});
-  features.capabilities["codeActionProvider"] = json::Object{
-      {"codeActionKinds",
-       json::Array{kinds::quickFix, kinds::rewrite, kinds::explain,
-                   kinds::fileCheck, kinds::canonicalize, kinds::fixAll}},
-      {"resolveProvider", true}};
+  features.handlers.push_back(
+      {.method = applyActionCommand, .run = applyAction, .forks = true});
+  features.capabilities["codeActionProvider"] = true;
+  if (client.takesActionLiterals())
+    features.capabilities["codeActionProvider"] = json::Object{
+        {"codeActionKinds",
+         json::Array{kinds::quickFix, kinds::rewrite, kinds::explain,
+                     kinds::fileCheck, kinds::canonicalize, kinds::fixAll}},
+        {"resolveProvider", true}};
 }
 
 } // namespace tlsp

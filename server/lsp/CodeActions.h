@@ -5,6 +5,10 @@
 
 namespace tlsp {
 
+/// What an action is to a client that takes only commands.
+inline constexpr llvm::StringLiteral applyActionCommand =
+    "tensor-lsp.applyAction";
+
 /// `textDocument/codeAction` and `codeAction/resolve`.
 void addCodeActions(Features &features, const Client &client);
 

@@ -2,18 +2,18 @@
 #include "server/lsp/Transport.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/LSP/Protocol.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace tlsp {
 
-std::string toPath(StringRef uri) {
-  if (!uri.starts_with("file:"))
-    return "";
-  auto parsed = expectedToOptional(lsp::URIForFile::fromURI(uri));
-  return parsed ? parsed->file().str() : "";
+static Stamp readStamp(StringRef path) {
+  sys::fs::file_status status;
+  if (path.empty() || sys::fs::status(path, status))
+    return {};
+  return {status.getLastModificationTime().time_since_epoch().count(),
+          status.getSize()};
 }
 
 Configurations::Configurations(const ServerOptions &options,
@@ -29,15 +29,52 @@ std::shared_ptr<const Configuration> Configurations::get(StringRef path) {
   if (found.empty() && !path.empty())
     found = findSettingsFile(path);
 
-  sys::fs::file_status status;
-  std::pair<int64_t, uint64_t> stamp;
-  if (!found.empty() && !sys::fs::status(found, status))
-    stamp = {status.getLastModificationTime().time_since_epoch().count(),
-             status.getSize()};
+  Stamp stamp = readStamp(found);
   File &file = files[found];
   if (std::exchange(file.stamp, stamp) != stamp)
     load(found, file);
+
+  const auto &[settings, plugins, loadedStamps] = *file.configuration;
+  std::vector<Stamp> stamps;
+  for (const std::string &each :
+       concat<const std::string>(plugins.dialectLibraries,
+                                 plugins.passLibraries, plugins.irdlFiles)) {
+    watch(each);
+    stamps.push_back(readStamp(each));
+  }
+  if (stamps != loadedStamps) {
+    lastError.clear();
+    file.configuration = std::make_shared<Configuration>(
+        Configuration{settings, plugins, stamps});
+  }
   return file.configuration;
+}
+
+void Configurations::watch(StringRef path) {
+  constexpr StringLiteral method = "workspace/didChangeWatchedFiles";
+  if (!client.supports("workspace.didChangeWatchedFiles.dynamicRegistration") ||
+      path.empty() || !watched.insert(path).second)
+    return;
+  std::string name = sys::path::filename(path).str();
+  std::replace_if(
+      name.begin(), name.end(),
+      [](char c) { return StringRef("*[]{}\\").contains(c); }, '?');
+  json::Array watchers{
+      json::Object{{"globPattern", toJsonString("**/" + name)}}};
+  // A plain glob reaches only into the workspace's folders.
+  std::string directory = toFileUri(sys::path::parent_path(path));
+  if (!directory.empty() &&
+      client.supports("workspace.didChangeWatchedFiles.relativePatternSupport"))
+    watchers.push_back(json::Object{
+        {"globPattern", json::Object{{"baseUri", directory},
+                                     {"pattern", toJsonString(name)}}}});
+  json::Object registration{
+      {"id", "watch-" + utostr(watched.size())},
+      {"method", method},
+      {"registerOptions", json::Object{{"watchers", std::move(watchers)}}}};
+  transport.call(
+      "client/registerCapability",
+      json::Object{{"registrations", json::Array{std::move(registration)}}});
 }
 
 void Configurations::load(const std::string &path, File &file) {
@@ -45,11 +82,14 @@ void Configurations::load(const std::string &path, File &file) {
   Configuration loaded =
       file.configuration ? *file.configuration : Configuration();
   if (!path.empty()) {
-    if (Expected<Settings> settings = loadSettings(path))
-      loaded.settings = std::move(*settings);
-    else
+    if (Error error = loadSettings(path).moveInto(loaded.settings)) {
+      // A notification shows only its first words until it is unfolded.
+      std::string message = toString(std::move(error));
+      StringRef cause = message;
+      cause.consume_front(path + ": ");
       transport.send(formatShowMessage(MessageType::Error,
-                                       toString(settings.takeError())));
+                                       (cause + " (in " + path + ")").str()));
+    }
   }
   Plugins named{loaded.settings.dialectPlugins, loaded.settings.passPlugins,
                 loaded.settings.irdlFiles};
@@ -103,10 +143,9 @@ bool Configurations::isTrusted(StringRef settingsPath) const {
 }
 
 void Configurations::askForTrust(const std::string &path, File &file) {
-  std::string warning = path +
-                        " names plugins, which run code on this "
+  std::string warning = "the settings name plugins, which run code on this "
                         "machine: " +
-                        join(file.asked, ", ") + ". ";
+                        join(file.asked, ", ") + " (in " + path + "). ";
   if (!findPath(client.capabilities, "window.showMessage"))
     return transport.send(formatShowMessage(
         MessageType::Warning,
@@ -116,7 +155,7 @@ void Configurations::askForTrust(const std::string &path, File &file) {
   json::Object question{
       {"type", int(MessageType::Warning)},
       {"message",
-       toJsonString("tensor-lsp: " + warning + "Do you trust them?")},
+       toInertString("tensor-lsp: " + warning + "Do you trust them?")},
       {"actions", json::Array{json::Object{{"title", "Do not load"}},
                               json::Object{{"title", accept}}}}};
   transport.call("window/showMessageRequest", std::move(question),

@@ -4,15 +4,21 @@
 #include "server/lsp/Request.h"
 #include "server/lsp/Server.h"
 #include "server/settings/Settings.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace tlsp {
 
 class Transport;
 
+/// When a file was written, and its size; zeros if there is none.
+using Stamp = std::pair<int64_t, uint64_t>;
+
 /// What a document's worker is started with.
 struct Configuration {
   Settings settings;
   Plugins plugins;
+  /// Of the plugins' files.
+  std::vector<Stamp> stamps;
 
   bool operator==(const Configuration &) const = default;
 };
@@ -25,8 +31,11 @@ public:
                  Transport &transport, std::function<void()> onTrust);
 
   /// The configuration of a file, or for an empty path that of the first
-  /// folder. The pointer stays the same until the settings change on disk.
+  /// folder. The pointer stays the same until the settings or a plugin that
+  /// they load change on disk.
   std::shared_ptr<const Configuration> get(llvm::StringRef path);
+  /// Asks the editor to tell of changes to files with this one's name.
+  void watch(llvm::StringRef path);
   /// Shows an error, unless it is the same as the last.
   void showError(const std::string &message);
 
@@ -35,8 +44,7 @@ public:
 
 private:
   struct File {
-    /// When it was written, and its size.
-    std::optional<std::pair<int64_t, uint64_t>> stamp;
+    std::optional<Stamp> stamp;
     std::shared_ptr<const Configuration> configuration;
     /// The libraries that the user was asked about, and those allowed.
     std::vector<std::string> asked, allowed;
@@ -52,11 +60,9 @@ private:
   Transport &transport;
   std::function<void()> onTrust;
   std::map<std::string, File> files;
+  llvm::StringSet<> watched;
   std::string lastError;
 };
-
-/// The file that a URI names; empty for another scheme.
-std::string toPath(llvm::StringRef uri);
 
 } // namespace tlsp
 

@@ -168,17 +168,27 @@ void Diagnostics::write(json::OStream &out, const Request &request) const {
 
 void writeDiagnostic(json::OStream &out, const Request &request,
                      const Finding &finding) {
-  constexpr int unnecessary = 1;
+  static constexpr int unnecessary = 1;
+  bool takesNotes = request.client.supports(
+      "textDocument.publishDiagnostics.relatedInformation");
+  std::string message = finding.message;
+  if (!takesNotes)
+    for (const Note &note : finding.notes)
+      message +=
+          formatv("\nline {0}: {1}",
+                  request.lines.getLine(note.range.begin) + 1, note.message);
   out.object([&] {
     out.attribute("code", finding.rule->name);
-    out.attribute("message", toJsonString(finding.message));
+    out.attribute("message", toJsonString(message));
     request.write(out, "range", finding.range);
-    if (!finding.notes.empty())
+    if (takesNotes && !finding.notes.empty())
       out.attributeArray("relatedInformation",
                          [&] { writeNotes(out, request, finding.notes); });
     out.attribute("severity", toWire(finding.severity));
     out.attribute("source", "tensor-lsp");
-    if (finding.rule == &rules::deadCode)
+    if (finding.rule == &rules::deadCode &&
+        request.client.lists(
+            "textDocument.publishDiagnostics.tagSupport.valueSet", unnecessary))
       out.attribute("tags", json::Array{unnecessary});
   });
 }

@@ -1,4 +1,5 @@
 #include "server/lsp/Documents.h"
+#include "server/lsp/CodeActions.h"
 #include "llvm/Support/LSP/Logging.h"
 
 using namespace llvm;
@@ -41,6 +42,7 @@ void Documents::open(const Message &didOpen) {
   if (!item->getString("uri"))
     return Logger::error("didOpen needs a uri");
   close(didOpen, /*clears=*/false);
+  reconfigure();
   opened.push_back(std::make_unique<OpenDocument>(
       front, *item->getString("uri"),
       EditedText(didOpen.text, didOpen.packet.get(),
@@ -65,12 +67,26 @@ void Documents::close(const Message &didClose, bool clears) {
   std::erase_if(opened, [&](auto &each) { return each.get() == document; });
 }
 
-bool Documents::route(Message &request) {
+/// A command may have a handler of its own, under its name.
+const Handler *Documents::findHandler(Message &request) const {
+  StringRef method = request.method;
+  std::string command;
+  if (method == "workspace/executeCommand") {
+    StringRef name = request.params.getString("command").value_or("");
+    name.consume_back(front.environment.client.commandSuffix);
+    request.params["command"] = command = name.str();
+    if (command == applyActionCommand)
+      method = command;
+  }
   ArrayRef<Handler> handlers = front.environment.features.handlers;
-  const Handler *handler = find_if(handlers, [&](const Handler &each) {
-    return each.method == request.method;
-  });
-  if (handler == handlers.end())
+  const Handler *handler = find_if(
+      handlers, [&](const Handler &each) { return each.method == method; });
+  return handler == handlers.end() ? nullptr : handler;
+}
+
+bool Documents::route(Message &request) {
+  const Handler *handler = findHandler(request);
+  if (!handler)
     return false;
 
   std::optional<StringRef> uri = findUri(request.params);
@@ -95,7 +111,8 @@ bool Documents::route(Message &request) {
   std::string params = Reply(std::move(request.params)).json;
   for (OpenDocument *document : targets) {
     reconfigure(*document);
-    document->addRequest(ticket, handler - handlers.begin(), params);
+    document->addRequest(
+        ticket, handler - front.environment.features.handlers.data(), params);
   }
   return true;
 }
@@ -106,14 +123,25 @@ void Documents::cancel(Ticket ticket) {
 }
 
 void Documents::reconfigure(OpenDocument &document) {
-  if (document.reconfigure() &&
-      front.environment.client.takesDiagnosticRefresh())
-    front.transport.call("workspace/diagnostic/refresh", nullptr);
+  if (!document.isConfigured())
+    reconfigure();
 }
 
 void Documents::reconfigure() {
-  for (auto &document : opened)
-    reconfigure(*document);
+  bool isShown = false;
+  for (auto &document : getAll())
+    if (!document->isConfigured()) {
+      document->reconfigure();
+      isShown |= is_contained(opened, document);
+    }
+  if (!isShown)
+    return;
+  const Client &client = front.environment.client;
+  if (client.takesDiagnosticRefresh())
+    front.transport.call("workspace/diagnostic/refresh", nullptr);
+  for (std::string feature : {"inlayHint", "codeLens", "semanticTokens"})
+    if (client.supports("workspace." + feature + ".refreshSupport"))
+      front.transport.call("workspace/" + feature + "/refresh", nullptr);
 }
 
 void Documents::clear() {

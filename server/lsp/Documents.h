@@ -17,7 +17,7 @@ public:
   /// False if the method has no handler.
   bool route(Message &request);
   void cancel(Ticket ticket);
-  /// Picks up changes of settings files.
+  /// Picks up changes of settings files and plugins.
   void reconfigure();
   void clear();
 
@@ -30,6 +30,7 @@ private:
   OpenDocument *find(std::optional<llvm::StringRef> uri) const;
   OpenDocument &getScratch(llvm::StringRef uri);
   void reconfigure(OpenDocument &document);
+  const Handler *findHandler(Message &request) const;
   bool makeRoom();
   auto getAll() const {
     using Pointer = const std::unique_ptr<OpenDocument>;

@@ -11,7 +11,7 @@ namespace {
 
 /// For what is not cut out: the parser recurses, and needs much memory.
 constexpr int maxDepth = 200;
-constexpr size_t maxBytes = 32 << 20, maxObjects = 200'000;
+constexpr size_t maxBytes = 32 << 20, maxObjects = 200'000, maxIdBytes = 1024;
 
 Error makeParseError(Error error) {
   return makeError(ErrorCode::ParseError,
@@ -86,20 +86,52 @@ void Cutter::cut(size_t begin, size_t end) {
 
 } // namespace
 
-Expected<JsonOutline> JsonOutline::parse(StringRef json, bool cuts) {
+json::Value findRequestId(StringRef json) {
+  StringRef id;
+  bool hasMethod = false;
+  int64_t depth = 0;
+  for (size_t at = 0; at < json.size() && (id.empty() || !hasMethod);) {
+    char next = json[at];
+    depth += (next == '{' || next == '[') - (next == '}' || next == ']');
+    size_t end = next == '"' ? skipString(json, at) : at + 1;
+    StringRef key = json.slice(std::exchange(at, end), end);
+    if (next != '"' || depth != 1)
+      continue;
+    StringRef value = json.substr(end).ltrim();
+    if (!value.consume_front(":"))
+      continue;
+    hasMethod |= key == R"("method")";
+    value = value.ltrim().take_front(maxIdBytes);
+    if (key == R"("id")")
+      id =
+          value.take_front(value.starts_with("\"") ? skipString(value, 0)
+                                                   : value.find_first_of(",}"));
+  }
+  auto value = expectedToOptional(json::parse(id));
+  bool isValid = value && (value->getAsString() || value->getAsNumber());
+  return hasMethod && isValid ? *value : nullptr;
+}
+
+Expected<JsonOutline> JsonOutline::parse(StringRef json, bool cuts,
+                                         json::Value *refusedId) {
+  auto refuse = [&](ErrorCode code, const Twine &why) {
+    if (refusedId)
+      *refusedId = findRequestId(json);
+    return makeError(code, why);
+  };
   Cutter cutter{json, cuts};
   cutter.scan();
   if (cutter.depth > maxDepth)
-    return makeError(
+    return refuse(
         ErrorCode::ParseError,
         formatv("the JSON nests deeper than the limit of {0}", maxDepth));
   std::string &outline = cutter.outline;
   if (outline.size() > maxBytes || cutter.objects > maxObjects)
-    return makeError(ErrorCode::InvalidRequest,
-                     formatv("the message is over the limit of {0} MB and {1} "
-                             "objects, not counting "
-                             "a document's text and changes",
-                             maxBytes >> 20, maxObjects));
+    return refuse(ErrorCode::InvalidRequest,
+                  formatv("the message is over the limit of {0} MB and {1} "
+                          "objects, not counting "
+                          "a document's text and changes",
+                          maxBytes >> 20, maxObjects));
   if (!json::isUTF8(outline))
     outline = json::fixUTF8(outline);
   Expected<json::Value> value = json::parse(outline);

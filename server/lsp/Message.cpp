@@ -2,6 +2,7 @@
 #include "server/lsp/JsonOutline.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/LSP/Protocol.h"
 
 using namespace llvm;
 
@@ -87,17 +88,20 @@ Error readChanges(const JsonOutline &outline, Message &message) {
   return Error::success();
 }
 
-Expected<Message> read(std::shared_ptr<Packet> packet, bool cuts) {
+Expected<Message> read(std::shared_ptr<Packet> packet, bool cuts,
+                       json::Value &id) {
   StringRef json(packet->getBytes().data(), packet->getBytes().size());
-  Expected<JsonOutline> outline = JsonOutline::parse(json, cuts);
+  Expected<JsonOutline> outline = JsonOutline::parse(json, cuts, &id);
   if (!outline)
     return outline.takeError();
   Message message = classify(std::move(outline->value));
+  if (message.kind == Message::Kind::Request)
+    id = message.id;
   bool isOpen = message.method == "textDocument/didOpen";
   if (!isOpen && message.method != "textDocument/didChange") {
     if (outline->pieces.empty())
       return message;
-    return read(std::move(packet), /*cuts=*/false);
+    return read(std::move(packet), /*cuts=*/false, id);
   }
   message.packet = std::move(packet);
   if (Error error = isOpen ? readText(*outline, findPath(message.params,
@@ -110,17 +114,18 @@ Expected<Message> read(std::shared_ptr<Packet> packet, bool cuts) {
 
 } // namespace
 
-Message makeMalformed(ErrorCode code, const Twine &error) {
-  return {.errorCode = code, .error = error.str()};
+Message makeMalformed(ErrorCode code, const Twine &error, json::Value id) {
+  return {.id = std::move(id), .errorCode = code, .error = error.str()};
 }
 
 Message parseMessage(Packet packet) {
+  json::Value id = nullptr;
   Expected<Message> message =
-      read(std::make_shared<Packet>(std::move(packet)), /*cuts=*/true);
+      read(std::make_shared<Packet>(std::move(packet)), /*cuts=*/true, id);
   if (message)
     return std::move(*message);
   auto [code, text] = describeError(message.takeError());
-  return makeMalformed(code, text);
+  return makeMalformed(code, text, id);
 }
 
 std::string formatResult(const json::Value &id, StringRef result) {
@@ -130,7 +135,7 @@ std::string formatResult(const json::Value &id, StringRef result) {
 
 std::string formatError(const json::Value &id, ErrorCode code,
                         StringRef message) {
-  json::Object error{{"code", int(code)}, {"message", toJsonString(message)}};
+  json::Object error{{"code", int(code)}, {"message", toInertString(message)}};
   return Reply(json::Object{
                    {"jsonrpc", "2.0"}, {"id", id}, {"error", std::move(error)}})
       .json;
@@ -153,7 +158,38 @@ std::string formatShowMessage(MessageType type, StringRef message) {
       "window/showMessage",
       json::Object{
           {"type", int(type)},
-          {"message", toJsonString(("tensor-lsp: " + message).str())}});
+          {"message", toInertString(("tensor-lsp: " + message).str())}});
+}
+
+json::Value toInertString(StringRef text) {
+  std::string inert;
+  for (auto [index, c] : enumerate(text)) {
+    inert += c;
+    if (text.substr(index).starts_with("]("))
+      inert += ' ';
+    else if (text.substr(index).starts_with("://"))
+      inert += "\u200B";
+  }
+  return toJsonString(inert);
+}
+
+std::string toPath(StringRef uri) {
+  // The second is how LLVM's VS Code extension names a file of bytecode.
+  if (!uri.consume_front_insensitive("file:") &&
+      !uri.consume_front("mlir.bytecode-mlir:"))
+    return "";
+  if (uri.starts_with_insensitive("//localhost/"))
+    uri = uri.substr(uri.find('/', 2));
+  auto parsed =
+      expectedToOptional(lsp::URIForFile::fromURI("file:" + uri.str()));
+  return parsed ? parsed->file().str() : "";
+}
+
+std::string toFileUri(StringRef path) {
+  if (!path.starts_with("/"))
+    return "";
+  auto uri = expectedToOptional(lsp::URIForFile::fromFile(path));
+  return uri ? uri->uri().str() : "";
 }
 
 json::Value toJsonString(StringRef text) {

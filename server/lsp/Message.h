@@ -52,7 +52,8 @@ struct Message {
 };
 
 Message parseMessage(Packet packet);
-Message makeMalformed(ErrorCode code, const llvm::Twine &error);
+Message makeMalformed(ErrorCode code, const llvm::Twine &error,
+                      llvm::json::Value id = nullptr);
 
 /// `result` and `params` are JSON already.
 std::string formatResult(const llvm::json::Value &id, llvm::StringRef result);
@@ -63,6 +64,15 @@ std::string formatCall(int64_t id, llvm::StringRef method, const Reply &params);
 
 enum class MessageType { Error = 1, Warning = 2, Info = 3 };
 std::string formatShowMessage(MessageType type, llvm::StringRef message);
+
+/// For a text that an editor shows in a notification, where `[a](command:b)`
+/// would be a button and a URL a link.
+llvm::json::Value toInertString(llvm::StringRef text);
+
+/// The file that a URI names; empty for another scheme.
+std::string toPath(llvm::StringRef uri);
+/// Empty if the path is not absolute.
+std::string toFileUri(llvm::StringRef path);
 
 /// A string that may hold any bytes.
 llvm::json::Value toJsonString(llvm::StringRef text);

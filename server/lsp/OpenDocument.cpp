@@ -38,19 +38,15 @@ void OpenDocument::cancel(Ticket ticket) {
     worker->getChannel().post(Envelope{Envelope::Kind::Cancel, ticket}.pack());
 }
 
-bool OpenDocument::reconfigure() {
-  auto current = front.configurations.get(path);
-  if (current == configuration)
-    return false;
+void OpenDocument::reconfigure() {
   stopWorker();
-  configuration = std::move(current);
+  configuration = front.configurations.get(path);
   // With other limits or plugins, what failed may work.
   casualties.clear();
   refusal.clear();
   deaths = blindDeaths = 0;
   isStale = loadsPlugins = true;
   hasPublished = false;
-  return true;
 }
 
 void OpenDocument::close(bool clears) {
@@ -97,7 +93,11 @@ void OpenDocument::startWorker() {
 void OpenDocument::stopWorker() {
   worker.reset();
   for (Job &job : reverse(jobs))
-    queue.emplace_front(std::move(job));
+    if (job.version == version)
+      queue.emplace_front(std::move(job));
+    else
+      front.replies.fail(job.ticket, ErrorCode::ContentModified,
+                         "the text that this was asked about is gone");
   jobs.clear();
 }
 
@@ -170,6 +170,7 @@ void OpenDocument::dispatch() {
       worker->getChannel().post(Envelope{Envelope::Kind::Request, job->ticket,
                                          int64_t(job->handler), job->params}
                                     .pack());
+      job->version = version;
       jobs.push_back(std::move(*job));
       queue.pop_front();
     }

@@ -30,8 +30,12 @@ public:
   void addChange(ContentChange change);
   void addRequest(Ticket ticket, size_t handler, std::string params);
   void cancel(Ticket ticket);
-  /// Starts afresh if its settings have changed, and then gives true.
-  bool reconfigure();
+  /// Whether its settings and plugins are as they were.
+  bool isConfigured() const {
+    return front.configurations.get(path) == configuration;
+  }
+  /// Starts afresh with the present ones.
+  void reconfigure();
   /// Answers its requests, and may clear its diagnostics.
   void close(bool clears);
 
@@ -53,6 +57,8 @@ private:
     Ticket ticket;
     size_t handler;
     std::string params;
+    /// Of the text that the worker had when it was given the job.
+    std::optional<int64_t> version;
   };
   enum class Stage { Opening, Ready, Working, Paused };
 

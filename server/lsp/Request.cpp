@@ -59,10 +59,10 @@ bool Client::supports(StringRef path) const {
   return value && value->getAsBoolean() == true;
 }
 
-bool Client::lists(StringRef path, StringRef item) const {
+bool Client::lists(StringRef path, const json::Value &item) const {
   const json::Value *value = findPath(capabilities, path);
   return value && value->getAsArray() &&
-         is_contained(*value->getAsArray(), json::Value(item));
+         is_contained(*value->getAsArray(), item);
 }
 
 bool Client::pullsDiagnostics() const {
@@ -72,6 +72,11 @@ bool Client::pullsDiagnostics() const {
 
 bool Client::takesDiagnosticRefresh() const {
   return pullsDiagnostics() && supports("workspace.diagnostics.refreshSupport");
+}
+
+bool Client::takesActionLiterals() const {
+  return findPath(capabilities,
+                  "textDocument.codeAction.codeActionLiteralSupport");
 }
 
 std::optional<Position> parsePosition(const json::Value *position) {
@@ -183,6 +188,10 @@ const UnitReport *Request::findReport(const Statement &unit) const {
 }
 
 void Request::notify(StringRef method, json::Value params) const {
+  if (method == "window/showMessage") {
+    json::Value &message = (*params.getAsObject())["message"];
+    message = toInertString(*message.getAsString());
+  }
   send(method, params, /*isCall=*/false);
 }
 

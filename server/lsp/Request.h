@@ -53,13 +53,16 @@ std::optional<PositionRange> parseRange(const llvm::json::Value *range);
 struct Client {
   llvm::json::Object capabilities, initializationOptions;
   Encoding encoding = Encoding::Utf16;
+  /// Ends the name of each command, if ours must differ from another server's.
+  std::string commandSuffix;
 
   /// Whether the capability at this path is `true`.
   bool supports(llvm::StringRef path) const;
   /// Whether the capability at this path is a list that holds `item`.
-  bool lists(llvm::StringRef path, llvm::StringRef item) const;
+  bool lists(llvm::StringRef path, const llvm::json::Value &item) const;
   bool pullsDiagnostics() const;
   bool takesDiagnosticRefresh() const;
+  bool takesActionLiterals() const;
 };
 
 struct Request {

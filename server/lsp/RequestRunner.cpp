@@ -1,4 +1,7 @@
 #include "server/lsp/RequestRunner.h"
+#include "server/lsp/CodeActions.h"
+#include "server/text/Buffer.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace std::chrono_literals;
@@ -33,6 +36,13 @@ size_t measureSubject(const json::Object &params, std::optional<Range> place,
       !place && params.get("textDocument") && !params.get("positions");
   return isAboutAll ? state.document.getText().size()
                     : place.value_or(Range()).size();
+}
+
+/// Editors apply such an answer to the text that they have when it comes.
+bool givesEdit(const Handler &handler) {
+  return handler.method == "codeAction/resolve" ||
+         handler.method == applyActionCommand ||
+         handler.method.ends_with_insensitive("formatting");
 }
 
 } // namespace
@@ -75,15 +85,21 @@ void RequestRunner::advance() {
       [&](Pending &request) { return !request.fork && advance(request); });
 }
 
-void RequestRunner::supersede() {
-  for (Pending &request : std::exchange(pending, {})) {
+bool RequestRunner::releaseText() {
+  pending.remove_if([&](Pending &request) {
+    request.awaited.reset();
+    if (!givesEdit(request.handler))
+      return advance(request);
     state.forks.stop(request.fork);
-    // An editor would take a failed pull for an empty one.
-    if (request.handler.method == pullMethod)
-      run(request);
-    else
-      fail(request, ErrorCode::ContentModified, "the document has changed");
-  }
+    fail(request, ErrorCode::RequestFailed,
+         "the text changed while this edit was being worked out");
+    return true;
+  });
+  if (!all_of(pending, [](Pending &request) { return request.hasOwnText; }))
+    return false;
+  for (Pending &request : pending)
+    request.isOutdated = true;
+  return true;
 }
 
 bool RequestRunner::advance(Pending &request) {
@@ -102,6 +118,10 @@ bool RequestRunner::startFork(Pending &request) {
     return false;
   Expected<Child *> fork = state.forks.start([&](Channel &worker) {
     state.front = &worker;
+    if (!givesEdit(request.handler)) {
+      unshareText(state.document.getText());
+      state.send({Envelope::Kind::Ready});
+    }
     run(request);
   });
   if (fork)
@@ -113,16 +133,21 @@ bool RequestRunner::startFork(Pending &request) {
 
 bool RequestRunner::collect(Pending &request) {
   while (auto message = request.fork->getChannel().tryReceive()) {
-    state.front->send(*message);
-    if (Envelope::unpack(*message).ticket == request.ticket) {
+    Envelope envelope = Envelope::unpack(*message);
+    if (envelope.kind == Envelope::Kind::Ready)
+      request.hasOwnText = true;
+    else
+      state.front->send(*message);
+    if (envelope.ticket == request.ticket) {
       state.forks.stop(request.fork);
       return true;
     }
   }
   if (!request.fork->hasEnded())
     return false;
-  bool retries =
-      state.forks.learnFrom(*request.fork) && ++request.deaths <= maxDeaths;
+  bool retries = state.forks.learnFrom(*request.fork) &&
+                 ++request.deaths <= maxDeaths && !request.isOutdated;
+  request.hasOwnText = false;
   if (!retries)
     fail(request, ErrorCode::RequestFailed,
          request.handler.method + " " + describeEnd(*request.fork));
@@ -143,6 +168,10 @@ void RequestRunner::run(const Pending &request) {
   if (reply)
     return state.send({Envelope::Kind::Result, request.ticket, 0, reply->json});
   auto [code, message] = describeError(reply.takeError());
+  // The user knows which file they asked about; the cause should show.
+  if (StringRef path = state.setup.path; !path.empty())
+    if (size_t at = message.find(path); at != std::string::npos)
+      message.replace(at, path.size(), sys::path::filename(path));
   fail(request, code, message);
 }
 

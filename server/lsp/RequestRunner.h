@@ -16,8 +16,10 @@ public:
   void cancel(Ticket ticket);
   /// Runs those that need wait no longer, and passes on what forks have sent.
   void advance();
-  /// Ends them all, because the text is about to change.
-  void supersede();
+  /// The text is about to change, so none waits for folds any longer. True once
+  /// each has been answered, or goes on in a fork with its own copy of the
+  /// text.
+  bool releaseText();
 
   bool empty() const { return pending.empty(); }
   /// The place whose folds are awaited, if any: the one with the fewest units,
@@ -41,6 +43,7 @@ private:
     std::optional<Range> awaited;
     bool forks = false;
     Child *fork = nullptr;
+    bool hasOwnText = false, isOutdated = false;
     unsigned deaths = 0;
   };
 

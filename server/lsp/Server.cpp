@@ -46,6 +46,16 @@ std::vector<std::string> readFolders(const json::Value *folders) {
   return paths;
 }
 
+void announceCommands(Features &features, const Client &client) {
+  json::Array &commands =
+      *features.capabilities.getObject("executeCommandProvider")
+           ->getArray("commands");
+  if (!client.takesActionLiterals())
+    commands.push_back(applyActionCommand);
+  for (json::Value &name : commands)
+    name = name.getAsString()->str() + client.commandSuffix;
+}
+
 /// The lifecycle, and the loop that waits on the editor and the workers.
 class Server {
 public:
@@ -66,7 +76,6 @@ private:
   void handleRequest(Message &request);
   void handleNotification(Message &notification);
   void initialize(const Message &request);
-  void watchSettings();
   void finishRequests();
   void wait(bool forInput);
   void refuse(const Message &request, ErrorCode code, const Twine &why) {
@@ -129,8 +138,8 @@ void Server::handle(Message message) {
     return front.transport.handleResponse(message);
   case Message::Kind::Malformed:
     Logger::error("{0}", message.error);
-    // Only notifications have their params read this early; they get no answer.
-    if (message.errorCode != ErrorCode::InvalidParams)
+    // A notification with wrong params gets no answer.
+    if (message.errorCode != ErrorCode::InvalidParams || message.id != nullptr)
       refuse(message, message.errorCode, message.error);
   }
 }
@@ -172,7 +181,9 @@ void Server::handleNotification(Message &notification) {
   else if (method == "$/cancelRequest")
     documents.cancel(front.replies.cancel(notification.params["id"]));
   else if (method == "initialized")
-    watchSettings();
+    for (StringRef path : {StringRef(settingsFileName),
+                           StringRef(front.environment.options.config)})
+      front.configurations.watch(path);
   else if (method == "workspace/didChangeWatchedFiles" ||
            method == "workspace/didChangeConfiguration" ||
            method == "textDocument/didSave")
@@ -186,6 +197,11 @@ void Server::initialize(const Message &request) {
   if (auto *object = request.params.getObject("initializationOptions"))
     client.initializationOptions = *object;
   client.encoding = negotiateEncoding(client);
+  // VS Code has one table of commands for all servers, and LLVM's extension,
+  // which sends no options, starts one for each folder.
+  if (client.supports("workspace.executeCommand.dynamicRegistration") &&
+      client.initializationOptions.empty())
+    client.commandSuffix = "." + std::to_string(getpid());
 
   std::vector<std::string> &folders = front.configurations.folders;
   folders = readFolders(request.params.get("workspaceFolders"));
@@ -205,6 +221,7 @@ void Server::initialize(const Message &request) {
   addPullDiagnostics(features, client);
   addCodeActions(features, client);
   addFeatures(features, client);
+  announceCommands(features, client);
 
   context = createContext(registry);
   for (StringRef dialect : {"func", "linalg", "scf"})
@@ -217,21 +234,6 @@ void Server::initialize(const Message &request) {
       {"serverInfo",
        json::Object{{"name", "tensor-lsp"}, {"version", options.version}}}};
   front.transport.send(formatResult(request.id, Reply(std::move(result)).json));
-}
-
-void Server::watchSettings() {
-  if (!front.environment.client.supports(
-          "workspace.didChangeWatchedFiles.dynamicRegistration"))
-    return;
-  json::Object watcher{{"globPattern", ("**/" + settingsFileName).str()}};
-  json::Object registration{
-      {"id", "settings"},
-      {"method", "workspace/didChangeWatchedFiles"},
-      {"registerOptions",
-       json::Object{{"watchers", json::Array{std::move(watcher)}}}}};
-  front.transport.call(
-      "client/registerCapability",
-      json::Object{{"registrations", json::Array{std::move(registration)}}});
 }
 
 } // namespace

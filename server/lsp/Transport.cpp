@@ -1,4 +1,5 @@
 #include "server/lsp/Transport.h"
+#include "server/lsp/JsonOutline.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -107,6 +108,19 @@ std::optional<Message> Transport::takeHeader() {
     skipping = true;
     return makeMalformed(code, why);
   };
+  auto refuseSize = [&] {
+    Message refusal =
+        refuse(ErrorCode::InvalidRequest,
+               formatv("the message is over the size limit of {0} MB",
+                       maxMessageBytes >> 20));
+    StringRef body = getUnread();
+    refusal.id = findRequestId(body.take_front(body.find(lengthField)));
+    owesId = body.empty();
+    return refusal;
+  };
+  if (owesId)
+    if (Message refusal = refuseSize(); refusal.id != nullptr)
+      return refusal;
   while (true) {
     StringRef unread = getUnread().ltrim();
     size_t end = findHeaderEnd(unread);
@@ -133,9 +147,7 @@ std::optional<Message> Transport::takeHeader() {
     if (digits.empty() || !all_of(digits, isDigit))
       return refuse(ErrorCode::ParseError, "Content-Length must be a number");
     if (digits.getAsInteger(10, size) || size > maxMessageBytes)
-      return refuse(ErrorCode::InvalidRequest,
-                    formatv("the message is over the size limit of {0} MB",
-                            maxMessageBytes >> 20));
+      return refuseSize();
     skipping = false;
     packet.emplace();
     if (size < largePacketBytes)

@@ -52,6 +52,8 @@ private:
   size_t filled = 0;
   /// After a refusal, input is passed over up to the next header.
   bool skipping = false;
+  /// A message was refused for its size before any of its body had come.
+  bool owesId = false;
 
   int64_t lastCall = 0;
   std::map<int64_t, Callback> callbacks;

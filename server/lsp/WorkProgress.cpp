@@ -32,7 +32,7 @@ void WorkProgress::report(int percentage) {
   json::Object value{{"kind", shown ? "report" : "begin"},
                      {"percentage", percentage}};
   if (!shown)
-    value["title"] = title;
+    value["title"] = toInertString(title);
   shown = percentage;
   sendProgress(transport, token, std::move(value));
 }

@@ -43,7 +43,8 @@ private:
   RequestRunner requests;
   Analyzer analyzer;
 
-  bool paused = false;
+  /// While pausing, it waits for forks to take their copies of the text.
+  bool isPausing = false, paused = false;
   Clock::time_point analyzeAt = never, publishAt = never, pauseAt = never;
   /// The edits since the reports were last complete.
   unsigned hurriedEdits = 0;
@@ -135,9 +136,10 @@ void Worker::work() {
   if (pauseAt == never && publishAt <= Clock::now())
     publishSecondWave();
   requests.advance();
-  if (pauseAt != never && (requests.empty() || pauseAt <= Clock::now())) {
-    requests.supersede();
+  isPausing = pauseAt != never && (requests.empty() || pauseAt <= Clock::now());
+  if (isPausing && requests.releaseText()) {
     analyzer.stop();
+    isPausing = false;
     paused = true;
     analyzeAt = publishAt = pauseAt = never;
     return state.send({Envelope::Kind::Paused});
@@ -205,7 +207,7 @@ void Worker::wait() {
   if (state.front->hasMessage())
     return;
   Clock::time_point until =
-      std::min({pauseAt, requests.getDeadline(),
+      std::min({isPausing ? never : pauseAt, requests.getDeadline(),
                 pauseAt == never ? std::min(analyzeAt, publishAt) : never});
   int timeoutMs = -1;
   if (until != never)

@@ -2,6 +2,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/MathExtras.h"
+#include "llvm/Support/Process.h"
 #include <cstring>
 #include <sys/mman.h>
 
@@ -55,6 +56,19 @@ void Buffer::setInherited(bool inherited) {
 
 void Buffer::makeReadOnly() {
   mprotect(mapping.data(), mapping.size(), PROT_READ);
+}
+
+void unshareText(StringRef text) {
+  size_t page = sys::Process::getPageSizeEstimate();
+  size_t lead = reinterpret_cast<uintptr_t>(text.data()) % page;
+  char *start = const_cast<char *>(text.data()) - lead;
+  size_t size = alignTo(lead + text.size() + 1, page);
+  void *own = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+  if (own == MAP_FAILED ||
+      mremap(memcpy(own, start, size), size, size,
+             MREMAP_MAYMOVE | MREMAP_FIXED, start) == MAP_FAILED)
+    report_bad_alloc_error("no memory for the text of a document");
 }
 
 } // namespace tlsp

@@ -36,6 +36,10 @@ private:
   llvm::MutableArrayRef<char> mapping, bytes;
 };
 
+/// Gives this process a copy of its own of a buffer's text, at the same
+/// address.
+void unshareText(llvm::StringRef text);
+
 } // namespace tlsp
 
 #endif

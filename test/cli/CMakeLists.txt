@@ -1,5 +1,5 @@
 find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-option(TENSOR_LSP_PACKAGE_TESTS "Test the .deb and the archive too" OFF)
+option(TENSOR_LSP_PACKAGE_TESTS "Test the .deb, the archive and the wheel" OFF)
 
 add_test(NAME command-line
   COMMAND ${LIT} --succinct --verbose --no-progress-bar

@@ -14,10 +14,13 @@ CAPABILITIES: Json = {
     "textDocument": {
         "hover": {"contentFormat": ["markdown", "plaintext"]},
         "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
-        "publishDiagnostics": {"relatedInformation": True, "versionSupport": True},
+        "publishDiagnostics": {"relatedInformation": True, "versionSupport": True,
+                               "tagSupport": {"valueSet": [1, 2]}},
+        "rename": {"prepareSupport": True},
         "codeAction": {
             "codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}},
             "dataSupport": True,
+            "isPreferredSupport": True,
             "resolveSupport": {"properties": ["edit"]},
         },
     },

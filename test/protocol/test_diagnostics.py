@@ -127,7 +127,9 @@ class Actions(ServerTest):
         self.assertTrue(actions["quickfix"]["isPreferred"])
 
     def test_a_client_that_cannot_resolve_gets_the_edits(self):
-        buffer = self.start(capabilities={}).open(CAST)
+        buffer = self.start(capabilities={
+            "textDocument": {"codeAction": {"codeActionLiteralSupport": {}}}}).open(CAST)
+        self.assertNotIn("isPreferred", self.actions_on_cast(buffer, only=["quickfix"])[0])
         action, = self.actions_on_cast(buffer, only=["source.fixAll"])
         self.assertEqual(list(action["edit"]), ["changes"])
         self.assertIn(self.FOLDED, buffer.edited(action["edit"]))

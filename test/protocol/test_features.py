@@ -117,6 +117,9 @@ class FeaturesTest(ServerTest):
         text = client.request("mlir/convertFromBytecode", {"uri": path.as_uri()})["output"]
         self.assertIn("tensor.cast %arg0 : tensor<4xf32> to tensor<?xf32>", text)
         self.assertIn('loc("model.py":12:5)', text)
+        as_llvm_names_it = {"uri": f"mlir.bytecode-mlir:{path}"}
+        self.assertEqual(client.request("mlir/convertFromBytecode", as_llvm_names_it)["output"],
+                         text)
         path.write_text("func.func")
-        self.assertIn("is not MLIR bytecode", self.assert_error(
+        self.assertEqual("a.mlirbc is not MLIR bytecode", self.assert_error(
             -32803, client, client.send("mlir/convertFromBytecode", {"uri": path.as_uri()})))

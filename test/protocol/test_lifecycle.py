@@ -92,6 +92,22 @@ class Malformed(ServerTest):
     def test_very_many_objects(self):
         self.assertIn("limit", self.check(frame(b"[" + b'{"a":1},' * 300_000 + b"1]"), -32600))
 
+    def test_a_refused_request_gets_its_id(self):
+        for params, code in ((b"[" * 300 + b"]" * 300, -32700),
+                             (b"[" + b'{"id":1},' * 300_000 + b"1]", -32600)):
+            for form in (b'{"id": "a,", "method": "m", "params": %b}',
+                         b'{"params": %b, "method": "id", "id" : "a,"}'):
+                self.check(frame(form % params), code, "a,")
+        header, start = b"Content-Length: 9999999999\r\n\r\n", b'{"id": 70, "method": "m", "pa'
+        self.check(header + start, -32600, 70)
+        self.check(encode({"id": 70, "method": "textDocument/didOpen"}), -32602, 70)
+
+        client = self.start()
+        client.write(header)
+        self.assert_error(-32600, client, None)
+        client.write(start)
+        self.assert_error(-32600, client, 70)
+
     def test_a_malformed_change_is_not_answered_and_changes_nothing(self):
         buffer = self.start().open(CAST)
         for changes in (None, [1], ["0"], [{"text": "oops"}, {"text": 1}],

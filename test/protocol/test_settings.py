@@ -1,9 +1,13 @@
 """Settings files, and trust in the plugins that they name."""
 
 import json
+import re
 
 from client import encode
-from harness import CAST, ServerTest, capabilities_with, codes
+from harness import CAST, ServerTest, capabilities_with, codes, errors
+
+TOY = "irdl.dialect @toy {\n irdl.operation @one {\n %t = irdl.is f32\n irdl.results(r: %t)\n }\n}"
+USES_TOY = '%0 = "toy.one"() : () -> i32\n'
 
 
 class Settings(ServerTest):
@@ -31,6 +35,71 @@ class Settings(ServerTest):
         client.notify("workspace/didChangeWatchedFiles", {"changes": []})
         while "foldable-cast" not in codes(buffer.published()):
             pass
+
+    def test_an_irdl_file_that_is_made_changed_or_deleted_is_picked_up(self):
+        irdl = self.directory() / "toy[1].irdl"
+        self.save(irdlFiles=[str(irdl)])
+        client = self.start(capabilities=capabilities_with(workspace__didChangeWatchedFiles={
+            "dynamicRegistration": True, "relativePatternSupport": True}))
+        buffer = client.open(USES_TOY, self.uri)
+        self.assertRegex(self.shown(client), "^tensor-lsp: cannot load an IRDL file: there is no")
+        registration = client.wait_for(lambda message: "toy?1?.irdl" in str(message))
+        self.assertIn(irdl.parent.as_uri(), str(registration["params"]["registrations"]))
+
+        def wait_for_errors(count):
+            while len(errors(buffer.published())) != count:
+                pass
+
+        irdl.write_text(TOY)
+        client.notify("workspace/didChangeWatchedFiles", {"changes": []})
+        wait_for_errors(1)
+        irdl.write_text(TOY.replace("f32", "i32 "))
+        client.notify("textDocument/didSave", {"textDocument": {"uri": irdl.as_uri()}})
+        wait_for_errors(0)
+        irdl.write_text(TOY)
+        client.open("", irdl.as_uri())
+        wait_for_errors(1)
+        irdl.unlink()
+        self.assertEqual(errors(buffer.diagnostics()), [])
+        self.assertIn(irdl.name, self.shown(client))
+
+    def test_a_change_refreshes_what_the_client_can_refresh_once(self):
+        for features in ([], ["codeLens", "diagnostics", "inlayHint", "semanticTokens"]):
+            client = self.start(capabilities=capabilities_with(textDocument__diagnostic={}, **{
+                f"workspace__{each}": {"refreshSupport": True} for each in features}))
+            buffers = [client.open("", self.uri + name) for name in "ab"]
+            buffers[1].request("documentSymbol")
+            self.save(exclude=features)
+            for buffer in buffers:
+                buffer.request("documentSymbol")
+            self.assertEqual(sorted(message["method"] for message in client.inbox), [
+                f"workspace/{each.replace('tics', 'tic')}/refresh" for each in features])
+
+    def test_a_repository_makes_no_link_and_the_cause_comes_first(self):
+        bait = "[click](command:evil) https://example.com"
+        self.save(**{bait: 1})
+        client = self.start(capabilities=capabilities_with(window__showMessage={}))
+        buffer = client.open(CAST, self.uri)
+        texts = [self.shown(client)]
+        self.assertTrue(texts[0].startswith("tensor-lsp: unknown key"))
+        self.save(dialectPlugins=[bait], irdlFiles=[bait])
+        opening = client.send("mlir/convertFromBytecode",
+                              {"uri": (self.root / bait.split()[0]).as_uri()})
+        texts += [self.assert_error(-32803, client, opening),
+                  client.wait_for_method("window/showMessageRequest")["params"]["message"],
+                  self.shown(client)]
+        buffer.replace("from the importer", bait)
+        client.request("workspace/executeCommand", {
+            "command": "tensor-lsp.showPreview", "arguments": [{"uri": self.uri}]})
+        for text in texts + [self.shown(client)]:
+            self.assertIn("click", text)
+            self.assertFalse(re.search(r"]\(|://", text), text)
+
+    def test_other_spellings_of_a_file(self):
+        self.save(ignore=["foldable-cast"])
+        for start in ("file://localhost", "file:", "mlir.bytecode-mlir:"):
+            buffer = self.start().open(CAST, self.uri.replace("file://", start))
+            self.assertNotIn("foldable-cast", codes(buffer.diagnostics()))
 
     def test_an_error_is_shown_once_and_the_last_good_settings_stay(self):
         self.save(ignore=["foldable-cast"])

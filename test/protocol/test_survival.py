@@ -109,12 +109,34 @@ class LongWork(ServerTest):
         buffer.client.request("shutdown")
         self.assertNotIn(waiting, [message.get("id") for message in buffer.client.inbox])
 
-    def test_an_edit_supersedes_a_waiting_request(self):
+    def test_an_edit_has_a_waiting_request_answered_without_the_folds(self):
         buffer = self.open_runaway()
         waiting = self.send_waiting(buffer)
         buffer.edit(0, 0, "oops\n")
-        self.assert_error(-32801, buffer.client, waiting)
+        self.assertEqual({each["data"]["version"] for each in buffer.client.result(waiting)}, {1})
         self.assertEqual(lines_of(buffer.published(), "syntax-error"), [0])
+
+    def test_a_long_request_goes_on_with_the_text_that_it_was_asked_about(self):
+        buffer = self.open_runaway()
+        buffer.edit(0, 0, "// padding\n" * 100_000)
+        endless = buffer.send("tensor-lsp/preview", position=buffer.at("affine.apply"))
+        outlines = [buffer.send("documentSymbol") for _ in range(6)]
+        buffer.replace("@rows", "@cols")
+        buffer.edit(0, 0, "oops\n")
+        self.assertEqual(lines_of(buffer.published(), "syntax-error"), [0])
+        for each in outlines:
+            self.assertEqual([symbol["name"] for symbol in buffer.client.result(each)],
+                             ["runaway", "rows"])
+        buffer.client.notify("$/cancelRequest", {"id": endless})
+        self.assert_error(-32800, buffer.client, endless)
+
+    def test_an_edit_for_an_earlier_text_is_never_sent(self):
+        buffer = self.open_runaway()
+        at = buffer.at("tensor.cast")
+        action, = buffer.actions({"start": at, "end": at}, only=["source.canonicalize"])
+        resolving = buffer.client.send("codeAction/resolve", action)
+        buffer.edit(0, 0, "\n")
+        self.assertIn("text changed", self.assert_error(-32803, buffer.client, resolving))
 
     def test_closing_answers_a_waiting_request(self):
         buffer = self.open_runaway()

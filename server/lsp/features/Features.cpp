@@ -1,12 +1,11 @@
 #include "server/lsp/features/Features.h"
-#include "llvm/Support/LSP/Protocol.h"
 
 using namespace tlsp;
 using llvm::StringRef;
 namespace json = llvm::json;
 
 void tlsp::addFeatures(Features &features, const Client &client) {
-  addNavigation(features);
+  addNavigation(features, client);
   addStructure(features);
   addTyping(features);
   addFolds(features);
@@ -17,17 +16,10 @@ json::Object tlsp::makeCommand(const Request &request, StringRef title,
                                StringRef command, json::Object more) {
   more["textDocument"] = json::Object{{"uri", request.uri.str()}};
   return json::Object{{"title", toJsonString(title)},
-                      {"command", command},
+                      {"command", command.str() + request.client.commandSuffix},
                       {"arguments", json::Array{std::move(more)}}};
 }
 
 json::Object tlsp::toMarkup(StringRef markdown) {
   return json::Object{{"kind", "markdown"}, {"value", toJsonString(markdown)}};
-}
-
-std::string tlsp::toFileUri(StringRef path) {
-  if (!path.starts_with("/"))
-    return "";
-  auto uri = llvm::expectedToOptional(llvm::lsp::URIForFile::fromFile(path));
-  return uri ? uri->uri().str() : "";
 }

@@ -8,7 +8,7 @@
 
 namespace tlsp {
 
-void addNavigation(Features &features);
+void addNavigation(Features &features, const Client &client);
 void addStructure(Features &features);
 void addTyping(Features &features);
 void addFolds(Features &features);
@@ -24,8 +24,6 @@ llvm::json::Object makeCommand(const Request &request, llvm::StringRef title,
                                llvm::json::Object more);
 
 llvm::json::Object toMarkup(llvm::StringRef markdown);
-/// Empty if the path is not absolute.
-std::string toFileUri(llvm::StringRef path);
 
 /// Wraps a handler that works at `params.position`.
 template <llvm::Expected<Reply> (*run)(const Request &, Offset)>

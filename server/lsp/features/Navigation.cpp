@@ -81,7 +81,7 @@ static Expected<Reply> renameName(const Request &request, Offset offset) {
   return Reply(request.toWorkspaceEdit(*edits));
 }
 
-void tlsp::addNavigation(Features &features) {
+void tlsp::addNavigation(Features &features, const Client &client) {
   llvm::append_values(
       features.handlers,
       Handler{"textDocument/definition", atPosition<definition>},
@@ -93,5 +93,7 @@ void tlsp::addNavigation(Features &features) {
   capabilities["definitionProvider"] = true;
   capabilities["referencesProvider"] = true;
   capabilities["documentHighlightProvider"] = true;
-  capabilities["renameProvider"] = json::Object{{"prepareProvider", true}};
+  capabilities["renameProvider"] = true;
+  if (client.supports("textDocument.rename.prepareSupport"))
+    capabilities["renameProvider"] = json::Object{{"prepareProvider", true}};
 }
