@@ -10,8 +10,6 @@ using namespace llvm;
 
 namespace tlsp::cli {
 
-constexpr size_t maxDiffLineBytes = 400;
-
 /// Takes `:LINE` or `:LINE:COL` off a path, unless a file has the whole name.
 static SmallVector<uint32_t, 2> splitOffNumbers(StringRef &path) {
   SmallVector<uint32_t, 2> numbers;
@@ -42,7 +40,7 @@ static void write(const Explanation &explanation, const OpenText &file,
         << formatv(" on {0} (line {1})\n", neutralize(step.op),
                    file.locate(step.range.begin).line);
     for (StringRef line : split(StringRef(step.diff).rtrim('\n'), '\n'))
-      out << paint.diff(excerpt(line.rtrim('\r'), 0, maxDiffLineBytes) + "\n");
+      out << paint.diff(neutralize(line.rtrim('\r')) + "\n");
   }
   if (explanation.omittedSteps)
     out << "\nAnd " << countOf(explanation.omittedSteps, "more step")

@@ -79,7 +79,9 @@ void Writer::writeSource(Range range, Ink ink, char mark) {
 void Writer::writePreview(ArrayRef<TextEdit> edits) {
   auto getLine = [&](Offset at) { return file.getLines().getLine(at); };
   size_t count = 0;
-  for (const Hunk &hunk : diffEdits(file.text, edits, getLine, /*context=*/0)) {
+  for (Hunk &hunk : diffEdits(file.text, edits, getLine, /*context=*/0)) {
+    if (count < maxPreviewLines)
+      abridge(hunk, maxLineBytes, "...");
     unsigned oldLine = hunk.oldStart;
     for (const Hunk::Line &line : hunk.lines) {
       if (++count > maxPreviewLines)
@@ -89,8 +91,7 @@ void Writer::writePreview(ArrayRef<TextEdit> edits) {
                    formatv("{0,6} ", isNew ? "" : std::to_string(++oldLine)))
           << paint(isNew ? Ink::Green : Ink::Red,
                    Twine(line.mark) + " " +
-                       excerpt(StringRef(line.text).rtrim("\r\n"), 0,
-                               maxLineBytes))
+                       neutralize(StringRef(line.text).rtrim("\r\n")))
           << "\n";
     }
   }

@@ -31,6 +31,10 @@ diffEdits(llvm::StringRef text, llvm::ArrayRef<TextEdit> edits,
           llvm::function_ref<unsigned(Offset)> countLinesBefore,
           unsigned context = 3);
 
+/// For reading, and no longer for `patch`: cuts each line to about `maxSize`
+/// bytes, and keeps its start and the parts that change.
+void abridge(Hunk &hunk, size_t maxSize, llvm::StringRef ellipsis = "…");
+
 /// The hunks of a unified diff, each under its `@@` line.
 std::string formatHunks(llvm::ArrayRef<Hunk> hunks);
 

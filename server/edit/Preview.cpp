@@ -1,5 +1,6 @@
 #include "server/edit/Preview.h"
 #include "dialect/ir/StandIn.h"
+#include "dialect/rewrite/Changes.h"
 #include "dialect/rewrite/Draft.h"
 #include "server/edit/Aliases.h"
 #include "server/edit/Originals.h"
@@ -95,6 +96,13 @@ std::string Preview::show(Operation *op, Form form) {
   auto isHidden = [&](Operation *inner) {
     return state->draft && state->draft->isScaffolding(inner);
   };
+  // What MLIR caches in an op is no part of it, and comes back when needed.
+  auto dropCaches = [](Operation *inner) {
+    for (NamedAttribute attribute : inner->getDiscardableAttrDictionary())
+      if (isCache(attribute))
+        inner->removeDiscardableAttr(attribute.getName());
+  };
+  form == Form::Whole ? op->walk(dropCaches) : dropCaches(op);
   PrintOptions options{.getOpName = getOpName, .isHidden = isHidden};
   options.flags.elideLargeElementsAttrs(elementLimit)
       .skipRegions(form != Form::Whole)

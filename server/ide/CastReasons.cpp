@@ -46,16 +46,17 @@ static std::string blameTypes(mlir::Operation *cast) {
 }
 
 static std::string blameUser(const Document &document, Statement &user,
-                             mlir::Value value) {
+                             mlir::Value value, Markup markup) {
   mlir::Operation *op = user.op;
   if (user.state == Statement::State::Foreign || (op && !op->isRegistered()))
-    return "the user is an unknown op";
+    return "that op's dialect is not loaded";
   if (!op || user.state == Statement::State::Broken || user.unverified)
-    return "the user has an error";
+    return "that op has an error";
   if (mlir::isa<mlir::CallOpInterface>(op)) {
     Statement *callee = findCallee(document, user);
     return "the call needs the callee's declared type" +
-           (callee ? " (" + toCodeSpan(describe(document, *callee)) + ")" : "");
+           (callee ? " (" + markup.code(describe(document, *callee)) + ")"
+                   : "");
   }
   if (mlir::isa<mlir::BranchOpInterface>(op))
     return "the branch needs the declared type of the block's argument";
@@ -63,7 +64,7 @@ static std::string blameUser(const Document &document, Statement &user,
     return mlir::isa<mlir::FunctionOpInterface>(op->getParentOp())
                ? "the return needs the function's declared result type"
                : "the type must match the one that " +
-                     toCodeSpan(op->getParentOp()->getName().getStringRef()) +
+                     markup.code(op->getParentOp()->getName().getStringRef()) +
                      " declares";
   if (op->getName().getStringRef().ends_with(".store") &&
       op->getOperand(0) == value)
@@ -71,40 +72,51 @@ static std::string blameUser(const Document &document, Statement &user,
   return "";
 }
 
+/// `refusal` is "Pattern: its reason". Most patterns of an op are not about
+/// casts, and their reasons would mislead.
+static std::string blamePattern(llvm::StringRef refusal, Markup markup) {
+  auto [pattern, reason] = refusal.split(": ");
+  if (reason.starts_with("left out"))
+    return "MLIR's rewrite is " + markup.sentence(shorten(reason, 300));
+  return pattern.contains("Cast") ? markup.sentence(rewordRefusal(reason)) : "";
+}
+
 static std::string explainUse(const Document &document, mlir::Operation *cast,
-                              Statement &user, const CastUse &use) {
-  constexpr size_t maxRefusals = 3;
-  std::string name = toCodeSpan(describe(document, user));
+                              Statement &user, const CastUse &use,
+                              Markup markup) {
+  constexpr size_t maxReasons = 3;
+  std::string name = markup.code(describe(document, user));
   if (use.folds)
     return "It folds into " + name + ".";
   std::vector<std::string> reasons{
-      blameUser(document, user, cast->getResult(0)), blameTypes(cast)};
+      blameUser(document, user, cast->getResult(0), markup), blameTypes(cast)};
+  for (const std::string &refusal : use.refusals)
+    reasons.push_back(blamePattern(refusal, markup));
   llvm::erase(reasons, "");
-  for (const std::string &refusal :
-       llvm::ArrayRef(use.refusals).take_front(maxRefusals))
-    reasons.push_back(toCodeSpan(shorten(refusal, 200)));
   if (reasons.empty())
     reasons.push_back(
         "no pattern folds it into this op, and no reason is known");
-  return "It stays for " + name + ": " + llvm::join(reasons, "; ") + ".";
+  return "It stays for " + name + ": " +
+         llvm::join(llvm::ArrayRef(reasons).take_front(maxReasons), "; ") + ".";
 }
 
 std::vector<Note> tlsp::explainCast(const Document &document,
                                     const Statement &unit,
                                     mlir::Operation *cast,
-                                    const ValueFact &fact) {
+                                    const ValueFact &fact, Markup markup) {
   constexpr size_t maxUses = 12;
   Range own = Document::getStatement(cast)->getOpNameRange();
-  std::vector<Note> notes;
+  if (cast->getOperand(0).getType() == cast->getResult(0).getType())
+    return {{own, "Its source has this type already."}};
   if (fact.foldsIntoProducer)
-    notes.push_back({own, "It folds into the op that produces its source."});
+    return {{own, "It folds into the op that produces its source."}};
+  std::vector<Note> notes;
   for (const CastUse &use : llvm::ArrayRef(fact.uses).take_front(maxUses)) {
     Statement &user = document.getStatementAt(unit.getBegin() + use.user);
-    if (use.folds || !fact.foldsIntoProducer)
-      notes.push_back(
-          {user.getOpNameRange(), explainUse(document, cast, user, use)});
+    notes.push_back(
+        {user.getOpNameRange(), explainUse(document, cast, user, use, markup)});
   }
-  if (fact.uses.size() > maxUses && !fact.foldsIntoProducer)
+  if (fact.uses.size() > maxUses)
     notes.push_back(
         {own, "It has " + count(fact.uses.size() - maxUses, "more use") + "."});
   return notes;

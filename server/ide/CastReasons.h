@@ -4,13 +4,15 @@
 #define TENSOR_LSP_SERVER_IDE_CASTREASONS_H
 
 #include "server/ide/Facts.h"
+#include "server/ide/Markup.h"
 
 namespace tlsp {
 
-/// A sentence of Markdown for each of the first uses, at the user's name.
+/// A sentence for each of the first uses, at the user's name.
 /// `fact` is of the cast's result.
 std::vector<Note> explainCast(const Document &document, const Statement &unit,
-                              mlir::Operation *cast, const ValueFact &fact);
+                              mlir::Operation *cast, const ValueFact &fact,
+                              Markup markup);
 
 /// Whether any use keeps the cast alive.
 bool survives(const ValueFact &fact);

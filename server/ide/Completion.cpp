@@ -10,6 +10,7 @@
 #include "server/ide/Wanted.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Regex.h"
 
 using namespace tlsp;
 using llvm::ArrayRef;
@@ -43,16 +44,63 @@ public:
       addOps(/*generic=*/true);
     else if (!cursor.inComment && !cursor.inString)
       addAll();
+    auto whole = llvm::find_if(result.items, [&](const CompletionItem &item) {
+      return item.label == cursor.typed;
+    });
+    if (whole != result.items.end())
+      std::rotate(result.items.begin(), whole, whole + 1);
+    if (cursor.endsTyping && (whole != result.items.end() || isWhole()))
+      return {cursor.word};
+    result.needsSpace = touchesToken() && !isOpener(cursor.before.back());
     return std::move(result);
   }
 
 private:
+  bool touchesToken() const {
+    return cursor.typed.empty() && !cursor.before.empty() &&
+           cursor.before.back().end() == cursor.word.begin;
+  }
+
+  /// Whether the word means something as it stands, though it is not listed.
+  bool isWhole() const {
+    if (cursor.typed.empty())
+      return false;
+    // A numbered block is often defined further down.
+    if (cursor.typed.front() == '^' && llvm::isDigit(cursor.typed.back()))
+      return true;
+    NameRef name = document.getNameAt(cursor.word.begin);
+    if (name && name.getRange() == cursor.word)
+      return name.name->role == Name::Role::Use &&
+             document.findDefinition(name);
+    // An unknown op may let the ops in its body go without their dialect.
+    if (cursor.body->owner->state == Statement::State::Foreign &&
+        llvm::any_of(result.items, [&](const CompletionItem &item) {
+          return StringRef(item.opName).split('.').second == cursor.typed;
+        }))
+      return true;
+    static const llvm::Regex scalar("^([su]?i[0-9]+|f[468]E[0-9]M[0-9].*)$");
+    return scalar.match(cursor.typed) ||
+           (llvm::isAlpha(cursor.typed.front()) && cursor.statement &&
+            cursor.statement->state == Statement::State::Parsed);
+  }
+
   void addAll() {
-    switch (cursor.typed.empty() ? 0 : cursor.typed.front()) {
+    char sigil = cursor.typed.empty() ? 0 : cursor.typed.front();
+    if (cursor.endsLine && cursor.typed.empty() && cursor.word.begin > 0 &&
+        !llvm::isSpace(document.getText()[cursor.word.begin - 1]))
+      return;
+    if (sigil == '^') {
+      if (!cursor.before.empty())
+        addBlocks();
+      return addMissingBlocks();
+    }
+    if (cursor.isAtOpName() && !StringRef("%@#!").contains(sigil))
+      return addOps(/*generic=*/false);
+    if (cursor.isAtOpName() || definesName(document, cursor))
+      return;
+    switch (sigil) {
     case '%':
-      return startsStatement() ? void() : addValues();
-    case '^':
-      return addBlocks();
+      return addValues();
     case '@':
       return addSymbols();
     case '#':
@@ -60,7 +108,7 @@ private:
       addAliases(cursor.typed.front());
       return addDialects(cursor.typed.take_front(1));
     default:
-      return isAtOpName() ? addOps(/*generic=*/false) : addExpected();
+      return addExpected();
     }
   }
 
@@ -71,39 +119,20 @@ private:
     return true;
   }
 
-  /// Once true, the list is marked as cut short.
-  bool isFull() {
-    bool full = result.items.size() >= maxNames;
-    result.isIncomplete |= full;
-    return full;
-  }
-
-  /// Only result names come before the word.
-  bool startsStatement() const {
-    return llvm::all_of(cursor.before, [](const Token &token) {
-      return token.kind == TokenKind::Value || token.is(',') || token.is(':') ||
-             token.kind == TokenKind::Number;
-    });
-  }
-
-  bool isAtOpName() const {
-    ArrayRef<Token> tokens = cursor.before;
-    return tokens.empty() ||
-           (tokens.front().kind == TokenKind::Value && tokens.back().is('=') &&
-            llvm::count_if(tokens, [](auto &t) { return t.is('='); }) == 1);
-  }
+  bool isFull() const { return result.items.size() >= maxNames; }
 
   bool isInGenericOpName() const {
     StringRef before = document.getText().take_front(cursor.word.begin);
-    return before.ends_with("\"") && isAtOpName();
+    return before.ends_with("\"") && cursor.isAtOpName();
   }
 
   void addOp(StringRef label, StringRef name) {
     if (!labels.insert(label).second)
       return;
     const OpDoc *doc = findOpDoc(name);
-    result.items.push_back(
-        {Kind::Op, label.str(), doc ? doc->summary.str() : "", name.str()});
+    result.items.push_back({Kind::Op, label.str(),
+                            doc ? Markup().convert(doc->summary) : "",
+                            name.str()});
   }
 
   void addOps(bool generic) {
@@ -124,7 +153,6 @@ private:
         if (op.stripDialect().starts_with(cursor.typed) &&
             !isOurs(op.getDialectNamespace()))
           addOp(op.getStringRef(), op.getStringRef());
-    result.isIncomplete = true;
   }
 
   static bool isOurs(StringRef dialect) {
@@ -214,8 +242,7 @@ private:
     forEachValueInScope([&](NameRef name) {
       if (getText(document, name).starts_with(stem))
         llvm::append_range(values, getValues(name));
-      result.isIncomplete = values.size() >= maxValuesRead;
-      return !result.isIncomplete;
+      return values.size() < maxValuesRead;
     });
     OperandFit fit(document, cursor);
     for (bool fits : {true, false})
@@ -233,12 +260,27 @@ private:
   }
 
   void addBlocks() {
+    // No branch may go to the first block.
     for (const auto &statement : cursor.body->statements)
       if (statement->kind == Statement::Kind::Label &&
-          statement.get() != cursor.statement && !isFull())
+          statement != cursor.body->statements.front() && !isFull())
         add(Kind::Block,
             getText(document, {statement.get(), &statement->names.front()}),
             getHeadline(document, *statement));
+  }
+
+  /// Those that another branch names and no other label defines.
+  void addMissingBlocks() {
+    for (const auto &statement : cursor.body->statements)
+      for (Name &name : statement->names) {
+        NameRef use{statement.get(), &name};
+        if (name.kind != Name::Kind::Block || name.role != Name::Role::Use ||
+            use.getRange() == cursor.word)
+          continue;
+        NameRef definition = document.findDefinition(use);
+        if ((!definition || definition.getRange() == cursor.word) && !isFull())
+          add(Kind::Block, getText(document, use), "not yet defined");
+      }
   }
 
   void addSymbolsOf(Body &body) {
@@ -289,48 +331,83 @@ private:
     }
   }
 
-  /// What the text has settled already: the operands' types, all and each.
-  void addOperandTypes() {
-    if (Statement *callee = findCallee(document, *cursor.statement))
-      if (auto type =
-              callee->op ? callee->op->getAttr("function_type") : nullptr)
-        add(Kind::Type, spellBriefly(type), "the callee's type");
-    std::vector<std::string> all;
-    for (mlir::Value value : findOperandsBeforeColon(document, cursor)) {
-      all.push_back(spellOnce(value.getType()));
-      add(Kind::Type, all.back(), "type of " + document.getSpelling(value));
-    }
-    if (all.size() > 1)
-      add(Kind::Type, llvm::join(all, ", "), "the operands' types");
-    // What had to be cut short is no type.
-    llvm::erase_if(result.items, [](const CompletionItem &item) {
-      return StringRef(item.label).contains("…");
+  /// Adds what the text has settled already, if the op's parser takes it: the
+  /// operands' types, all and each. Gives what else the parser would take.
+  Wanted addOperandTypes() {
+    llvm::SmallVector<mlir::Value> operands =
+        findOperandsBeforeColon(document, cursor);
+    auto types = llvm::map_to_vector(operands, [&](mlir::Value value) {
+      return spellOnce(value.getType());
     });
+    std::string list = llvm::join(types, ", "), inputs = "(" + list + ") -> ";
+    std::string first = types.empty() ? "" : types.front() + ", ";
+    Statement *callee = findCallee(document, *cursor.statement);
+    mlir::Attribute declared =
+        callee && callee->op ? callee->op->getAttr("function_type") : nullptr;
+    std::string called = declared ? spellBriefly(declared) : "";
+
+    std::vector<std::string> trials{"index", inputs + "()", inputs + "index",
+                                    called,  list,          first};
+    for (const std::string &type : types)
+      if (!llvm::is_contained(trials, type))
+        trials.push_back(type);
+    Wanted wanted = askParser(document, cursor, trials);
+    auto parses = [&](StringRef text) { return !wanted.rejected.count(text); };
+    auto offer = [&](StringRef type, std::string detail) {
+      // What had to be cut short is no type.
+      if (!type.empty() && !type.contains("…"))
+        add(Kind::Type, type, std::move(detail));
+    };
+
+    if (parses(called))
+      offer(called, "the callee's type");
+    bool endsOp = findOpenBrackets(cursor.before).empty();
+    Range name = cursor.statement->getOpNameRange();
+    bool isGeneric = endsOp && name.in(document.getText()).starts_with("\"");
+    // A parser that takes any type takes a function's too, only to fail later.
+    if (isGeneric || (!parses("index") &&
+                      (parses(inputs + "()") || parses(inputs + "index")))) {
+      offer(inputs, "the operands' types");
+      return {.isKnown = true};
+    }
+    if (!endsOp && types.size() > 1)
+      offer(list, "the operands' types");
+    for (auto [value, type] : llvm::zip(operands, types))
+      if (parses(type))
+        offer(type, "type of " + document.getSpelling(value));
+    if (parses(list))
+      offer(list, "the operands' types");
+    if (!types.empty() && parses(first))
+      offer(types.front(), "type of " + document.getSpelling(operands.front()));
+    if (!types.empty() && endsOp &&
+        cursor.statement->state == Statement::State::Foreign)
+      offer(inputs, "the operands' types");
+    return wanted;
   }
 
   void addExpected() {
     if (!cursor.typed.empty() && llvm::isDigit(cursor.typed.front()))
       return;
     const Token &last = cursor.before.back();
-    // Where the last token tells, the answer needs no fork.
-    Wanted expected = last.is(':') || last.text == "->"
-                          ? Wanted{.type = true}
-                          : askParser(document, cursor);
-    if (last.is(':'))
-      addOperandTypes();
-    bool wantsType = expected.type || (!expected.isKnown && last.text == "to");
-    if (cursor.typed.empty() &&
-        (expected.value || (!expected.isKnown && !wantsType && !last.is('='))))
+    // A label ends at its colon.
+    if (cursor.statement->kind == Statement::Kind::Label &&
+        findOpenBrackets(cursor.before).empty())
+      return;
+    Wanted expected =
+        last.is(':') ? addOperandTypes() : askParser(document, cursor);
+    if (!expected.isKnown)
+      expected = guessWanted(cursor);
+    if (cursor.typed.empty() && expected.value)
       addValues();
     for (const std::string &keyword : expected.keywords)
       add(Kind::Keyword, keyword);
-    if (expected.attribute || (!expected.isKnown && last.is('='))) {
+    if (expected.attribute) {
       addAliases('#');
       for (StringRef name : builtinAttributes)
         add(Kind::Attribute, name, "builtin attribute");
       addDialects("#");
     }
-    if (wantsType) {
+    if (expected.type) {
       addAliases('!');
       for (StringRef name : builtinTypes)
         add(Kind::Type, name, "builtin type");

@@ -33,10 +33,12 @@ struct Completions {
   Range range;
   /// The best first.
   std::vector<CompletionItem> items;
-  /// More would come for a longer word.
-  bool isIncomplete = false;
+  /// A space goes before an item, as the cursor touches a `:` or the like.
+  bool needsSpace = false;
 };
 
+/// Many editors accept an item on Enter, so it offers nothing where a line may
+/// be finished.
 Completions complete(const Document &document, Offset offset);
 
 } // namespace tlsp

@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 
 using namespace tlsp;
+using llvm::ArrayRef;
 using llvm::StringRef;
 
 static bool isInWord(char c) {
@@ -33,6 +34,11 @@ static Body *findBody(Statement &statement, Offset offset) {
   return nullptr;
 }
 
+static bool leadsOn(StringRef written) {
+  return StringRef(",:=([<").contains(written.back()) ||
+         written.ends_with("->");
+}
+
 /// Whether the statement goes on at `offset`, which is behind it.
 static bool continuesTo(StringRef text, const Statement &statement,
                         Offset offset) {
@@ -41,10 +47,8 @@ static bool continuesTo(StringRef text, const Statement &statement,
     return false;
   if (findLineEnd(text, end) >= offset)
     return true;
-  StringRef written = text.take_front(end);
   return statement.state != Statement::State::Parsed &&
-         (StringRef(",:=([<").contains(written.back()) ||
-          written.ends_with("->"));
+         leadsOn(text.take_front(end));
 }
 
 static void findStatement(const Document &document, Cursor &cursor) {
@@ -78,9 +82,32 @@ static void findCommentOrString(StringRef text, Offset offset, Cursor &cursor) {
 static bool startsAnew(StringRef text, const Cursor &cursor) {
   Offset begin = cursor.statement->getBegin(), word = cursor.word.begin;
   size_t indent = getIndent(text, word).size();
+  if (cursor.typed.starts_with("%") && begin < word &&
+      text.take_front(word).rtrim().ends_with(","))
+    return false;
   return cursor.statement->state != Statement::State::Parsed &&
          findLineStart(text, word) + indent == word &&
          indent <= getIndent(text, begin).size();
+}
+
+/// Likewise if the line has begun with a name, and nothing above leads to it.
+static void dropLinesAbove(StringRef text, Cursor &cursor) {
+  std::vector<Token> &tokens = cursor.before;
+  Offset line = findLineStart(text, cursor.word.begin);
+  auto first = llvm::partition_point(
+      tokens, [&](const Token &token) { return token.begin < line; });
+  if (first == tokens.begin() || first == tokens.end() ||
+      cursor.statement->state == Statement::State::Parsed)
+    return;
+  if ((first->kind == TokenKind::Value || first->kind == TokenKind::Block) &&
+      !leadsOn(first[-1].text) &&
+      first->begin - line <= getIndent(text, tokens.front().begin).size())
+    tokens.erase(tokens.begin(), first);
+}
+
+static bool endsLineAfter(StringRef rest, StringRef skipped) {
+  rest = rest.ltrim(skipped);
+  return rest.empty() || isLineBreak(rest.front()) || rest.starts_with("//");
 }
 
 Cursor tlsp::readCursor(const Document &document, Offset offset) {
@@ -88,6 +115,8 @@ Cursor tlsp::readCursor(const Document &document, Offset offset) {
   Cursor cursor{findWord(text, offset)};
   cursor.typed = text.slice(cursor.word.begin, offset);
   findCommentOrString(text, offset, cursor);
+  cursor.endsLine = endsLineAfter(text.drop_front(offset), " \t");
+  cursor.endsTyping = endsLineAfter(text.drop_front(offset), " \t)]}\"");
   findStatement(document, cursor);
   if (cursor.statement && startsAnew(text, cursor))
     cursor.statement = nullptr;
@@ -96,5 +125,50 @@ Cursor tlsp::readCursor(const Document &document, Offset offset) {
   llvm::erase_if(cursor.before, [&](const Token &token) {
     return token.end() > cursor.word.begin;
   });
+  dropLinesAbove(text, cursor);
   return cursor;
+}
+
+bool Cursor::startsStatement() const {
+  return llvm::all_of(before, [](const Token &token) {
+    return token.kind == TokenKind::Value || token.is(',') || token.is(':') ||
+           token.kind == TokenKind::Number;
+  });
+}
+
+bool Cursor::isAtOpName() const {
+  return before.empty() ||
+         (before.front().kind == TokenKind::Value && before.back().is('=') &&
+          llvm::count_if(before, [](auto &t) { return t.is('='); }) == 1);
+}
+
+/// In a half-typed statement, no `=` or `:` shows yet that a name is new.
+static bool startsArgument(ArrayRef<Token> tokens) {
+  static constexpr StringRef loops[] = {"scf.for", "affine.for"};
+  static constexpr StringRef lists[] = {
+      "iter_args",    "shared_outs", "scf.while",       "scf.forall",
+      "scf.parallel", "reducer",     "affine.parallel", "stablehlo.while"};
+  if (llvm::is_contained(loops, tokens.back().text))
+    return true;
+  llvm::SmallVector<size_t> open = findOpenBrackets(tokens);
+  if (open.empty() || open.back() == 0 ||
+      !(tokens.back().is('(') || tokens.back().is(',')))
+    return false;
+  return tokens.front().kind == TokenKind::Block ||
+         llvm::is_contained(lists, tokens[open.back() - 1].text);
+}
+
+bool tlsp::definesName(const Document &document, const Cursor &cursor) {
+  if (cursor.startsStatement())
+    return true;
+  if (NameRef name = document.getNameAt(cursor.word.begin);
+      name && name.getRange().begin == cursor.word.begin &&
+      name.name->role != Name::Role::Use)
+    return true;
+  StringRef op = cursor.before.front().text;
+  bool isHeader = op.ends_with(".func") || op.ends_with("module");
+  if (cursor.typed.starts_with("@"))
+    return isHeader && cursor.before.size() <= 2;
+  return cursor.typed.starts_with("%") &&
+         (isHeader || startsArgument(cursor.before));
 }

@@ -20,9 +20,21 @@ struct Cursor {
   /// That statement's own tokens before the word.
   std::vector<Token> before;
   bool inComment = false, inString = false;
+  /// Only a comment follows on the line.
+  bool endsLine = false;
+  /// Only that follows, or what an editor closes by itself.
+  bool endsTyping = false;
+
+  /// Only result names come before the word.
+  bool startsStatement() const;
+  bool isAtOpName() const;
 };
 
 Cursor readCursor(const Document &document, Offset offset);
+
+/// Whether the word is a name that its statement defines, so that no name in
+/// scope would do.
+bool definesName(const Document &document, const Cursor &cursor);
 
 } // namespace tlsp
 

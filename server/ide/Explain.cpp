@@ -5,6 +5,7 @@
 #include "server/ide/CastReasons.h"
 #include "server/ide/Spelling.h"
 #include "server/ide/Syntax.h"
+#include "server/lint/Faults.h"
 #include "server/lint/Linter.h"
 #include "server/settings/Settings.h"
 #include "llvm/ADT/StringExtras.h"
@@ -76,18 +77,38 @@ static std::string applyWithin(StringRef text, Range window,
     if (window.contains(edit.range) || part.begin < part.end)
       inside.push_back({part.shifted(-int64_t(window.begin)), edit.text});
   }
-  // A line of weights is no help to a reader.
+  return applyEdits(window.in(text), inside);
+}
+
+/// A line of weights is no help to a reader.
+static void abridgeSides(ExplainedStep &step) {
   constexpr size_t maxLineSize = 2000;
-  std::string whole = applyEdits(window.in(text), inside);
-  return llvm::join(llvm::map_range(llvm::split(whole, '\n'),
-                                    [](StringRef line) {
-                                      return shorten(line, maxLineSize);
-                                    }),
-                    "\n");
+  auto hasLongLine = [](StringRef text) {
+    return llvm::any_of(llvm::split(text, '\n'), [](StringRef line) {
+      return line.size() > maxLineSize;
+    });
+  };
+  if (!hasLongLine(step.before) && !hasLongLine(step.after))
+    return;
+  // With a line that differs, and context enough, one hunk holds every line.
+  Hunk whole =
+      diffTexts("-\n" + step.before, "+\n" + step.after, step.before.size())
+          .front();
+  abridge(whole, maxLineSize);
+  step.before = step.after = "";
+  for (const Hunk::Line &line : whole.lines) {
+    if (line.mark != '+')
+      step.before += line.text;
+    if (line.mark != '-')
+      step.after += line.text;
+  }
+  step.before.erase(0, 2);
+  step.after.erase(0, 2);
 }
 
 static void showChange(StringRef text, Range unit, const Edits &before,
                        const Edits &after, ExplainedStep &step) {
+  constexpr size_t maxLineSize = 200;
   Range window = findWindow(text, unit, before, after);
   step.before = applyWithin(text, window, before);
   step.after = applyWithin(text, window, after);
@@ -96,25 +117,10 @@ static void showChange(StringRef text, Range unit, const Edits &before,
   for (Hunk &hunk : hunks) {
     hunk.oldStart += firstLine;
     hunk.newStart += firstLine;
+    abridge(hunk, maxLineSize);
   }
   step.diff = formatHunks(hunks);
-}
-
-static std::string describeHarm(Fault::Kind kind) {
-  switch (kind) {
-  case Fault::Kind::DropsAttribute:
-    return "it would drop an attribute";
-  case Fault::Kind::DropsEncoding:
-    return "it would drop a tensor encoding";
-  case Fault::Kind::InvalidResult:
-    return "its result is invalid";
-  case Fault::Kind::WrongValue:
-    return "it would change values";
-  case Fault::Kind::Crash:
-    return "it would crash";
-  default:
-    return "it would not finish";
-  }
+  abridgeSides(step);
 }
 
 namespace {
@@ -169,7 +175,7 @@ private:
     const ValueFact *fact =
         UnitFacts(unit, report).find(subject.op->getResult(0));
     if (fact && survives(*fact))
-      result.reasons = explainCast(document, unit, subject.op, *fact);
+      result.reasons = explainCast(document, unit, subject.op, *fact, Markup());
   }
 
   /// The edits that lead to the state after each wanted number of steps. A
@@ -236,28 +242,42 @@ private:
               ArrayRef{fault.victim, fault.rewrite.origin},
               [&](Operation *op) { return op && subject.op->isAncestor(op); }))
         continue;
-      addReason(fault.victim, fault.rewrite.name.str() +
-                                  " was left out: " + describeHarm(fault.kind) +
-                                  " (" + fault.detail + ").");
+      addReason(fault.victim, "A rewrite of MLIR's is left out, as it " +
+                                  describeHarm(fault) + ".");
     }
   }
 
   void addRefusals(ArrayRef<Refusal> refusals) {
+    bool wantsOtherOperands = false;
     llvm::StringSet<> told;
     for (const Refusal &refusal : refusals) {
-      std::string message =
-          refusal.rewrite.name.str() + " does not apply: " + refusal.reason;
-      if (refusal.rewrite.origin == subject.op && told.insert(message).second)
-        addReason(subject.op, std::move(message));
+      if (refusal.rewrite.origin != subject.op)
+        continue;
+      std::string reason = rewordRefusal(refusal.reason);
+      wantsOtherOperands |= reason.empty();
+      if (!reason.empty() && told.insert(reason).second)
+        addReason(subject.op, "A pattern does not apply: " + reason + ".");
     }
     if (!result.reasons.empty())
       return;
     addReason(
         subject.op,
-        &subject == &unit ? "It is canonical already."
+        &subject == &unit ? describeUnchangedUnit()
         : subject.state != Statement::State::Parsed
             ? "It is unknown or has an error, so nothing rewrites it."
+        : wantsOtherOperands
+            ? "It does not fold, and no pattern matches these operands."
             : "No fold or pattern applies to it, and none gives a reason.");
+  }
+
+  std::string describeUnchangedUnit() const {
+    size_t unknown = 0;
+    unit.walk([&](Statement &statement) {
+      unknown += statement.state == Statement::State::Foreign;
+    });
+    return unknown ? "No rewrite is known for its " + count(unknown, "op") +
+                         " of unknown dialects, and the rest is canonical."
+                   : "It is canonical already.";
   }
 
   Linter &linter;

@@ -19,7 +19,7 @@ struct ExplainedStep {
   /// The name of the op that it was applied to, and where that op came from.
   std::string op;
   Range range;
-  /// Unified, from its first `@@` line on.
+  /// Unified, from its first `@@` line on, with long lines abridged.
   std::string diff;
   /// The function around this step; of a long one, the part that changes.
   std::string before, after;

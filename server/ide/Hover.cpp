@@ -2,6 +2,7 @@
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Operation.h"
+#include "server/edit/Diff.h"
 #include "server/edit/Preview.h"
 #include "server/ide/CastReasons.h"
 #include "server/ide/OpDocs.h"
@@ -15,17 +16,30 @@
 using namespace tlsp;
 using llvm::StringRef;
 
-static constexpr size_t maxValues = 8, maxShownLines = 12, maxLineSize = 400;
+static constexpr size_t maxValues = 8;
 
-static std::string markLines(StringRef text, StringRef mark) {
-  std::string marked;
-  size_t lines = 0;
-  for (StringRef line : llvm::split(text, '\n')) {
-    if (++lines > maxShownLines)
-      return marked + mark.str() + "…\n";
-    marked += mark.str() + shorten(line.rtrim(), maxLineSize) + "\n";
-  }
-  return marked;
+/// The statement up to its first body, without its location.
+static std::string getShell(const Document &document, Statement &statement) {
+  constexpr size_t maxSize = 1 << 16;
+  Range head = getOwnRanges(statement).front();
+  for (Name &name : statement.names)
+    if (name.kind == Name::Kind::Location && statement.bodies.empty())
+      head.end = NameRef{&statement, &name}.getRange().begin;
+  return squeeze(head.in(document.getText()), maxSize) +
+         (statement.bodies.empty() ? "" : "...}");
+}
+
+static std::string formatChange(StringRef before, StringRef after) {
+  constexpr size_t maxLines = 12, maxLineSize = 140;
+  Hunk hunk{.lines = {{'-', before.str()}}};
+  if (!after.empty())
+    for (StringRef line : llvm::split(after, '\n'))
+      hunk.lines.push_back({'+', line.str()});
+  abridge(hunk, maxLineSize);
+  std::string diff;
+  for (const Hunk::Line &line : llvm::ArrayRef(hunk.lines).take_front(maxLines))
+    diff += std::string{line.mark, ' '} + line.text + "\n";
+  return hunk.lines.size() > maxLines ? diff + "+ …" : diff;
 }
 
 static std::string noteIfOurs(bool isOurs) {
@@ -37,8 +51,8 @@ static std::string noteIfOurs(bool isOurs) {
 namespace {
 class HoverWriter {
 public:
-  HoverWriter(const Document &document, UnitFacts facts)
-      : document(document), facts(facts) {}
+  HoverWriter(const Document &document, UnitFacts facts, Markup markup)
+      : document(document), facts(facts), markup(markup) {}
 
   void writeName(NameRef name) {
     NameRef definition = resolveName(document, name);
@@ -59,19 +73,21 @@ public:
   void writeOp(Statement &statement) {
     std::string name = document.getFullOpName(statement);
     const OpDoc *doc = findOpDoc(name);
-    add("**" + toCodeSpan(name) + "**" +
-        (doc && !doc->summary.empty() ? ": " + doc->summary.str() : ""));
+    add(markup.bold(markup.code(name)) +
+        (doc && !doc->summary.empty() ? ": " + markup.convert(doc->summary)
+                                      : ""));
     if (statement.state == Statement::State::Foreign)
       add("Its dialect is not loaded, so this op is not checked.");
-    if (statement.state == Statement::State::Parsed && statement.op) {
-      if (statement.op->getNumResults() == 1 &&
-          facts.find(statement.op->getResult(0)))
-        writeValue(statement.op->getResult(0));
+    mlir::Operation *op =
+        statement.state == Statement::State::Parsed ? statement.op : nullptr;
+    if (op && op->getNumResults() == 1 && facts.find(op->getResult(0)))
+      writeValue(op->getResult(0));
+    if (op)
       writeChange(statement);
-      writeGenericForm(statement.op);
-    }
     if (doc && !doc->description.empty())
-      add("---\n\n" + doc->description.str());
+      add(markup.convert(doc->description));
+    if (op)
+      writeGenericForm(op);
   }
 
   std::string take() { return llvm::join(paragraphs, "\n\n"); }
@@ -82,11 +98,11 @@ private:
   }
 
   void writeGenericForm(mlir::Operation *op) {
-    constexpr size_t maxSize = 4000;
-    if (!mayPrintWithin(op, maxSize * 10, /*nested=*/false))
+    constexpr size_t maxSize = 1000, maxPrinted = 40000;
+    if (!mayPrintWithin(op, maxPrinted, /*nested=*/false))
       return add("Its generic form is too large to show.");
     add("Generic form:");
-    add(toCodeBlock(shorten(
+    add(markup.block(shorten(
         Preview(document).show(op, Preview::Form::GenericShell), maxSize)));
   }
 
@@ -98,11 +114,11 @@ private:
       writeValue(value);
     Statement &statement = *definition.statement;
     if (values.empty())
-      add(toCodeBlock(getHeadline(document, statement)));
+      add(markup.block(getHeadline(document, statement)));
     else if (definition.name->role == Name::Role::Argument)
       writeArgumentOwner(values.front(), statement);
     else if (!writeChange(statement))
-      add(toCodeBlock(getHeadline(document, statement)));
+      add(markup.block(getHeadline(document, statement)));
   }
 
   void writeArgumentOwner(mlir::Value value, Statement &statement) {
@@ -114,18 +130,18 @@ private:
             ? getText(document, {&statement, &statement.names.front()}).str()
             : describe(document, statement);
     add("Argument " + std::to_string(argument.getArgNumber()) + " of " +
-        toCodeSpan(owner) + ".");
+        markup.code(owner) + ".");
   }
 
   void writeValue(mlir::Value value) {
     const ValueFact *fact = facts.find(value);
-    std::string line = toCodeSpan(document.getSpelling(value)) + ": ";
+    std::string line = markup.code(document.getSpelling(value)) + ": ";
     bool isGuessed = document.isTypeGuessed(value);
     if (isGuessed && mlir::isa<mlir::NoneType>(value.getType()))
       return add(line + "its type is not known");
-    line += toCodeSpan(spellBriefly(value.getType()));
+    line += markup.code(spellBriefly(value.getType()));
     if (fact && !fact->foldedType.empty())
-      line += " folds to " + toCodeSpan(fact->foldedType) +
+      line += " folds to " + markup.code(fact->foldedType) +
               noteIfOurs(fact->foldedTypeIsOurs);
     add(isGuessed ? line + " (read from the text, not checked)" : line);
     if (fact)
@@ -136,23 +152,24 @@ private:
     mlir::Operation *op = value.getDefiningOp();
     if (!fact.constant.empty() &&
         !definesConstant(*Document::getDefinition(value).statement))
-      add("Its value folds to " + toCodeSpan(fact.constant) +
+      add("Its value folds to " + markup.code(fact.constant) +
           noteIfOurs(fact.constantIsOurs) + ".");
     else if (!fact.replacement.empty())
-      add("It is replaced by " + toCodeSpan(fact.replacement) + ".");
+      add("It is replaced by " + markup.code(fact.replacement) + ".");
     else if (fact.erased)
       add(value.use_empty()
               ? "It is unused, so canonicalization removes it."
               : "Canonicalization leaves it without a use, and removes it.");
     if (!fact.remarks.empty())
-      add("- " + llvm::join(fact.remarks, "\n- "));
+      add(markup.convert("- " + llvm::join(fact.remarks, "\n- ")));
     if (!isCast(op))
       return;
     std::vector<std::string> items;
-    for (const Note &note : explainCast(document, *facts.unit, op, fact))
+    for (const Note &note :
+         explainCast(document, *facts.unit, op, fact, markup))
       items.push_back("- " + note.message);
     if (survives(fact))
-      add("**Why does this cast survive?**");
+      add(markup.bold("Why does this cast survive?"));
     if (!items.empty())
       add(llvm::join(items, "\n"));
   }
@@ -165,23 +182,21 @@ private:
     if (!fact ||
         (fact->after.empty() && fact->replacement.empty() && !fact->erased))
       return false;
-    std::string diff = markLines(getHeadline(document, statement), "- ");
-    if (!fact->after.empty())
-      diff += markLines(fact->after, "+ ");
-    add(toCodeBlock(diff, "diff"));
+    add(markup.block(formatChange(getShell(document, statement), fact->after),
+                     "diff"));
     return true;
   }
 
   void writeBlock(NameRef definition) {
     Statement &label = *definition.statement;
-    add(toCodeBlock(getHeadline(document, label)));
+    add(markup.block(getHeadline(document, label)));
     if (!label.block || !label.block->getParent())
       return;
     mlir::Block &block = *label.block;
     add("Block " +
         std::to_string(
             std::distance(block.getParent()->begin(), block.getIterator())) +
-        " of " + toCodeSpan(describe(document, *label.getParent())) + ".");
+        " of " + markup.code(describe(document, *label.getParent())) + ".");
     llvm::DenseMap<mlir::Block *, StringRef> names;
     for (const auto &sibling : label.parent->statements)
       if (sibling->kind == Statement::Kind::Label)
@@ -190,7 +205,7 @@ private:
     auto list = [&](StringRef title, auto blocks) {
       std::vector<std::string> items;
       for (mlir::Block *each : blocks)
-        items.push_back(names.contains(each) ? toCodeSpan(names[each])
+        items.push_back(names.contains(each) ? markup.code(names[each])
                                              : "the entry block");
       if (!items.empty())
         add(title.str() + llvm::join(items, ", "));
@@ -200,34 +215,36 @@ private:
   }
 
   void writeSymbol(Statement &statement) {
-    add(toCodeBlock(isFunction(document, statement)
-                        ? document.getFullOpName(statement) + " " +
-                              getSignature(document, statement).label
-                        : getHeadline(document, statement)));
+    add(markup.block(isFunction(document, statement)
+                         ? document.getFullOpName(statement) + " " +
+                               getSignature(document, statement).label
+                         : getHeadline(document, statement)));
   }
 
   void writeAlias(NameRef definition) {
     Statement &alias = *definition.statement;
     if (alias.kind != Statement::Kind::Alias)
       return;
-    add(toCodeBlock(getHeadline(document, alias)));
+    add(markup.block(getHeadline(document, alias)));
     bool restsOnOthers =
         llvm::any_of(llvm::drop_begin(alias.names), [](const Name &name) {
           return name.kind == Name::Kind::Alias;
         });
     if (restsOnOthers && alias.prototype && alias.prototype->value &&
         !mlir::isa<mlir::LocationAttr>(alias.prototype->value))
-      add("In full: " + toCodeSpan(spellBriefly(alias.prototype->value)));
+      add("In full: " + markup.code(spellBriefly(alias.prototype->value)));
   }
 
   const Document &document;
   UnitFacts facts;
+  Markup markup;
   std::vector<std::string> paragraphs;
 };
 } // namespace
 
 std::optional<Hover> tlsp::getHover(const Document &document,
-                                    FindReport findReport, Offset offset) {
+                                    FindReport findReport, Offset offset,
+                                    Markup markup) {
   Statement &statement = document.getStatementAt(offset);
   NameRef name = document.getNameAt(offset);
   if (name && (name.name->kind == Name::Kind::Location ||
@@ -246,13 +263,13 @@ std::optional<Hover> tlsp::getHover(const Document &document,
                  "MLIR's printer " + casualties.begin()->cause + " here."};
   Watch::Task task(watch, Phase::Print, key, allowedMs);
 
-  HoverWriter writer(document, UnitFacts(document, findReport, offset));
+  HoverWriter writer(document, UnitFacts(document, findReport, offset), markup);
   if (name)
     writer.writeName(name);
   else
     writer.writeOp(statement);
-  std::string markdown = writer.take();
-  if (markdown.empty())
+  std::string text = writer.take();
+  if (text.empty())
     return std::nullopt;
-  return Hover{range, std::move(markdown)};
+  return Hover{range, std::move(text)};
 }

@@ -5,10 +5,11 @@
 
 namespace tlsp {
 
-/// What a value folds to, behind the name that defines it.
+/// What a value folds to: a type behind the name that defines it, and a
+/// constant at the end of that line.
 struct InlayHint {
   Offset offset;
-  /// Such as "tensor<4xf32>" or "12".
+  /// Such as ": tensor<4xf32>" or "folds to 12".
   std::string text;
   bool isType;
   /// It comes from our own folds, not from MLIR's.

@@ -15,8 +15,8 @@ static std::vector<OpDoc> readTable() {
   std::vector<OpDoc> docs;
   for (StringRef record : llvm::split(table, OpDoc::recordEnd)) {
     OpDoc doc;
-    for (StringRef *field :
-         {&doc.name, &doc.summary, &doc.operands, &doc.description})
+    for (StringRef *field : {&doc.name, &doc.summary, &doc.operands,
+                             &doc.description, &doc.example})
       std::tie(*field, record) = record.split(OpDoc::fieldEnd);
     if (!doc.name.empty())
       docs.push_back(doc);
@@ -31,6 +31,8 @@ const OpDoc *tlsp::findOpDoc(StringRef name) {
   return found != docs.end() && found->name == name ? &*found : nullptr;
 }
 
-std::string OpDoc::toMarkdown() const {
-  return StringRef((summary + "\n\n" + description).str()).trim().str();
+std::string OpDoc::render(Markup markup) const {
+  std::string text =
+      markup.convert(StringRef((summary + "\n\n" + description).str()).trim());
+  return example.empty() ? text : text + "\n\n" + markup.block(example);
 }

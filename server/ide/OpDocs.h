@@ -3,8 +3,7 @@
 #ifndef TENSOR_LSP_SERVER_IDE_OPDOCS_H
 #define TENSOR_LSP_SERVER_IDE_OPDOCS_H
 
-#include "llvm/ADT/StringRef.h"
-#include <string>
+#include "server/ide/Markup.h"
 
 namespace tlsp {
 
@@ -14,9 +13,10 @@ struct OpDoc {
   llvm::StringRef name, summary;
   /// A line for each, such as "indices: variadic of index".
   llvm::StringRef operands;
-  llvm::StringRef description;
+  /// The first paragraph, as Markdown, and the start of the first example.
+  llvm::StringRef description, example;
 
-  std::string toMarkdown() const;
+  std::string render(Markup markup) const;
 };
 
 /// Null for an op that MLIR does not ship.

@@ -4,6 +4,8 @@
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "server/text/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace tlsp;
 using llvm::StringRef;
@@ -72,23 +74,16 @@ std::string tlsp::count(size_t number, StringRef noun) {
   return (llvm::Twine(number) + " " + noun + (number == 1 ? "" : "s")).str();
 }
 
-static std::string makeFence(StringRef text, size_t minSize) {
-  size_t run = 0;
-  for (char c : text) {
-    run = c == '`' ? run + 1 : 0;
-    minSize = std::max(minSize, run + 1);
-  }
-  return std::string(minSize, '`');
-}
-
-std::string tlsp::toCodeSpan(StringRef text) {
-  std::string fence = makeFence(text, 1), line = text.str();
-  std::replace_if(line.begin(), line.end(), isLineBreak, ' ');
-  const char *padding = fence.size() > 1 ? " " : "";
-  return fence + padding + line + padding + fence;
-}
-
-std::string tlsp::toCodeBlock(StringRef text, StringRef language) {
-  std::string fence = makeFence(text, 3);
-  return (fence + language + "\n" + text.rtrim() + "\n" + fence).str();
+std::string tlsp::rewordRefusal(StringRef reason) {
+  constexpr size_t maxSize = 300;
+  // Names in camel case, calls, scopes, and the words of generated matchers.
+  static const llvm::Regex internal("[a-z][A-Z]|[a-z]\\(\\)|::|"
+                                    "failed to satisfy constraint|^Operands '");
+  if (internal.match(reason))
+    return "";
+  std::string clause = shorten(reason.trim().rtrim('.'), maxSize);
+  llvm::erase(clause, '`');
+  if (clause.size() > 1 && llvm::isLower(clause[1]))
+    clause[0] = llvm::toLower(clause[0]);
+  return clause;
 }

@@ -25,10 +25,9 @@ bool mayPrintWithin(mlir::Operation *op, uint64_t maxBytes, bool nested);
 /// "1 cast" or "2 casts".
 std::string count(size_t number, llvm::StringRef noun);
 
-/// Markdown that shows `text` as it is, whatever backticks it holds.
-std::string toCodeSpan(llvm::StringRef text);
-std::string toCodeBlock(llvm::StringRef text,
-                        llvm::StringRef language = "mlir");
+/// Why a pattern did not apply, as a clause. It is empty if the pattern's words
+/// are about its own C++ and not about the IR.
+std::string rewordRefusal(llvm::StringRef reason);
 
 } // namespace tlsp
 

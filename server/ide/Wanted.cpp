@@ -83,57 +83,120 @@ static std::string spellAlone(const Document &document, const Cursor &cursor,
   return end == cursor.word.begin ? text : text + ' ';
 }
 
-static Wanted runParser(const Document &document, const Cursor &cursor) {
-  Workspace &workspace = document.getWorkspace();
-  DirectSpelling direct;
+namespace {
+struct Parse {
+  Wanted wanted;
+  /// It found nothing wrong before the end of the text.
+  bool reachesEnd = true;
+};
+} // namespace
+
+static Parse runParser(mlir::MLIRContext &context, StringRef line) {
   // The parser shows that it wants a value by listing those in scope.
-  std::string text = "%tlsp.any = \"tlsp.stand_in\"() : () -> none\n" +
-                     spellAlone(document, cursor, direct) + "\n";
+  std::string text =
+      ("%tlsp.any = \"tlsp.stand_in\"() : () -> none\n" + line + "\n").str();
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text), {});
   Listener listener(&text.back());
-  mlir::ScopedDiagnosticHandler quiet(&workspace.context,
-                                      [](mlir::Diagnostic &) {});
+  bool reachesEnd = true;
+  mlir::ScopedDiagnosticHandler quiet(&context, [&](mlir::Diagnostic &error) {
+    auto at = mlir::dyn_cast<mlir::FileLineColLoc>(error.getLocation());
+    if (at && at.getLine() == 2 && at.getColumn() <= line.rtrim().size())
+      reachesEnd = false;
+  });
   mlir::Block block;
-  (void)mlir::parseAsmSourceFile(sources, &block,
-                                 mlir::ParserConfig(&workspace.context, false),
-                                 nullptr, &listener);
-  return std::move(listener.expected);
+  (void)mlir::parseAsmSourceFile(
+      sources, &block, mlir::ParserConfig(&context, false), nullptr, &listener);
+  return {std::move(listener.expected), reachesEnd};
+}
+
+namespace {
+/// The first byte of a message from the fork.
+enum Tag : char { Keyword = 'k', Flags = 'f', Rejected = 'r' };
+} // namespace
+
+static void readAnswer(StringRef message, Wanted &wanted) {
+  StringRef rest = message.drop_front();
+  if (message.front() == Keyword) {
+    wanted.keywords.push_back(rest.str());
+  } else if (message.front() == Rejected) {
+    wanted.rejected.insert(rest);
+  } else {
+    wanted.isKnown = rest[0];
+    wanted.value = rest[1];
+    wanted.type = rest[2];
+    wanted.attribute = rest[3];
+  }
 }
 
 /// MLIR's parser dies of many a half-typed statement, so it runs in a fork.
-/// That sends each keyword as a message, and last the flags.
-Wanted tlsp::askParser(const Document &document, const Cursor &cursor) {
+/// What that sent before it died still holds.
+Wanted tlsp::askParser(const Document &document, const Cursor &cursor,
+                       ArrayRef<std::string> trials) {
   constexpr uint32_t allowedMs = 1000;
   Statement &statement = *cursor.statement;
   if (cursor.word.begin - statement.getBegin() > maxStatementSize ||
       statement.state == Statement::State::Foreign)
     return {};
-  auto child = llvm::expectedToOptional(
-      Child::spawn([&](Channel &parent, Activity &activity) {
-        Watch watch(activity, {});
-        Watch::Task task(watch, Phase::Parse, 0, allowedMs);
-        Wanted found = runParser(document, cursor);
-        for (const std::string &keyword : found.keywords)
-          parent.send(keyword);
-        parent.send(std::string{found.isKnown, found.value, found.type,
-                                found.attribute});
-      }));
-  if (!child)
-    return {};
-  std::vector<std::string> messages;
-  while (!(*child)->hasEnded()) {
+  auto child = llvm::expectedToOptional(Child::spawn([&](Channel &parent,
+                                                         Activity &activity) {
+    Watch watch(activity, {});
+    Watch::Task task(watch, Phase::Parse, 0, allowedMs);
+    mlir::MLIRContext &context = document.getWorkspace().context;
+    DirectSpelling direct;
+    std::string start = spellAlone(document, cursor, direct);
+    Wanted found = runParser(context, start).wanted;
+    for (const std::string &keyword : found.keywords)
+      parent.send(char(Keyword) + keyword);
+    parent.send(std::string{Flags, found.isKnown, found.value, found.type,
+                            found.attribute});
+    for (const std::string &trial : trials)
+      if (found.isKnown && !runParser(context, start + trial + " ").reachesEnd)
+        parent.send(char(Rejected) + trial);
+  }));
+  Wanted wanted;
+  while (child && !(*child)->hasEnded()) {
     Child::waitForAny(child->get());
     while (std::optional<std::string> message =
                (*child)->getChannel().tryReceive())
-      messages.push_back(std::move(*message));
+      readAnswer(*message, wanted);
   }
-  if ((*child)->getCasualty() || messages.empty())
+  return wanted;
+}
+
+/// Whether a colon leads to the cursor, in its brackets or those around them.
+static bool isAmongTypes(const Cursor &cursor) {
+  llvm::SmallVector<bool> levels{false};
+  for (const Token &token : cursor.before) {
+    if (isOpener(token))
+      levels.push_back(levels.back());
+    else if (isCloser(token) && levels.size() > 1)
+      levels.pop_back();
+    else if (token.begin >= cursor.statement->getOpNameRange().end)
+      levels.back() |= token.is(':') || token.text == "->";
+  }
+  return levels.back();
+}
+
+Wanted tlsp::guessWanted(const Cursor &cursor) {
+  ArrayRef<Token> tokens = cursor.before;
+  bool inAttribute = false;
+  for (size_t index : findOpenBrackets(tokens)) {
+    StringRef head = index ? tokens[index - 1].text : "";
+    if (head.starts_with("affine_") || head == "loc")
+      return {};
+    inAttribute |= tokens[index].is('<') || tokens[index].is('{');
+  }
+  const Token &last = tokens.back();
+  if (last.is(':') || last.text == "->" || last.text == "to")
+    return {.type = true};
+  if (last.is('='))
+    return {.attribute = true};
+  if (inAttribute || !(last.is(',') || isOpener(last) ||
+                       last.range() == cursor.statement->getOpNameRange()))
     return {};
-  std::string flags = messages.back();
-  messages.pop_back();
-  return {bool(flags[0]), bool(flags[1]), bool(flags[2]), bool(flags[3]),
-          std::move(messages)};
+  bool isType = isAmongTypes(cursor);
+  return {.value = !isType, .type = isType};
 }
 
 /// The value tokens behind the op's name.

@@ -4,6 +4,7 @@
 #define TENSOR_LSP_SERVER_IDE_WANTED_H
 
 #include "server/ide/Cursor.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace tlsp {
 
@@ -12,10 +13,17 @@ struct Wanted {
   bool isKnown = false;
   bool value = false, type = false, attribute = false;
   std::vector<std::string> keywords;
+  /// Those of the `trials` that the parser rejects.
+  llvm::StringSet<> rejected;
 };
 
-/// Runs MLIR's parser on the cursor's statement, up to the word.
-Wanted askParser(const Document &document, const Cursor &cursor);
+/// Runs MLIR's parser on the cursor's statement, up to the word, and then with
+/// each of `trials` in the word's place.
+Wanted askParser(const Document &document, const Cursor &cursor,
+                 llvm::ArrayRef<std::string> trials = {});
+
+/// For where the parser cannot tell, as in an op of an unknown dialect.
+Wanted guessWanted(const Cursor &cursor);
 
 /// The values of known type that the colon before the cursor gives types to.
 llvm::SmallVector<mlir::Value> findOperandsBeforeColon(const Document &document,

@@ -9,6 +9,7 @@ endfunction()
 set(folds ${PROJECT_SOURCE_DIR}/test/cases/folds)
 add_ide_sweep(ide-navigation navigation ${folds})
 add_ide_sweep(ide-completion completion ${folds})
+add_ide_sweep(ide-line-ends line_ends ${folds})
 add_ide_sweep(ide-self-check self_check ${folds}/pad-casts-back.mlir)
 add_ide_sweep(ide-same-ir same_ir ${folds})
 add_ide_sweep(ide-file-check file_check ${folds})
@@ -17,6 +18,8 @@ add_ide_sweep(ide-file-check file_check ${folds})
 if(TENSOR_LSP_CORPUS)
   add_ide_sweep(corpus-ide-navigation navigation ${TENSOR_LSP_CORPUS})
   add_ide_sweep(corpus-ide-completion completion ${TENSOR_LSP_CORPUS}
+                --files 200 --max-bytes 20000)
+  add_ide_sweep(corpus-ide-line-ends line_ends ${TENSOR_LSP_CORPUS}
                 --files 200 --max-bytes 20000)
   add_ide_sweep(corpus-ide-self-check self_check ${TENSOR_LSP_CORPUS}
                 --files 30 --max-bytes 2500)

@@ -24,10 +24,19 @@ def is_comparable(source, token):
             and not text.startswith(":", token.end()))
 
 
+def is_definition(source, buffer, token):
+    """The peer offers the names in scope for a new one too, such as a loop's variable."""
+    start = source.position(token.start())
+    return any(each["range"]["start"] == start and each["uri"] == buffer.uri
+               for each in buffer.request("definition", position=start) or [])
+
+
 def compare(sweep, source, buffer, peer):
     tokens = [token for token in source.tokens() if is_comparable(source, token)]
     for token in sample(tokens, POSITIONS_PER_FILE):
         at = source.position(token.start() + (token[0][0] in "%^#!"))
+        if is_definition(source, buffer, token):
+            continue
         # Behind a `%` it also lists keywords, which cannot follow one.
         theirs = {strip(item["label"]) for item in peer.request("completion", position=at)["items"]
                   if token[0][0] != "%" or item["kind"] == VARIABLE} - NOT_NAMES

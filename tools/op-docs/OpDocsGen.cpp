@@ -5,6 +5,7 @@
 #include "server/ide/OpDocs.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/TableGen/Parser.h"
@@ -32,6 +33,50 @@ static std::string unindent(StringRef text) {
   return join(lines, "\n");
 }
 
+/// Whole sentences on one line. Links lose their targets, most of which are
+/// relative to MLIR's site.
+static std::string tidyParagraph(StringRef paragraph) {
+  constexpr size_t maxSize = 400;
+  SmallVector<StringRef> words;
+  SplitString(paragraph, words);
+  std::string text = join(words, " ");
+  static const Regex link(R"(\[([^][]*)\]\([^() ]*[/#.][^() ]*\))");
+  while (link.match(text))
+    text = link.sub("\\1", text);
+  // A last sentence with a colon leads to what is left out.
+  if (text.size() > maxSize || text.ends_with(':'))
+    if (size_t end = text.rfind(". ", maxSize); end != std::string::npos)
+      text.resize(end + 1);
+  if (text.ends_with(':'))
+    text.back() = '.';
+  return text;
+}
+
+/// The first paragraph of prose, which headings and a grammar may precede.
+static std::string findLead(StringRef description) {
+  constexpr size_t minWords = 3;
+  bool isCode = true;
+  for (StringRef part : split(description, "```")) {
+    if ((isCode = !isCode))
+      continue;
+    for (StringRef paragraph : split(part, "\n\n"))
+      if (!paragraph.ltrim().starts_with("#") &&
+          paragraph.trim().count(' ') >= minWords)
+        return tidyParagraph(paragraph);
+  }
+  return "";
+}
+
+/// Whole paragraphs of the first example, while they are few lines.
+static std::string findExample(StringRef description) {
+  constexpr size_t maxLines = 12;
+  StringRef code =
+      description.split("```mlir\n").second.split("```").first.rtrim();
+  while (code.count('\n') >= maxLines && code.contains("\n\n"))
+    code = code.rsplit("\n\n").first;
+  return code.count('\n') < maxLines ? code.str() : "";
+}
+
 static std::string describeOperands(const Record &op) {
   std::string operands;
   const DagInit *arguments = op.getValueAsDag("arguments");
@@ -54,9 +99,10 @@ static void addOps(const RecordKeeper &records,
     std::string name = (getString(*op->getValueAsDef("opDialect"), "name") +
                         "." + getString(*op, "opName"))
                            .str();
+    std::string description = unindent(getString(*op, "description"));
     docs[name] = join_items(
-        OpDoc::fieldEnd, name, unindent(getString(*op, "summary")),
-        describeOperands(*op), unindent(getString(*op, "description")));
+        OpDoc::fieldEnd, name, tidyParagraph(getString(*op, "summary")),
+        describeOperands(*op), findLead(description), findExample(description));
   }
 }
 

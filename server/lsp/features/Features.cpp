@@ -20,6 +20,13 @@ json::Object tlsp::makeCommand(const Request &request, StringRef title,
                       {"arguments", json::Array{std::move(more)}}};
 }
 
-json::Object tlsp::toMarkup(StringRef markdown) {
-  return json::Object{{"kind", "markdown"}, {"value", toJsonString(markdown)}};
+Markup tlsp::chooseMarkup(const Client &client, StringRef path) {
+  const json::Value *value = findPath(client.capabilities, path);
+  const json::Array *formats = value ? value->getAsArray() : nullptr;
+  return {formats && !formats->empty() && formats->front() == "markdown"};
+}
+
+json::Object tlsp::toMarkupContent(Markup markup, StringRef text) {
+  return json::Object{{"kind", markup.isMarkdown ? "markdown" : "plaintext"},
+                      {"value", toJsonString(text)}};
 }

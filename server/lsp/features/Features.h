@@ -4,6 +4,7 @@
 #ifndef TENSOR_LSP_SERVER_LSP_FEATURES_FEATURES_H
 #define TENSOR_LSP_SERVER_LSP_FEATURES_FEATURES_H
 
+#include "server/ide/Markup.h"
 #include "server/lsp/Message.h"
 
 namespace tlsp {
@@ -23,7 +24,9 @@ llvm::json::Object makeCommand(const Request &request, llvm::StringRef title,
                                llvm::StringRef command,
                                llvm::json::Object more);
 
-llvm::json::Object toMarkup(llvm::StringRef markdown);
+/// The format that the client prefers, by the list at this capability's path.
+Markup chooseMarkup(const Client &client, llvm::StringRef path);
+llvm::json::Object toMarkupContent(Markup markup, llvm::StringRef text);
 
 /// Wraps a handler that works at `params.position`.
 template <llvm::Expected<Reply> (*run)(const Request &, Offset)>

@@ -10,12 +10,15 @@ using llvm::Expected;
 namespace json = llvm::json;
 
 static Expected<Reply> hover(const Request &request, Offset offset) {
+  Markup markup =
+      chooseMarkup(request.client, "textDocument.hover.contentFormat");
   std::optional<Hover> found =
-      getHover(request.document, getReports(request), offset);
+      getHover(request.document, getReports(request), offset, markup);
   if (!found)
     return Reply(nullptr);
-  return Reply(json::Object{{"range", request.toJson(found->range)},
-                            {"contents", toMarkup(found->markdown)}});
+  return Reply(
+      json::Object{{"range", request.toJson(found->range)},
+                   {"contents", toMarkupContent(markup, found->text)}});
 }
 
 static Expected<Reply> inlayHints(const Request &request, Range range) {
@@ -24,8 +27,7 @@ static Expected<Reply> inlayHints(const Request &request, Range range) {
       getInlayHints(request.document, getReports(request), range),
       [&](json::OStream &out, const InlayHint &hint) {
         out.attribute("position", request.toJson(hint.offset));
-        out.attribute("label",
-                      toJsonString((hint.isType ? ": " : "is ") + hint.text));
+        out.attribute("label", toJsonString(hint.text));
         if (hint.isType)
           out.attribute("kind", typeKind);
         else

@@ -9,10 +9,23 @@ using namespace tlsp;
 using llvm::Expected;
 namespace json = llvm::json;
 
-static int toItemKind(CompletionItem::Kind kind) {
+static int toItemKind(const Client &client, CompletionItem::Kind kind) {
   // Module, Method, Variable, Reference, Function, Class, Constant, Keyword.
   constexpr int kinds[] = {9, 2, 6, 18, 3, 7, 21, 14};
-  return kinds[size_t(kind)];
+  // A client that lists no kinds knows those of the first protocol only.
+  constexpr int lastOldKind = 18, valueKind = 12;
+  int number = kinds[size_t(kind)];
+  return number <= lastOldKind ||
+                 findPath(client.capabilities,
+                          "textDocument.completion.completionItemKind.valueSet")
+             ? number
+             : valueKind;
+}
+
+static json::Object toDocumentation(const Client &client, const OpDoc &doc) {
+  Markup markup = chooseMarkup(
+      client, "textDocument.completion.completionItem.documentationFormat");
+  return toMarkupContent(markup, doc.render(markup));
 }
 
 static void writeItem(json::OStream &out, const Request &request,
@@ -22,11 +35,12 @@ static void writeItem(json::OStream &out, const Request &request,
   constexpr size_t maxDocumented = 10;
   size_t index = &item - completions.items.data();
   out.attribute("label", toJsonString(item.label));
-  out.attribute("kind", toItemKind(item.kind));
+  out.attribute("kind", toItemKind(request.client, item.kind));
   out.attribute("sortText", llvm::formatv("{0,0+4}", index).str());
   out.attributeObject("textEdit", [&] {
     request.write(out, "range", completions.range);
-    out.attribute("newText", toJsonString(item.label));
+    out.attribute("newText", toJsonString((completions.needsSpace ? " " : "") +
+                                          item.label));
   });
   if (!item.detail.empty())
     out.attribute("detail", toJsonString(item.detail));
@@ -38,14 +52,16 @@ static void writeItem(json::OStream &out, const Request &request,
     out.attribute("op", doc->name);
   });
   if (index < maxDocumented)
-    out.attribute("documentation", toMarkup(doc->toMarkdown()));
+    out.attribute("documentation", toDocumentation(request.client, *doc));
 }
 
 static Expected<Reply> completion(const Request &request, Offset offset) {
   Completions completions = complete(request.document, offset);
   return Reply::stream([&](json::OStream &out) {
     out.object([&] {
-      out.attribute("isIncomplete", completions.isIncomplete);
+      // An editor that filtered the list itself would keep it open on a word
+      // that has become whole.
+      out.attribute("isIncomplete", true);
       out.attributeArray("items", [&] {
         for (const CompletionItem &item : completions.items)
           out.object([&] { writeItem(out, request, completions, item); });
@@ -57,7 +73,7 @@ static Expected<Reply> completion(const Request &request, Offset offset) {
 static Expected<Reply> resolveCompletion(const Request &request) {
   json::Object item = request.params;
   if (const OpDoc *doc = findOpDoc(findString(item, "data.op").value_or("")))
-    item["documentation"] = toMarkup(doc->toMarkdown());
+    item["documentation"] = toDocumentation(request.client, *doc);
   return Reply(std::move(item));
 }
 
@@ -113,10 +129,10 @@ void tlsp::addTyping(Features &features) {
       Handler{"textDocument/formatting", inRange<formatting>},
       Handler{"textDocument/rangeFormatting", inRange<formatting>});
   json::Object &capabilities = features.capabilities;
-  capabilities["completionProvider"] =
-      json::Object{{"resolveProvider", true},
-                   {"triggerCharacters", json::Array{".", "%", "^", "@", "#",
-                                                     "!", ":", "(", "<", "["}}};
+  // No line ends in one of these, so Enter after it accepts nothing unasked.
+  capabilities["completionProvider"] = json::Object{
+      {"resolveProvider", true},
+      {"triggerCharacters", json::Array{".", "%", "^", "@", "#", "!"}}};
   capabilities["signatureHelpProvider"] =
       json::Object{{"triggerCharacters", json::Array{"(", ","}}};
   capabilities["documentFormattingProvider"] = true;

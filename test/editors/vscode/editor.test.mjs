@@ -6,5 +6,6 @@ import { install } from "./code-server.mjs";
 
 before(() => install(process.env.TENSOR_LSP_VSIX));
 await import("./scenarios/features.mjs");
+await import("./scenarios/typing.mjs");
 await import("./scenarios/server.mjs");
 await import("./scenarios/official.mjs");

@@ -2,6 +2,7 @@
 #include "server/edit/Align.h"
 #include "server/edit/TextEdits.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
 #include <gtest/gtest.h>
 #include <random>
 
@@ -102,4 +103,27 @@ TEST(Align, KeepsInStepThroughManyChangesAmongRepeatedLines) {
       right.push_back(index % 7);
   }
   EXPECT_EQ(align(left, right).size(), right.size());
+}
+
+TEST(Diff, AbridgesLongLinesToWhatChanges) {
+  std::string filler;
+  for (int i = 0; i < 100; ++i)
+    filler += " \"é" + std::to_string(i) + "\"";
+  auto line = [&](const std::string &middle, const std::string &end) {
+    return "%r = acme.op" + filler + middle + filler + end + "\r\n";
+  };
+  Hunk hunk = diffTexts("short\r\n" + line(" %old", " : i32"),
+                        "short\r\n" + line(" %new", " : i32 added"))
+                  .at(0);
+  abridge(hunk, 120);
+  EXPECT_EQ(hunk.lines[0].text, "short\r\n");
+  for (auto [index, name, end] :
+       {std::tuple{1, " %old ", " : i32\r\n"},
+        std::tuple{2, " %new ", " : i32 added\r\n"}}) {
+    StringRef text = hunk.lines[index].text;
+    EXPECT_TRUE(text.starts_with("%r = acme.op") && text.contains(name) &&
+                text.ends_with(end) && text.size() < 135 &&
+                llvm::json::isUTF8(text))
+        << text.str();
+  }
 }

@@ -52,9 +52,10 @@ TEST(Completion, OffersTheValuesInScope) {
       labelsIn(
           "acme.region {\n    %hidden = acme.x\n  }\n  %own = acme.use «%¦»"),
       testing::UnorderedElementsAre("%t", "%i", "%a", "%n", "%broken"));
-  EXPECT_THAT(labelsIn("%p:2 = acme.two\n  acme.use %p¦"),
+  EXPECT_THAT(labelsIn("%p:2 = acme.two\n  acme.use %p¦ : f32"),
               ElementsAre("%p#0", "%p#1"));
   EXPECT_THAT(labelsIn("%¦"), IsEmpty());
+  EXPECT_THAT(labelsIn("%s = arith.addi %n,\n  %¦"), Contains("%n"));
   EXPECT_THAT(labelsIn("// acme.use %¦"), IsEmpty());
 }
 
@@ -86,6 +87,85 @@ TEST(Completion, OffersTheOperandsTypeAfterTheColon) {
               ElementsAre("tensor<4xf32>", "tensor"));
 }
 
+TEST(Completion, OffersOnlyTypesThatParse) {
+  using testing::Each;
+  EXPECT_THAT(labelsIn("%s = arith.addi %n, %n : ¦"),
+              AllOf(Contains("i32"), Each(Not(HasSubstr(",")))));
+  EXPECT_EQ(labelsIn("cf.br ^next(%n, %a : ¦)").at(0), "i32, f32");
+  EXPECT_EQ(labelsIn("return %n, %a : ¦").at(0), "i32, f32");
+  EXPECT_THAT(labelsIn("%s = acme.add %a, %i : (¦)"),
+              AllOf(Contains("f32"), Not(Contains("%a"))));
+  EXPECT_THAT(labelsIn("%s = tensor.extract %t[%i] : ¦"),
+              Each(Not(HasSubstr(","))));
+  EXPECT_THAT(labelsIn("%s = call @scale(%a, %i) : ¦"), Each(StartsWith("(")));
+  EXPECT_THAT(labelsIn("%s = tosa.add %t, %t : ¦"),
+              ElementsAre("(tensor<4xf32>, tensor<4xf32>) -> "));
+  EXPECT_THAT(labelsIn("%s = \"acme.add\"(%a, %i) : ¦"),
+              ElementsAre("(f32, index) -> "));
+  EXPECT_THAT(labelsIn("%s = acme.add %a, %i : f32 -> ¦"), Contains("f32"));
+  EXPECT_THAT(labelsIn("%s = affine.apply affine_map<(i) -> ¦"), IsEmpty());
+  EXPECT_THAT(labelsIn("%s:¦ = acme.two"), IsEmpty());
+  EXPECT_THAT(labelsIn("%s = arith.addi %n, %n : i32 ¦"), Not(Contains("%n")));
+}
+
+TEST(Completion, OffersNoNameInScopeForANewOne) {
+  for (const char *line :
+       {"scf.for %¦", "scf.for %j = %i to %i step %i iter_args(%¦)",
+        "scf.forall (%j, %¦)", "^next(%¦)", "^next(%b: f32, %¦)", "@¦",
+        "%x = #¦"})
+    EXPECT_THAT(labelsIn(line), IsEmpty()) << line;
+  EXPECT_THAT(labels("func.func private @first()\nfunc.func @f¦"), IsEmpty());
+  EXPECT_THAT(labelsIn("scf.for %j = %i to %i step %i iter_args(%x = %¦)"),
+              Contains("%a"));
+  EXPECT_THAT(labelsIn("cf.cond_br %n, ^old, ^open\n^old:\n  return\n^o¦"),
+              ElementsAre("^open"));
+}
+
+TEST(Completion, OffersNothingWhereALineMayBeFinished) {
+  for (const char *line : {"%s = arith.addi %n, %n :¦",
+                           "%s = arith.addi %n, %n : i32¦",
+                           "%s = arith.constant 0 : i1¦",
+                           "%s = acme.zero : i3¦ // odd",
+                           "%s = acme.zero : index¦",
+                           "%s = acme.zero : f8E4M3¦",
+                           "%s = acme.f %a ->¦",
+                           "acme.f %a,¦",
+                           "acme.f(¦",
+                           "acme.f %a {¦",
+                           "^next:¦",
+                           "^b10:\n  cf.br ^b1¦",
+                           "cf.br ^go\n^gone:\n  cf.br ^go¦",
+                           "return¦",
+                           "%s = tensor.extract¦",
+                           "%s = linalg.matmul¦",
+                           "%a2 = acme.x\n  acme.f %a¦",
+                           "%a2 = acme.x\n  acme.f(%a¦)",
+                           "cf.br ^b1¦\n^b10:\n  return\n^b1:",
+                           "acme.f \"ten¦\"",
+                           "// ret¦",
+                           "acme.if %a {\n  } else¦",
+                           "acme.f {\n    return¦\n  }"})
+    EXPECT_THAT(labelsIn(line), IsEmpty()) << line;
+}
+
+TEST(Completion, PutsAWholeWordFirstWithinALine) {
+  EXPECT_THAT(labelsIn("%a2 = arith.negf %a : f32\n  acme.f %a¦ : f32"),
+              ElementsAre("%a", "%a2"));
+}
+
+TEST(Completion, KeepsTheSpaceAfterAColon) {
+  auto needsSpace = [](const std::string &line) {
+    Opened file(inFunction(line));
+    Completions completions = complete(file.document, file.cursors[0]);
+    EXPECT_THAT(completions.items, Not(IsEmpty())) << line;
+    return completions.needsSpace;
+  };
+  EXPECT_TRUE(needsSpace("%g = linalg.fill ins(%a :¦)"));
+  EXPECT_TRUE(needsSpace("call @scale(%a,¦)"));
+  EXPECT_FALSE(needsSpace("%g = linalg.fill ins(%a : ¦)"));
+  EXPECT_FALSE(needsSpace("%s = tensor.extract %t[¦]"));
+}
+
 TEST(Completion, AsksTheParserForKeywords) {
   EXPECT_THAT(labelsIn("%c = tensor.cast %t : !row ¦"), ElementsAre("to"));
   EXPECT_THAT(labelsIn("%c = arith.cmpi sl¦"), ElementsAre("slt", "sle"));
@@ -106,7 +186,6 @@ TEST(Completion, CutsALongListShort) {
     lines += "%v" + std::to_string(i) + " = arith.negf %a : f32\n  ";
   Opened file(inFunction(lines + "acme.use %v¦\n  acme.use %v1¦"));
   Completions completions = complete(file.document, file.cursors[0]);
-  EXPECT_TRUE(completions.isIncomplete);
   EXPECT_EQ(completions.items.size(), 200u);
   EXPECT_EQ(completions.items[0].label, "%v2999");
 }

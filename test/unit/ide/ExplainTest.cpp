@@ -79,6 +79,43 @@ func.func @f(%x: tensor<4xf32>) -> tensor<?xf32> {
               HasSubstr("not loaded"));
 }
 
+TEST(Explain, GivesReasonsWithoutInternals) {
+  Opened file(R"(
+func.func @f(%a: i32, %m: memref<4xf32>, %n: memref<4xf32>) -> (i32, memref<?xf32>) {
+  ¦%sum = arith.addi %a, %a : i32
+  ¦linalg.copy ins(%m : memref<4xf32>) outs(%n : memref<4xf32>)
+  ¦%any = memref.cast %m : memref<4xf32> to memref<?xf32>
+  return %sum, %any : i32, memref<?xf32>
+}
+¦func.func @g() {
+  acme.run
+  return
+})");
+  auto says = [](const char *message) {
+    return ElementsAre(testing::Field(&Note::message, StartsWith(message)));
+  };
+  EXPECT_THAT(explainAt(file, 0).reasons,
+              says("It does not fold, and no pattern matches these operands."));
+  EXPECT_THAT(explainAt(file, 1).reasons,
+              says("A pattern does not apply: not a self copy."));
+  EXPECT_THAT(explainAt(file, 2).reasons, says("It stays for func.return: "));
+  EXPECT_THAT(explainAt(file, 3).reasons,
+              says("No rewrite is known for its 1 op of unknown dialects"));
+}
+
+TEST(Explain, ShowsTheChangeAtTheEndOfALongLine) {
+  Opened file("func.func @f(%n: i32) {\n  ¦%same = arith.andi %n, %n : i32\n"
+              "  acme.use \"" +
+              std::string(5000, 'n') + "\", %same : i32\n  return\n}\n");
+  ExplainedStep step = explainAt(file, 0).steps.at(0);
+  EXPECT_THAT(step.diff, AllOf(HasSubstr("\", %same : i32\n+  acme.use"),
+                               HasSubstr("\", %n : i32\n")));
+  EXPECT_THAT(step.after, AllOf(StartsWith("func.func @f"),
+                                HasSubstr("\", %n : i32\n  return")));
+  EXPECT_LT(step.diff.size(), 600u);
+  EXPECT_LT(step.after.size(), 2100u);
+}
+
 TEST(Actions, OfferEachRewriteOfAnOp) {
   Opened file(twoFolds);
   std::map<std::string, std::string> results;
@@ -100,14 +137,14 @@ TEST(InlayHints, ShowOnlyWhatTheTextDoesNot) {
 func.func @f(%x: tensor<4xf32>) -> (tensor<?xf32>, index) {
   %any¦ = tensor.cast %x : tensor<4xf32> to tensor<?xf32>
   %zero = arith.constant 0 : index
-  %size¦ = tensor.dim %any, %zero : tensor<?xf32>
+  %size = tensor.dim %any, %zero : tensor<?xf32>¦ // rows
   return %any, %size : tensor<?xf32>, index
 })");
   using testing::FieldsAre;
   EXPECT_THAT(
       getInlayHints(file.document, file, file.getWhole()),
-      ElementsAre(FieldsAre(file.cursors[0], "tensor<4xf32>", true, false),
-                  FieldsAre(file.cursors[1], "4", false, false)));
+      ElementsAre(FieldsAre(file.cursors[0], ": tensor<4xf32>", true, false),
+                  FieldsAre(file.cursors[1], "folds to 4", false, false)));
   EXPECT_EQ(getInlayHints(file.document, file, {0, file.cursors[0]}).size(),
             1u);
 }

@@ -5,12 +5,13 @@
 using namespace tlsp;
 
 /// The hover at each cursor.
-static std::vector<std::string> hoverAll(llvm::StringRef marked) {
+static std::vector<std::string> hoverAll(llvm::StringRef marked,
+                                         Markup markup = {.isMarkdown = true}) {
   Opened file(marked);
   std::vector<std::string> texts;
   for (Offset cursor : file.cursors) {
-    std::optional<Hover> found = getHover(file.document, file, cursor);
-    texts.push_back(found ? found->markdown : "");
+    std::optional<Hover> found = getHover(file.document, file, cursor, markup);
+    texts.push_back(found ? found->text : "");
     if (found && !file.ranges.empty())
       EXPECT_THAT(file.ranges, Contains(found->range));
   }
@@ -78,7 +79,7 @@ func.func @f(%x: tensor<4xf32>, %i: index) -> (tensor<?xf32>, index) {
             HasSubstr("Why does this cast survive?"),
             HasSubstr("folds into `%size = tensor.dim`"),
             HasSubstr("the call needs the callee's declared type (`@g`)"),
-            HasSubstr("`acme.print`: the user is an unknown op"),
+            HasSubstr("`acme.print`: that op's dialect is not loaded"),
             HasSubstr("the function's declared result type")));
 }
 
@@ -120,6 +121,52 @@ func.func @f(%batch: tensor<4xf32>, %at: index) -> f32 {
               R"(%item = "tensor.extract"(%batch, %at) : (tensor<4xf32>, index) -> f32)"),
           HasSubstr("element extraction operation"),
           HasSubstr("reads a ranked tensor")));
+}
+
+TEST(Hover, IsShortAndEndsWithTheGenericForm) {
+  std::string text = hover(R"(
+func.func @f(%x: f32, %t: tensor<4xf32>) -> tensor<4xf32> {
+  %all = ¦linalg.fill ins(%x : f32) outs(%t : tensor<4xf32>) -> tensor<4xf32>
+  %r = linalg.copy ins(%all : tensor<4xf32>) outs(%t : tensor<4xf32>) -> tensor<4xf32>
+  return %r : tensor<4xf32>
+})");
+  EXPECT_THAT(text, AllOf(testing::ContainsRegex("Fills.*Generic form"),
+                          Not(HasSubstr("memoized"))));
+  EXPECT_LT(
+      hover("func.func @f() {\n  ¦scf.forall (%i) in (4) {\n  }\n  return\n}")
+          .size(),
+      1000u);
+}
+
+TEST(Hover, HasNoMarkdownAsPlainText) {
+  EXPECT_THAT(hoverAll(R"(
+func.func @f(%x: tensor<4xf32>) -> tensor<?xf32> {
+  %¦any = ¦tensor.cast %x : tensor<4xf32> to tensor<?xf32>
+  return %any : tensor<?xf32>
+})",
+                       Markup()),
+              testing::Each(
+                  AllOf(HasSubstr("%any: tensor<?xf32> folds to tensor<4xf32>"),
+                        Not(HasSubstr("`")), Not(HasSubstr("**")))));
+}
+
+TEST(Hover, ShowsTheChangeAtTheEndOfALongLine) {
+  EXPECT_THAT(
+      hover(R"(
+func.func @f(%x: tensor<4xf32>, %i: index) -> f32 {
+  %any = tensor.cast %x : tensor<4xf32> to tensor<?xf32>
+  %¦item = tensor.extract %any[%i] {acme.note = ")" +
+            std::string(900, 'n') +
+            R"("} : tensor<?xf32> loc("model.py":1:2)
+  return %item : f32
+})"),
+      AllOf(HasSubstr("} : tensor<?xf32>\n+ %item = tensor.extract %x["),
+            HasSubstr("} : tensor<4xf32>\n"), HasSubstr("n…n")));
+}
+
+TEST(Markup, KeepsAMessageAsText) {
+  EXPECT_EQ(Markup{true}.sentence("see ![a](b.png), www.example.org or <b>"),
+            "see `![a](b.png)`, `www.example.org` or `<b>`");
 }
 
 TEST(Hover, ShowsBlocksSymbolsAndAliases) {
