@@ -167,11 +167,11 @@ private:
     std::vector<std::string> items;
     for (const Note &note :
          explainCast(document, *facts.unit, op, fact, markup))
-      items.push_back("- " + note.message);
+      items.push_back(note.message);
     if (survives(fact))
       add(markup.bold("Why does this cast survive?"));
     if (!items.empty())
-      add(llvm::join(items, "\n"));
+      add((items.size() > 1 ? "- " : "") + llvm::join(items, "\n- "));
   }
 
   /// The op before and after canonicalization, if they differ.

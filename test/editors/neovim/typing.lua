@@ -13,6 +13,10 @@ local function type_functions(editor, setup)
       vim.wait(2)
     end
     vim.wait(100)
+    -- On a busy machine, the list for the key before may still be open.
+    vim.wait(5000, function()
+      return editor:lua("return vim.fn.pumvisible()") == 0
+    end, 50)
     editor:type("<CR>")
   end
   editor:holds(typed .. "\n")

@@ -9,6 +9,7 @@ import { eventually, until } from "../workbench.mjs";
 const typed = fs.readFileSync(path.join(import.meta.dirname, "../../typed.mlir"), "utf8");
 const suggestions = ".suggest-widget.visible .monaco-list-row";
 const timeToSuggest = 400;
+const timeToClose = 5_000;
 
 /** The editor does the indenting. */
 const linesOf = (text) => text.split("\n").map((line) => line.trim());
@@ -35,6 +36,9 @@ async function typeFunctions(code) {
     if (line === "}") await code.press("Control+Shift+K", "End");
     else await code.page.keyboard.type(line, { delay: 10 });
     await sleep(timeToSuggest);
+    // On a busy machine, the list for the key before may still be open.
+    const closes = async () => assert.equal(await code.count(suggestions), 0);
+    await eventually(closes, timeToClose).catch(() => {});
     await code.press("Enter");
   }
   await code.page.keyboard.type("// end");
