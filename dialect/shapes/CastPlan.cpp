@@ -96,6 +96,8 @@ static bool canPassTighter(Flow &flow, OpOperand &source) {
 
 /// Whether `value` could have a tighter type, its neighbours permitting.
 static bool isCandidate(ShapeAnalysis &analysis, Value value) {
+  if (hasUnknownEncoding(value.getType()))
+    return false;
   Operation *producer = value.getDefiningOp();
   if (isShapeCast(producer)) {
     Type source = producer->getOperand(0).getType();

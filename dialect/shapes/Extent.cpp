@@ -174,6 +174,23 @@ Extent Extent::times(const Extent &other) const {
   });
 }
 
+Extent Extent::wrap(std::initializer_list<Wide> corners) const {
+  auto [low, high] = std::minmax(corners);
+  if (isEmpty() || (low >= INT64_MIN && high <= INT64_MAX))
+    return *this;
+  // Only the remainders by powers of two survive.
+  return strided(-far, far, step & -step, residue);
+}
+
+Extent Extent::wrappingPlus(const Extent &other) const {
+  return plus(other).wrap({Wide(min) + other.min, Wide(max) + other.max});
+}
+
+Extent Extent::wrappingTimes(const Extent &other) const {
+  return times(other).wrap({Wide(min) * other.min, Wide(min) * other.max,
+                            Wide(max) * other.min, Wide(max) * other.max});
+}
+
 Extent Extent::minimum(const Extent &other) const {
   return combine(
       other, [](Wide a, Wide b) { return std::min(a, b); },

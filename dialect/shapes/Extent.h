@@ -35,6 +35,9 @@ public:
 
   Extent plus(const Extent &other) const;
   Extent times(const Extent &other) const;
+  /// As the machine computes them: the two above know no overflow.
+  Extent wrappingPlus(const Extent &other) const;
+  Extent wrappingTimes(const Extent &other) const;
   Extent minimum(const Extent &other) const;
   Extent maximum(const Extent &other) const;
   /// These know nothing of negative operands, so they serve signed and unsigned
@@ -60,6 +63,8 @@ private:
   template <typename Exact, typename Bound>
   Extent combine(const Extent &other, Exact exact, Bound bound) const;
   bool canDivideBy(const Extent &divisor) const;
+  /// What 64 bits hold of a result whose bounds are among `corners`.
+  Extent wrap(std::initializer_list<Wide> corners) const;
 
   int64_t min = 0, max = -1;
   /// Every member is `residue` plus a multiple of `step`, which is 0 for a

@@ -68,9 +68,9 @@ Node *Graph::make(AffineExpr expression, unsigned dims, ValueRange operands) {
                    make(binary.getRHS(), dims, operands)};
   switch (binary.getKind()) {
   case AffineExprKind::Add:
-    return make(Node::Op::Add, sides);
+    return make(Node::Op::WrappingAdd, sides);
   case AffineExprKind::Mul:
-    return make(Node::Op::Mul, sides);
+    return make(Node::Op::WrappingMul, sides);
   case AffineExprKind::FloorDiv:
     return make(Node::Op::FloorDiv, sides);
   case AffineExprKind::CeilDiv:

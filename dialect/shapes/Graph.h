@@ -27,14 +27,17 @@ struct Node {
     AnyOfCalls,
     Add,
     Mul,
+    /// The same in 64 bits, as the program computes them.
+    WrappingAdd,
+    WrappingMul,
     Min,
     Max,
     FloorDiv,
     CeilDiv,
     Mod,
     AtMost,
-    /// Its operand, which is not negative unless it plainly is.
-    Amount,
+    /// A loop's step, which is not negative unless it plainly is.
+    Step,
     /// What the op's type inference makes of its operands' open sizes.
     Inferred,
   };
@@ -98,6 +101,9 @@ Node *defineInductionVariable(Graph &graph, mlir::BlockArgument argument);
 Node *defineRank(Graph &graph, mlir::OpResult result);
 Node *defineSize(Graph &graph, mlir::OpResult result, unsigned dim);
 Node *defineLayout(Graph &graph, mlir::Operation *op, Quantity quantity);
+/// Whether `op` adds or multiplies, and no flag rules out an overflow.
+bool mayWrap(mlir::Operation *op);
+
 /// The fallbacks, which ask the op's interfaces.
 Node *defineSizeByInterface(Graph &graph, mlir::OpResult result, unsigned dim);
 Node *defineByValueBounds(Graph &graph, mlir::OpResult result,

@@ -1,5 +1,5 @@
-// Formulas for values of type `index`. Like MLIR's own ValueBounds, they take
-// it that arithmetic on sizes does not wrap around.
+// Formulas for values of type `index`. Sums and products wrap around, unless
+// a flag or the operands' ranges say otherwise.
 
 #include "dialect/shapes/Graph.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -14,8 +14,7 @@ using Operator = Node::Op;
 
 static std::optional<Operator> getOperator(StringRef name) {
   return llvm::StringSwitch<std::optional<Operator>>(name)
-      .Cases({"arith.addi", "index.add"}, Operator::Add)
-      .Cases({"arith.muli", "index.mul"}, Operator::Mul)
+
       .Cases({"arith.minsi", "index.mins"}, Operator::Min)
       .Cases({"arith.maxsi", "index.maxs"}, Operator::Max)
       .Cases({"arith.divsi", "arith.divui", "arith.floordivsi", "index.divs",
@@ -40,6 +39,13 @@ static Node *defineAffine(Graph &graph, Operation *op, Operator pick) {
   return results.size() == 1 ? results.front() : graph.make(pick, results);
 }
 
+bool tlsp::mayWrap(Operation *op) {
+  if (auto flagged = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op))
+    return !flagged.hasNoSignedWrap();
+  return llvm::is_contained({"affine", "index"},
+                            op->getName().getDialectNamespace());
+}
+
 static Node *defineArithmetic(Graph &graph, Operation *op) {
   StringRef name = op->getName().getStringRef();
   if (name == "affine.apply" || name == "affine.min")
@@ -49,11 +55,17 @@ static Node *defineArithmetic(Graph &graph, Operation *op) {
   auto operand = [&](unsigned number) {
     return graph.get(op->getOperand(number));
   };
+  bool wraps = mayWrap(op);
+  Operator add = wraps ? Operator::WrappingAdd : Operator::Add;
+  Operator multiply = wraps ? Operator::WrappingMul : Operator::Mul;
+  if (name == "arith.addi" || name == "index.add")
+    return graph.make(add, {operand(0), operand(1)});
+  if (name == "arith.muli" || name == "index.mul")
+    return graph.make(multiply, {operand(0), operand(1)});
   if (name == "arith.subi" || name == "index.sub")
     return graph.make(
-        Operator::Add,
-        {operand(0),
-         graph.make(Operator::Mul, {operand(1), graph.constant(-1)})});
+        add,
+        {operand(0), graph.make(multiply, {operand(1), graph.constant(-1)})});
   if (std::optional<Operator> binary = getOperator(name))
     return graph.make(*binary, {operand(0), operand(1)});
   return nullptr;
@@ -112,7 +124,7 @@ Node *tlsp::defineInductionVariable(Graph &graph, BlockArgument argument) {
        llvm::zip(*variables, *lower, *upper, *steps)) {
     if (variable != argument)
       continue;
-    Node *stride = graph.make(Operator::Amount, graph.get(step));
+    Node *stride = graph.make(Operator::Step, graph.get(step));
     Node *travelled =
         graph.make(Operator::Mul, {stride, graph.given(Extent::atLeast(0))});
     Node *last = graph.make(Operator::Add, {graph.get(to), graph.constant(-1)});

@@ -160,21 +160,20 @@ static bool divides(Operation *op) {
   return found;
 }
 
-/// Whether `root` is a small linear expression. With `onlyIfRelated` it must
-/// also use a value twice, as `(a + 4) - a` does: that is where extents, which
-/// know each value on its own, fall short.
-static bool suitsValueBounds(Value root, bool onlyIfRelated) {
+/// The ops of `root`, if it is a small linear expression. With `onlyIfRelated`
+/// it must also use a value twice, as `(a + 4) - a` does: that is where
+/// extents, which know each value on its own, fall short.
+static SmallVector<Operation *> findLinearOps(Value root, bool onlyIfRelated) {
   constexpr size_t maxValues = 16;
-  if (!isLinear(root))
-    return false;
   SmallVector<Value, maxValues> values{root};
+  SmallVector<Operation *> ops;
   bool isRelated = false;
   for (size_t next = 0; next < values.size(); ++next) {
     if (!isLinear(values[next]))
       continue;
-    Operation *op = values[next].getDefiningOp();
+    Operation *op = ops.emplace_back(values[next].getDefiningOp());
     if (divides(op) || values.size() + op->getNumOperands() > maxValues)
-      return false;
+      return {};
     for (Value operand : op->getOperands()) {
       if (getConstantIntValue(operand))
         continue;
@@ -182,12 +181,27 @@ static bool suitsValueBounds(Value root, bool onlyIfRelated) {
       values.push_back(operand);
     }
   }
-  return isRelated || !onlyIfRelated;
+  if (onlyIfRelated && !isRelated)
+    return {};
+  return ops;
+}
+
+/// An equation between such ops holds even where they wrap around.
+static bool isModular(Operation *op) {
+  return isa<ShapedDimOpInterface>(op) ||
+         llvm::is_contained(
+             {"arith.addi", "arith.subi", "arith.muli", "affine.apply"},
+             op->getName().getStringRef());
 }
 
 Node *tlsp::defineByValueBounds(Graph &graph, OpResult result,
                                 bool onlyIfRelated) {
-  if (!graph.valueBoundsBudget || !suitsValueBounds(result, onlyIfRelated))
+  if (!graph.valueBoundsBudget)
+    return nullptr;
+  // ValueBounds takes it that nothing wraps around.
+  SmallVector<Operation *> ops = findLinearOps(result, onlyIfRelated);
+  bool wraps = llvm::any_of(ops, mayWrap);
+  if (ops.empty() || (wraps && !llvm::all_of(ops, isModular)))
     return nullptr;
   --graph.valueBoundsBudget;
   auto bound = [&](presburger::BoundType type, int64_t otherwise) {
@@ -198,7 +212,8 @@ Node *tlsp::defineByValueBounds(Graph &graph, OpResult result,
                /*closedUB=*/true)
         .value_or(otherwise);
   };
-  return graph.given(
+  Extent extent =
       Extent::between(bound(presburger::BoundType::LB, Extent::noMin),
-                      bound(presburger::BoundType::UB, Extent::noMax)));
+                      bound(presburger::BoundType::UB, Extent::noMax));
+  return wraps && !extent.getConstant() ? nullptr : graph.given(extent);
 }

@@ -38,9 +38,9 @@ public:
   std::optional<CastFailure> findFailure(mlir::Operation *cast);
 
   Flow &getFlow() { return flow; }
+  const Node &getSolved(Quantity quantity);
 
 private:
-  const Node &getSolved(Quantity quantity);
   Extent getDemandedStride(mlir::Operation *cast, unsigned dim);
 
   Flow flow;

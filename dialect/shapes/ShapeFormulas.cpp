@@ -73,7 +73,7 @@ static Node *definePadSize(Graph &graph, tensor::PadOp op, unsigned dim) {
   for (OpFoldResult amount :
        {op.getMixedLowPad()[dim], op.getMixedHighPad()[dim]})
     if (!isZeroInteger(amount))
-      parts.push_back(graph.make(Operator::Amount, graph.get(amount)));
+      parts.push_back(graph.get(amount));
   return parts.size() == 1 ? parts.front() : graph.make(Operator::Add, parts);
 }
 

@@ -18,6 +18,10 @@ static Extent combine(Operator op, const Extent &a, const Extent &b) {
     return a.plus(b);
   case Operator::Mul:
     return a.times(b);
+  case Operator::WrappingAdd:
+    return a.wrappingPlus(b);
+  case Operator::WrappingMul:
+    return a.wrappingTimes(b);
   case Operator::Min:
     return a.minimum(b);
   case Operator::Max:
@@ -39,7 +43,7 @@ static Extent evaluateFormula(const Node &node) {
   Extent extent = node.operands.front()->extent;
   if (node.op == Operator::AtMost && !extent.isEmpty())
     return Extent::between(Extent::noMin, extent.getMax());
-  if (node.op == Operator::Amount && !extent.isListed() && extent.getMax() >= 0)
+  if (node.op == Operator::Step && !extent.isListed() && extent.getMax() >= 0)
     return extent.meet(Extent::atLeast(0));
   for (const Node *operand : node.operands.drop_front())
     extent = combine(node.op, extent, operand->extent);

@@ -1,4 +1,5 @@
 #include "dialect/shapes/Types.h"
+#include "dialect/ir/Foreign.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
@@ -63,6 +64,19 @@ static bool refinesAll(ArrayRef<int64_t> tight, ArrayRef<int64_t> loose) {
 static Attribute getEncoding(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
   return tensor ? tensor.getEncoding() : Attribute();
+}
+
+bool tlsp::hasUnknownEncoding(Type type) {
+  Attribute encoding = getEncoding(type);
+  return encoding && containsForeign(encoding);
+}
+
+bool tlsp::castAsserts(Type from, Type to) {
+  auto dropEncoding = [](Type type) -> Type {
+    return getEncoding(type) ? cast<RankedTensorType>(type).dropEncoding()
+                             : type;
+  };
+  return !refines(dropEncoding(from), dropEncoding(to));
 }
 
 static bool refinesLayout(MemRefType tight, MemRefType loose) {

@@ -23,6 +23,13 @@ bool isTensorOrMemRef(mlir::Type type);
 /// open.
 bool isOpen(mlir::Type type);
 
+/// A tensor with an encoding of an unknown dialect, whose owner may allow it
+/// with only this shape.
+bool hasUnknownEncoding(mlir::Type type);
+
+/// Whether a cast between these types checks a rank, size, stride or offset.
+bool castAsserts(mlir::Type from, mlir::Type to);
+
 /// Whether every value of type `tight` also is one of type `loose`, so that a
 /// cast from the one to the other checks nothing.
 bool refines(mlir::Type tight, mlir::Type loose);

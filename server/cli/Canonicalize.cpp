@@ -17,6 +17,9 @@ static Outcome canonicalize(Job &job, const Options &options) {
     return Outcome::failure(job.input.name +
                             ": bytecode is never rewritten as text");
   OpenText &file = job.getOriginal();
+  // Its CHECK lines expect the IR as it is. --diff and --check tell of -i.
+  if (!job.input.isNamed && !printsText(options) && file.linter.isLitTest())
+    return {.wasRead = false};
   std::vector<Finding> errors = file.linter.checkText();
   erase_if(errors, [](auto &each) { return each.severity != Severity::Error; });
   Rewritten rewritten = job.hasSpareCore ? canonicalizeOnTwoCores(file.linter)
@@ -35,6 +38,12 @@ static Outcome canonicalize(Job &job, const Options &options) {
   else if (outcome.changed)
     outcome.text = "Would canonicalize " + neutralize(job.input.name) + "\n";
   return outcome;
+}
+
+static size_t countPassedOver(ArrayRef<Outcome> outcomes) {
+  return count_if(outcomes, [](const Outcome &outcome) {
+    return !outcome.wasRead && outcome.code == Clean;
+  });
 }
 
 static void printCounts(ArrayRef<Outcome> outcomes, const Options &options) {
@@ -56,6 +65,9 @@ ExitCode runCanonicalize(const Options &options,
   // One file's result needs no summing up, and a filter should be quiet.
   if (outcomes.size() > 1 && !printsText(options))
     printCounts(outcomes, options);
+  if (size_t tests = countPassedOver(outcomes))
+    errs() << "Passed over " << countOf(tests, "lit test")
+           << "; name a file to canonicalize it.\n";
   return getExitCode(inputs, outcomes);
 }
 

@@ -3,7 +3,6 @@
 #include "server/cli/Terminal.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -25,7 +24,7 @@ public:
 
 private:
   void addStream(StringRef path, StringRef name);
-  void addFile(StringRef name, const SharedProfile &profile);
+  void addFile(StringRef name, const SharedProfile &profile, bool isNamed);
   void walk(StringRef directory);
   bool isWanted(StringRef path) const;
   /// Null if its settings file is wrong.
@@ -35,7 +34,8 @@ private:
 
   const Options &options;
   StringMap<SharedProfile> profiles;
-  StringSet<> seen;
+  /// Each file's place in the inputs.
+  StringMap<size_t> seen;
 };
 
 void Finder::fail(StringRef name, const std::string &cause) {
@@ -49,6 +49,8 @@ SharedProfile Finder::loadProfile(StringRef settingsFile) {
   if (!settingsFile.empty()) {
     if (Error error = loadSettings(settingsFile).moveInto(settings)) {
       printError(toString(std::move(error)));
+      if (options.write)
+        printNote("nothing is fixed while the settings file has an error");
       return nullptr;
     }
   }
@@ -95,15 +97,20 @@ void Finder::addStream(StringRef path, StringRef name) {
   inputs.files.push_back({name.str(), "", std::move(*content), size, profile});
 }
 
-void Finder::addFile(StringRef name, const SharedProfile &profile) {
+void Finder::addFile(StringRef name, const SharedProfile &profile,
+                     bool isNamed) {
   SmallString<256> path;
   fs::file_status status;
   std::error_code code = fs::real_path(name, path);
   if (code || (code = fs::status(path, status)))
     return fail(name, code.message());
-  if (fs::is_regular_file(status) && seen.insert(path).second)
+  if (!fs::is_regular_file(status))
+    return;
+  auto [entry, isNew] = seen.try_emplace(path, inputs.files.size());
+  if (isNew)
     inputs.files.push_back(
-        {name.str(), std::string(path), "", status.getSize(), profile});
+        {name.str(), std::string(path), "", status.getSize(), profile, false});
+  inputs.files[entry->second].isNamed |= isNamed;
 }
 
 bool Finder::isWanted(StringRef path) const {
@@ -133,7 +140,7 @@ void Finder::walk(StringRef directory) {
     fail(directory, code.message());
   sort(entries);
   for (const auto &[path, isDirectory] : entries)
-    isDirectory ? walk(path) : addFile(path, profile);
+    isDirectory ? walk(path) : addFile(path, profile, /*isNamed=*/false);
 }
 
 void Finder::addNamed(StringRef path) {
@@ -152,7 +159,7 @@ void Finder::addNamed(StringRef path) {
   SharedProfile profile = getProfile(path);
   if (profile &&
       !(options.forceExclude && profile->settings.excludes(makeAbsolute(path))))
-    addFile(path, profile);
+    addFile(path, profile, /*isNamed=*/true);
 }
 
 } // namespace

@@ -25,6 +25,8 @@ struct Input {
   std::string content;
   uint64_t size = 0;
   std::shared_ptr<const Profile> profile;
+  /// False if only the walk of a directory found it.
+  bool isNamed = true;
 };
 
 struct Inputs {

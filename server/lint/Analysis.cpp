@@ -109,8 +109,7 @@ analyzeInto(UnitReport &report, Linter &linter, Statement &unit, bool withFacts,
   Expected<Canonicalized> run = observeRun(linter, unit, withFacts, outcomes);
   if (!run)
     return run.takeError();
-  UnitContext context(linter.document, linter.settings, unit, *run, outcomes,
-                      withFacts);
+  UnitContext context(linter, unit, *run, outcomes, withFacts);
   if (Error error = runWatched(linter, Phase::Analyze, getKey(linter, unit),
                                unit.getSection().range.size(), "the analysis",
                                [&]() -> Error {
@@ -119,10 +118,13 @@ analyzeInto(UnitReport &report, Linter &linter, Statement &unit, bool withFacts,
                                }))
     return error;
   report = context.takeReport();
-  if (hasErrors(linter, unit))
+  if (hasErrors(linter, unit)) {
     llvm::erase_if(report.findings, [](const Finding &finding) {
       return finding.rule == &rules::deadCode;
     });
+    for (Finding &finding : report.findings)
+      finding.fixes.clear();
+  }
   report.castsFolded = countFoldedCasts(run->steps);
   if (withFacts) {
     report.opsBefore = countOpsInside(unit.op);

@@ -21,6 +21,10 @@ void Batch::leaveOut(Statement &unit, Error error) {
 }
 
 bool Batch::add(Statement &unit, Draft draft, unsigned fixed) {
+  if (Error error = refuseErrors(linter, draft)) {
+    leaveOut(unit, std::move(error));
+    return false;
+  }
   Expected<std::vector<TextEdit>> edits = buildWatched(linter, unit, draft);
   if (!edits) {
     leaveOut(unit, edits.takeError());
@@ -30,6 +34,10 @@ bool Batch::add(Statement &unit, Draft draft, unsigned fixed) {
     return false;
   proposals.push_back({&unit, std::move(draft), std::move(*edits), fixed});
   return true;
+}
+
+void Batch::add(TextEdit edit) {
+  proposals.push_back({nullptr, std::nullopt, {std::move(edit)}, 1});
 }
 
 static void sortEdits(std::vector<TextEdit> &edits) {
@@ -49,7 +57,8 @@ static Rewritten sorted(Rewritten rewritten) {
 Error Batch::check(ArrayRef<TextEdit> edits, ArrayRef<Proposal> group) const {
   SmallVector<const Draft *> drafts;
   for (const Proposal &proposal : group)
-    drafts.push_back(&proposal.draft);
+    if (proposal.draft)
+      drafts.push_back(&*proposal.draft);
   return checkWatched(linter, edits, drafts);
 }
 
@@ -64,6 +73,9 @@ void Batch::accept(ArrayRef<Proposal> group) {
     std::move(edits.begin(), edits.end(), std::back_inserter(result.edits));
     for (const Proposal &proposal : group)
       result.fixed += proposal.fixed;
+  } else if (group.size() == 1 && !group.front().unit) {
+    leaveOut({edits.front().range,
+              "this fix was not made: " + toString(std::move(error))});
   } else if (group.size() == 1) {
     leaveOut(*group.front().unit, std::move(error));
   } else {

@@ -16,6 +16,8 @@ public:
   /// `fixed` counts the findings that the draft does away with. Returns whether
   /// it changes the text.
   bool add(Statement &unit, Draft draft, unsigned fixed = 0);
+  /// Adds a text fix. A batch has either these or drafts.
+  void add(TextEdit edit);
   void leaveOut(Note note) { result.leftOut.push_back(std::move(note)); }
   void leaveOut(Statement &unit, llvm::Error error);
 
@@ -32,8 +34,9 @@ public:
 
 private:
   struct Proposal {
+    /// Both are unset for a text fix.
     Statement *unit;
-    Draft draft;
+    std::optional<Draft> draft;
     std::vector<TextEdit> edits;
     unsigned fixed;
   };

@@ -20,7 +20,7 @@ void addCauses(RewriteSet &rewrites, ArrayRef<Step> steps) {
   for (unsigned index = steps.size(); index-- > 0;) {
     if (!needed[index] && !rewrites.contains(steps[index].rewrite))
       continue;
-    rewrites.insert(steps[index].rewrite);
+    rewrites.insert(steps[index].rewrite, Part::Cause);
     for (unsigned cause : steps[index].causes)
       needed[cause] = true;
   }
@@ -36,8 +36,15 @@ SmallVector<Operation *> getInvolvedOps(const Step &step) {
 }
 
 Causes::Causes(UnitContext &context)
-    : context(context), steps(context.canonicalized.steps), roots(steps.size()),
-      ownCasts(steps.size()), hiding(steps.size()), claimed(steps.size()) {
+    : context(context), steps(context.canonicalized.steps),
+      losses(findLosses(context.canonicalized)), roots(steps.size()),
+      ownCasts(steps.size()), hiding(steps.size()), tainted(steps.size()),
+      claimed(steps.size()) {
+  for (auto [index, step] : llvm::enumerate(steps))
+    tainted[index] =
+        losses[index] || llvm::any_of(step.causes, [&](unsigned cause) {
+          return tainted[cause];
+        });
   findRoots();
   findOwnCasts();
   findHiding();
@@ -101,7 +108,7 @@ void Causes::findOwnCasts() {
         (followsCast[index] && onlyMerges(step)))
       continue;
     ownCasts[index] = followsCast[index] = true;
-    if (castsAreShown && onlyMerges(step))
+    if (castsAreShown && !tainted[index] && onlyMerges(step))
       for (unsigned cause : step.causes)
         claimed[cause] = steps[cause].gainsShape;
   }
@@ -148,9 +155,14 @@ void Causes::reportRoots(const Rule &rule,
         hiding[index] || !reported.insert(op).second)
       continue;
     Wording wording = word(step);
+    Fix fix = describeFix(unsigned(index), std::move(wording.title));
+    if (losses[index].isUnsafe()) {
+      fix.safe = false;
+      fix.title += losses[index].describe();
+      fix.targets = {describe(step.rewrite, Part::LossyGoal)};
+    }
     context.report(rule, op, std::move(wording.message))
-        .fixes.push_back(
-            describeFix(unsigned(index), std::move(wording.title)));
+        .fixes.push_back(std::move(fix));
   }
 }
 

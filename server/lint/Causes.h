@@ -4,6 +4,7 @@
 #ifndef TENSOR_LSP_SERVER_LINT_CAUSES_H
 #define TENSOR_LSP_SERVER_LINT_CAUSES_H
 
+#include "server/lint/Losses.h"
 #include "server/lint/UnitContext.h"
 #include "llvm/ADT/BitVector.h"
 
@@ -25,6 +26,10 @@ public:
   /// Whether it, or the tidying after it, removes a protected op.
   bool hidesProtected(unsigned step) const { return hiding[step]; }
 
+  const Loss &getLoss(unsigned step) const { return losses[step]; }
+  /// Whether it, or a step that led to it, loses something.
+  bool restsOnLoss(unsigned step) const { return tainted[step]; }
+
   /// Reports the steps of `rule` that no earlier step led to, one for each op.
   /// `word` gives a step's message and the title of its fix.
   struct Wording {
@@ -44,7 +49,8 @@ private:
 
   UnitContext &context;
   llvm::ArrayRef<Step> steps;
-  llvm::BitVector roots, ownCasts, hiding;
+  std::vector<Loss> losses;
+  llvm::BitVector roots, ownCasts, hiding, tainted;
   /// Root steps that only make way for the fold of a cast, which speaks for
   /// them.
   llvm::BitVector claimed;

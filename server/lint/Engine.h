@@ -5,6 +5,7 @@
 
 #include "dialect/rewrite/Canonicalizer.h"
 #include "server/edit/EditBuilder.h"
+#include "server/lint/HiddenCallers.h"
 #include "server/lint/Linter.h"
 #include "server/lint/Suppressions.h"
 #include "server/model/Document.h"
@@ -18,6 +19,7 @@ class UnitContext;
 struct Linter::Cache {
   std::optional<Suppressions> suppressions;
   std::optional<EditBuilder> editBuilder;
+  std::optional<HiddenCallers> hiddenCallers;
   std::optional<std::vector<Statement *>> units;
   std::optional<std::vector<Offset>> errors;
   llvm::DenseMap<const Statement *, uint64_t> keys;
@@ -29,12 +31,19 @@ struct Linter::Cache {
 };
 
 const Suppressions &getSuppressions(const Linter &linter);
+const HiddenCallers &getHiddenCallers(const Linter &linter);
 /// Like `findUnit`, but quick when asked again.
 Statement *getUnitAt(const Linter &linter, Offset offset);
 
 /// With an error, a value may only seem unused: its use is misspelt or not yet
 /// written.
 bool hasErrors(const Linter &linter, const Statement &unit);
+
+/// The units that a draft may change.
+llvm::SmallVector<Statement *> findDraftedUnits(const Linter &linter,
+                                                const Draft &draft);
+/// Fails if one of those has errors: what its text means is a guess.
+llvm::Error refuseErrors(const Linter &linter, const Draft &draft);
 
 /// The key of the unit's tasks in the `Watch`.
 uint64_t getKey(const Linter &linter, const Statement &unit);

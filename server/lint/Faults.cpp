@@ -3,9 +3,13 @@
 
 namespace tlsp {
 
+bool isDoubt(const Fault &fault) {
+  return fault.kind == Fault::Kind::DropsEncoding && fault.detail.empty();
+}
+
 bool isLoss(const Fault &fault) {
   return fault.kind == Fault::Kind::DropsAttribute ||
-         fault.kind == Fault::Kind::DropsEncoding;
+         (fault.kind == Fault::Kind::DropsEncoding && !isDoubt(fault));
 }
 
 std::string describeLoss(const Fault &fault) {
@@ -16,6 +20,8 @@ std::string describeLoss(const Fault &fault) {
 }
 
 std::string describeHarm(const Fault &fault) {
+  if (isDoubt(fault))
+    return "would change a shape under an unknown encoding";
   std::string detail =
       fault.detail.empty() ? "" : ": " + respellForeign(fault.detail);
   switch (fault.kind) {

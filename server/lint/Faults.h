@@ -14,6 +14,10 @@ std::string describeLoss(const Fault &fault);
 /// Follows the name of the rewrite: "would give invalid IR: ...".
 std::string describeHarm(const Fault &fault);
 
+/// The rewrite changes a shape under an unknown encoding. It is left out, but
+/// only the encoding's owner could call it wrong.
+bool isDoubt(const Fault &fault);
+
 } // namespace tlsp
 
 #endif

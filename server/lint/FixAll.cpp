@@ -1,5 +1,6 @@
 // Fixes go in rounds, each on the text that the last one left. A round makes
-// one run of the canonicalizer for each unit, however many findings it has.
+// one run of the canonicalizer for each unit, however many findings it has,
+// and no rewrite that is not the fix of a finding.
 
 #include "dialect/rewrite/Changes.h"
 #include "server/lint/Batch.h"
@@ -35,9 +36,10 @@ private:
   const Fix *choose(const Finding &finding) const;
   Rewritten fixText() const;
   bool isKept(const Step &step, const UnitContext &context) const;
-  void addConsequences(RewriteSet &rewrites, UnitContext &context) const;
+  bool wouldBeListed(const Step &step) const;
+  void addLaterFixes(RewriteSet &rewrites, UnitContext &context) const;
   bool replay(Batch &batch, UnitContext &context, ArrayRef<const Fix *> fixes,
-              bool withCauses);
+              Reach reach);
   bool fixUnit(Batch &batch, UnitContext &context, const UnitReport &report);
   Rewritten makeCustomFixes();
 
@@ -57,12 +59,14 @@ const Fix *Round::choose(const Finding &finding) const {
 }
 
 Rewritten Round::fixText() const {
-  Rewritten result;
-  for (const Finding &finding : findInText(linter))
-    if (const Fix *fix = choose(finding))
-      result.edits.push_back({fix->range, fix->text});
-  result.fixed = result.edits.size();
-  return result;
+  std::vector<Finding> findings = findInText(linter);
+  erase_if(findings, [&](const Finding &finding) { return !choose(finding); });
+  if (findings.empty())
+    return {};
+  Batch batch(linter);
+  for (const Finding &finding : findings)
+    batch.add({choose(finding)->range, choose(finding)->text});
+  return batch.finish();
 }
 
 /// Whether the step changes an op that is protected, or that a comment shields
@@ -80,67 +84,73 @@ bool Round::isKept(const Step &step, const UnitContext &context) const {
   });
 }
 
-void Round::addConsequences(RewriteSet &rewrites, UnitContext &context) const {
+/// Were its causes made first. A cast that one of them left is then the user's.
+bool Round::wouldBeListed(const Step &step) const {
+  const Rule *rule =
+      step.casts.empty() ? Causes::classify(step) : &rules::foldableCast;
+  return rule && linter.settings.isOn(*rule);
+}
+
+/// Adds the safe fixes that the next rounds would list, so that a chain takes
+/// one round: each fold of a cast, for one, leaves a cast for the next op.
+void Round::addLaterFixes(RewriteSet &rewrites, UnitContext &context) const {
   const Causes &causes = context.getShared<Causes>();
   ArrayRef<Step> steps = context.canonicalized.steps;
-  BitVector made(steps.size());
+  // What a fix leads to, if need be by way of steps that are not made.
+  BitVector follows(steps.size());
   for (auto [index, step] : enumerate(steps)) {
     if (isKept(step, context) || causes.hidesProtected(index)) {
       rewrites.erase(step.rewrite);
       continue;
     }
-    made[index] =
-        rewrites.contains(step.rewrite) ||
-        (Causes::classify(step) && !causes.foldsOwnCast(index) &&
-         any_of(step.causes, [&](unsigned cause) { return made[cause]; }));
-    if (made[index])
+    follows[index] = rewrites.contains(step.rewrite);
+    if (follows[index] || causes.foldsOwnCast(index) ||
+        causes.getLoss(index).isUnsafe())
+      continue;
+    follows[index] =
+        any_of(step.causes, [&](unsigned cause) { return follows[cause]; });
+    if (follows[index] && wouldBeListed(step))
       rewrites.insert(step.rewrite);
   }
 }
 
 /// Returns false if none of the fixes came about.
 bool Round::replay(Batch &batch, UnitContext &context,
-                   ArrayRef<const Fix *> fixes, bool withCauses) {
+                   ArrayRef<const Fix *> fixes, Reach reach) {
   RewriteSet rewrites;
-  CanonicalizeOptions options = rewrites.getOptions();
-  for (const Fix *fix : fixes) {
-    for (const Fix::Target &target : fix->targets) {
-      if (getPart(target) != Part::Cause)
+  for (const Fix *fix : fixes)
+    for (const Fix::Target &target : fix->targets)
+      if (reach != Reach::Goals || getPart(target) != Part::Cause)
         rewrites.insert(target);
-      options.allowLosingAttributes |= getPart(target) == Part::LossyGoal;
-    }
-  }
-  if (withCauses)
+  if (reach == Reach::WholeUnit)
     addCauses(rewrites, context.canonicalized.steps);
-  addConsequences(rewrites, context);
-
-  // Fewer rewrites can take another course than all of them, and reach a kept
-  // op.
-  while (!rewrites.empty()) {
-    Expected<Canonicalized> run = linter.trace(context.unit, options);
-    if (!run) {
-      batch.leaveOut(context.unit, run.takeError());
-      break;
-    }
-    RewriteSet made;
-    bool trespassed = false, erased = false;
-    for (const Step &step : run->steps) {
-      made.insert(step.rewrite);
-      if (isKept(step, context)) {
-        trespassed = true;
-        erased |= rewrites.erase(step.rewrite);
-      }
-    }
-    if (made.empty())
-      return false;
-    if (!trespassed)
-      batch.add(context.unit, std::move(run->draft),
-                count_if(fixes, [&](const Fix *fix) {
-                  return made.contains(fix->targets.front());
-                }));
-    if (!trespassed || (!erased && !std::exchange(options.tidy, false)))
-      break;
+  RewriteSet listed = rewrites;
+  addLaterFixes(rewrites, context);
+  // Fewer rewrites can take another course than all of them: reach a kept op,
+  // or do what no finding asks for. A cast may fold in two steps, of which the
+  // first only gains a shape.
+  auto isBarred = [&](const Step &step) {
+    return isKept(step, context) ||
+           (rewrites.contains(step.rewrite) && !listed.contains(step.rewrite) &&
+            !step.gainsShape && !wouldBeListed(step));
+  };
+  Expected<Canonicalized> run =
+      rewrites.replay(linter, context.unit, {}, isBarred);
+  if (!run) {
+    batch.leaveOut(context.unit, run.takeError());
+    return true;
   }
+  RewriteSet made;
+  for (const Step &step : run->steps)
+    made.insert(step.rewrite);
+  unsigned fixed = count_if(fixes, [&](const Fix *fix) {
+    return any_of(fix->targets, [&](const Fix::Target &target) {
+      return getPart(target) != Part::Cause && made.contains(target);
+    });
+  });
+  if (!fixed)
+    return false;
+  batch.add(context.unit, std::move(run->draft), fixed);
   return true;
 }
 
@@ -156,31 +166,12 @@ bool Round::fixUnit(Batch &batch, UnitContext &context,
     else if (fix)
       byRule[finding.rule].push_back(*fix);
   }
-  if (!replays.empty() &&
-      !replay(batch, context, replays, /*withCauses=*/false))
-    replay(batch, context, replays, /*withCauses=*/true);
+  for (Reach reach : {Reach::Goals, Reach::Surroundings, Reach::WholeUnit})
+    if (replays.empty() || replay(batch, context, replays, reach))
+      break;
   for (auto &[rule, fixes] : byRule)
     custom.push_back({&context.unit, rule, std::move(fixes)});
   return !replays.empty() || !byRule.empty();
-}
-
-/// The units that a draft may change.
-SmallVector<Statement *> findDraftedUnits(const Linter &linter,
-                                          const Draft &draft) {
-  SmallVector<Statement *> units;
-  SmallVector<Operation *> open = {draft.getOriginalRoot()};
-  while (!open.empty()) {
-    Operation *op = open.pop_back_val();
-    Statement *holder = getUnitAt(linter, getOffset(op));
-    if (holder && holder->op == op) {
-      units.push_back(holder);
-      continue;
-    }
-    for (mlir::Region &region : op->getRegions())
-      for (mlir::Block &block : region)
-        append_range(open, draft.getCopiedOps(&block));
-  }
-  return units;
 }
 
 Rewritten Round::makeCustomFixes() {
@@ -189,7 +180,7 @@ Rewritten Round::makeCustomFixes() {
   for (const auto &[unit, rule, fixes] : custom) {
     if (taken.contains(unit))
       continue;
-    FixContext context(linter.document, *unit);
+    FixContext context(linter, *unit);
     Expected<Draft> draft = rewriteWatched(
         linter, *rule, context, to_vector(make_pointer_range(fixes)));
     if (!draft) {
@@ -207,9 +198,9 @@ Rewritten Round::makeCustomFixes() {
 
 /// The kinds of fix take turns, because each may outdate those after it.
 Rewritten Round::run(Settled &settled) {
-  Rewritten result = fixText();
-  if (!result.edits.empty())
-    return result;
+  Rewritten inText = fixText();
+  if (!inText.edits.empty())
+    return inText;
   std::vector<Statement *> units = linter.document.getUnits();
   Batch batch(linter);
   for (auto [place, unit] : enumerate(units)) {
@@ -223,11 +214,12 @@ Rewritten Round::run(Settled &settled) {
                     settled.insert(identity);
                 });
   }
-  result = batch.finish();
+  Rewritten result = batch.finish();
   if (!result.edits.empty())
     return result;
   Rewritten own = makeCustomFixes();
   append_range(own.leftOut, result.leftOut);
+  append_range(own.leftOut, inText.leftOut);
   return own;
 }
 
@@ -235,6 +227,9 @@ Rewritten Round::run(Settled &settled) {
 
 Rewritten Linter::fixAll(bool unsafeFixes) {
   constexpr unsigned maxRounds = 50;
+  if (settings.hasError)
+    return {.leftOut = {
+                {{}, "nothing is fixed while the settings file has an error"}}};
   if (isLitTest() && !unsafeFixes)
     return {};
   // An editor shows every hint, but saving a file must not delete a value that
@@ -247,7 +242,7 @@ Rewritten Linter::fixAll(bool unsafeFixes) {
   Settled settled;
   std::string text;
   std::optional<Document> edited;
-  for (unsigned round = 0; round < maxRounds; ++round) {
+  for (unsigned round = 0;; ++round) {
     Document &current = edited ? *edited : document;
     Rewritten made;
     {
@@ -256,6 +251,12 @@ Rewritten Linter::fixAll(bool unsafeFixes) {
     }
     if (made.edits.empty()) {
       result.leftOut = std::move(made.leftOut);
+      break;
+    }
+    if (round == maxRounds) {
+      result.leftOut = {{made.edits.front().range,
+                         "fixing stopped after " + std::to_string(maxRounds) +
+                             " rounds; run it again for the rest"}};
       break;
     }
     result.fixed += made.fixed;

@@ -1,6 +1,7 @@
 #include "dialect/rewrite/Changes.h"
 #include "server/lint/Directives.h"
 #include "server/lint/Engine.h"
+#include "server/lint/Replay.h"
 #include "server/lint/TextContext.h"
 #include "server/settings/Settings.h"
 
@@ -21,6 +22,7 @@ void Linter::Cache::clear() {
   editBuilder.reset();
   units.reset();
   errors.reset();
+  hiddenCallers.reset();
   keys.clear();
   spentDraft.reset();
 }
@@ -43,6 +45,12 @@ const Suppressions &getSuppressions(const Linter &linter) {
   if (!suppressions)
     suppressions.emplace(linter.document, *linter.directives);
   return *suppressions;
+}
+
+const HiddenCallers &getHiddenCallers(const Linter &linter) {
+  if (!linter.cache->hiddenCallers)
+    linter.cache->hiddenCallers.emplace(linter.document);
+  return *linter.cache->hiddenCallers;
 }
 
 Statement *findUnit(ArrayRef<Statement *> units, Offset offset) {
@@ -71,6 +79,33 @@ bool hasErrors(const Linter &linter, const Statement &unit) {
   }
   auto first = lower_bound(*errors, unit.getBegin());
   return first != errors->end() && *first <= unit.getRange().end;
+}
+
+SmallVector<Statement *> findDraftedUnits(const Linter &linter,
+                                          const Draft &draft) {
+  SmallVector<Statement *> units;
+  SmallVector<mlir::Operation *> open = {draft.getOriginalRoot()};
+  while (!open.empty()) {
+    mlir::Operation *op = open.pop_back_val();
+    Statement *holder = getUnitAt(linter, getOffset(op));
+    if (holder && holder->op == op) {
+      units.push_back(holder);
+      continue;
+    }
+    for (mlir::Region &region : op->getRegions())
+      for (mlir::Block &block : region)
+        append_range(open, draft.getCopiedOps(&block));
+  }
+  return units;
+}
+
+Error refuseErrors(const Linter &linter, const Draft &draft) {
+  for (Statement *unit : findDraftedUnits(linter, draft))
+    if (hasErrors(linter, *unit))
+      return createStringError(unit->op == draft.getOriginalRoot()
+                                   ? "it has errors"
+                                   : "a function that would change has errors");
+  return Error::success();
 }
 
 /// In a lit test, foldable IR is usually what is being tested.

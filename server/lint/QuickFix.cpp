@@ -4,6 +4,7 @@
 #include "server/lint/Causes.h"
 #include "server/lint/Engine.h"
 #include "server/lint/Replay.h"
+#include "server/text/Lexer.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
@@ -11,8 +12,6 @@ using namespace llvm;
 namespace tlsp {
 
 using mlir::Operation;
-
-enum class Reach { Goals, Surroundings, WholeUnit };
 
 /// Adds what a pattern may look at beyond the usual excerpt: the nearest users,
 /// and longer chains of producers.
@@ -37,12 +36,12 @@ static Expected<Canonicalized> replay(Linter &linter, FixContext &context,
                                       const Fix &fix, Reach reach) {
   RewriteSet rewrites;
   SetVector<Operation *> focus;
-  CanonicalizeOptions options = rewrites.getOptions();
+
   for (const Fix::Target &target : fix.targets) {
     if (reach == Reach::Goals && getPart(target) == Part::Cause)
       continue;
     rewrites.insert(target);
-    options.allowLosingAttributes |= getPart(target) == Part::LossyGoal;
+
     Operation *op = context.getOp(target);
     focus.insert(op ? op : context.unit.op);
     // A cast back merges with these.
@@ -52,16 +51,16 @@ static Expected<Canonicalized> replay(Linter &linter, FixContext &context,
   }
   if (reach == Reach::WholeUnit) {
     Expected<Canonicalized> whole = linter.trace(
-        context.unit, {.allowLosingAttributes = options.allowLosingAttributes});
+        context.unit, {.allowLosingAttributes = rewrites.hasLossyGoal()});
     if (!whole)
       return whole;
     addCauses(rewrites, whole->steps);
-  } else if (!focus.contains(context.unit.op)) {
-    if (reach == Reach::Surroundings)
-      widen(focus);
-    options.focus = focus.getArrayRef();
   }
-  return linter.trace(context.unit, options);
+  if (reach == Reach::WholeUnit || focus.contains(context.unit.op))
+    return rewrites.replay(linter, context.unit);
+  if (reach == Reach::Surroundings)
+    widen(focus);
+  return rewrites.replay(linter, context.unit, focus.getArrayRef());
 }
 
 static size_t countGoalsMet(const Fix &fix, ArrayRef<Step> steps) {
@@ -98,25 +97,45 @@ static Expected<Draft> replayLeast(Linter &linter, FixContext &context,
       break;
   }
   if (!best)
-    return createStringError("this fold needs the folds before it");
+    return createStringError(
+        "this fold needs the folds before it, or loses something");
   return std::move(*best);
+}
+
+/// `checkEdits` refuses a new comment, which is all that some fixes make.
+static bool keepsCode(StringRef text, const TextEdit &edit) {
+  Range lines = {findLineStart(text, edit.range.begin),
+                 findLineEnd(text, edit.range.end)};
+  std::string edited = applyEdits(text, lines, edit);
+  Lexer before(text, lines), after(edited);
+  for (Token token; (token = before.nextCode()).text == after.nextCode().text;)
+    if (token.kind == TokenKind::End)
+      return true;
+  return false;
 }
 
 Expected<std::vector<TextEdit>> Linter::computeFix(const Finding &finding,
                                                    const Fix &fix, bool check) {
-  if (fix.kind == Fix::Kind::Text)
-    return std::vector<TextEdit>{{fix.range, fix.text}};
+  if (fix.kind == Fix::Kind::Text) {
+    std::vector<TextEdit> edits = {{fix.range, fix.text}};
+    if (check && !keepsCode(document.getText(), edits.front()))
+      if (Error error = checkWatched(*this, edits, {}))
+        return error;
+    return edits;
+  }
   Statement *unit = getUnitAt(*this, finding.range.begin);
   if (!unit)
     return createStringError("the text has changed");
   SoundView view(document, *unit);
-  FixContext context(document, *unit);
+  FixContext context(*this, *unit);
   Expected<Draft> draft =
       fix.kind == Fix::Kind::Replay
           ? replayLeast(*this, context, fix, check)
           : rewriteWatched(*this, *finding.rule, context, &fix);
   if (!draft)
     return draft.takeError();
+  if (Error error = refuseErrors(*this, *draft))
+    return error;
   Expected<std::vector<TextEdit>> edits = buildWatched(*this, *unit, *draft);
   if (edits && edits->empty())
     return createStringError("the fold leaves the text as it is");

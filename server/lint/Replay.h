@@ -6,9 +6,13 @@
 
 #include "dialect/rewrite/Canonicalizer.h"
 #include "server/lint/Finding.h"
-#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/Support/Error.h"
 
 namespace tlsp {
+
+class Linter;
+struct Statement;
 
 /// The start of the op's statement; for an op without text, of its parent's.
 Offset getOffset(mlir::Operation *op);
@@ -16,11 +20,14 @@ Offset getOffset(mlir::Operation *op);
 /// What a rewrite is to the fix that names it.
 enum class Part : uint8_t {
   Goal,
-  /// A goal that loses an attribute.
+  /// The goal of an unsafe fix, which loses what the title names.
   LossyGoal,
   /// It came before a goal, which may need it.
   Cause,
 };
+
+/// How much a fix makes before its goals: nothing, its nearest causes, or all.
+enum class Reach { Goals, Surroundings, WholeUnit };
 
 Fix::Target describe(const Rewrite &rewrite, Part part);
 Part getPart(const Fix::Target &target);
@@ -28,21 +35,32 @@ Part getPart(const Fix::Target &target);
 /// The rewrites and targets put in outlive it.
 class RewriteSet {
 public:
-  void insert(const Fix::Target &target) { keys.insert(getKey(target)); }
-  void insert(const Rewrite &rewrite) { keys.insert(getKey(rewrite)); }
-  bool erase(const Rewrite &rewrite) { return keys.erase(getKey(rewrite)); }
-  bool contains(const auto &item) const { return keys.contains(getKey(item)); }
-  bool empty() const { return keys.empty(); }
+  void insert(const Fix::Target &target) {
+    add(getKey(target), getPart(target));
+  }
+  void insert(const Rewrite &rewrite, Part part = Part::Goal) {
+    add(getKey(rewrite), part);
+  }
+  bool erase(const Rewrite &rewrite) { return parts.erase(getKey(rewrite)); }
+  bool contains(const auto &item) const { return parts.contains(getKey(item)); }
+  bool empty() const { return parts.empty(); }
+  bool hasLossyGoal() const { return isLossy; }
 
-  /// Options that make just these rewrites, while this set lives.
-  CanonicalizeOptions getOptions() const;
+  /// Makes just these rewrites and tidies up after them, short of any step that
+  /// `isBarred`, or that loses what its part does not allow.
+  llvm::Expected<Canonicalized>
+  replay(Linter &linter, Statement &unit,
+         llvm::ArrayRef<mlir::Operation *> focus = {},
+         llvm::function_ref<bool(const Step &)> isBarred = {}) const;
 
 private:
   using Key = std::tuple<Offset, uint32_t, llvm::StringRef>;
   static Key getKey(const Fix::Target &target);
   static Key getKey(const Rewrite &rewrite);
+  void add(Key key, Part part);
 
-  llvm::DenseSet<Key> keys;
+  llvm::DenseMap<Key, Part> parts;
+  bool isLossy = false;
 };
 
 } // namespace tlsp

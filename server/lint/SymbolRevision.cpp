@@ -1,4 +1,5 @@
 #include "server/lint/SymbolRevision.h"
+#include "server/lint/HiddenCallers.h"
 #include "server/model/Symbols.h"
 #include "llvm/ADT/Hashing.h"
 
@@ -6,7 +7,10 @@ namespace tlsp {
 
 uint64_t getSymbolRevision(const Document &document,
                            llvm::ArrayRef<uint64_t> symbols) {
-  uint64_t sum = 0;
+  uint64_t sum = !symbols.empty() && hasStrayCall(document);
+  if (llvm::is_contained(symbols, wholeText))
+    for (const auto &section : document.getSections())
+      sum += llvm::hash_combine(section.get(), section->revision);
   for (uint64_t symbol : symbols) {
     for (Statement *around : findSymbolMentions(document.getState(), symbol)) {
       while (around->parent && !getDefinedSymbol(*around))

@@ -5,6 +5,9 @@
 
 namespace tlsp {
 
+/// In place of a symbol, for what any edit of the text may outdate.
+inline constexpr uint64_t wholeText = 0;
+
 class Document;
 
 /// Changes with every edit of a function that defines or mentions one of these

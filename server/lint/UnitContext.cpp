@@ -1,6 +1,7 @@
 #include "server/lint/UnitContext.h"
 #include "dialect/rewrite/Changes.h"
 #include "mlir/IR/OpDefinition.h"
+#include "server/lint/Linter.h"
 #include "server/lint/Replay.h"
 
 using namespace mlir;
@@ -13,11 +14,12 @@ static Statement &findNearestStatement(Operation *op) {
   return *Document::getStatement(op);
 }
 
-UnitContext::UnitContext(Document &document, const Settings &settings,
-                         Statement &unit, const Canonicalized &canonicalized,
+UnitContext::UnitContext(const Linter &linter, Statement &unit,
+                         const Canonicalized &canonicalized,
                          const Outcomes &outcomes, bool wantsFacts)
-    : document(document), settings(settings), unit(unit),
-      canonicalized(canonicalized), outcomes(outcomes), wantsFacts(wantsFacts) {
+    : linter(&linter), document(linter.document), settings(linter.settings),
+      unit(unit), canonicalized(canonicalized), outcomes(outcomes),
+      wantsFacts(wantsFacts) {
   unit.op->walk([&](Operation *op) {
     if (isShapeCast(op))
       casts.push_back(op);
@@ -93,6 +95,9 @@ UnitReport UnitContext::takeReport() {
   });
   return std::move(result);
 }
+
+FixContext::FixContext(const Linter &linter, Statement &unit)
+    : linter(&linter), document(linter.document), unit(unit) {}
 
 Operation *FixContext::getOp(const Fix::Target &target) const {
   Statement &statement = document.getStatementAt(target.op);

@@ -12,6 +12,7 @@
 
 namespace tlsp {
 
+class Linter;
 class Outcomes;
 struct Settings;
 
@@ -19,7 +20,7 @@ struct Settings;
 /// must not be changed. Offsets are the text's: the engine makes them relative.
 class UnitContext {
 public:
-  UnitContext(Document &document, const Settings &settings, Statement &unit,
+  UnitContext(const Linter &linter, Statement &unit,
               const Canonicalized &canonicalized, const Outcomes &outcomes,
               bool wantsFacts);
   ~UnitContext();
@@ -65,6 +66,7 @@ public:
   /// Ends the context's use. The offsets are still the text's.
   UnitReport takeReport();
 
+  const Linter *const linter;
   Document &document;
   const Settings &settings;
   Statement &unit;
@@ -87,6 +89,8 @@ private:
 /// until the draft has been turned into edits.
 class FixContext {
 public:
+  FixContext(const Linter &linter, Statement &unit);
+  /// Only for a quick look at what to offer, never for an edit.
   FixContext(Document &document, Statement &unit)
       : document(document), unit(unit) {}
 
@@ -95,6 +99,7 @@ public:
   /// Call it before looking into or drafting other units.
   void readOtherUnits(uint64_t symbol = 0);
 
+  const Linter *const linter = nullptr;
   Document &document;
   Statement &unit;
 

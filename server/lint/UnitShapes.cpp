@@ -1,6 +1,9 @@
 #include "server/lint/UnitShapes.h"
 #include "dialect/ir/StandIn.h"
 #include "dialect/shapes/Types.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "server/lint/Engine.h"
+#include "server/lint/SymbolRevision.h"
 #include "server/model/Symbols.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -21,13 +24,20 @@ static NameRef findOnlySymbol(Operation *op, Name::Role role) {
   return found.size() == 1 ? NameRef{statement, found.back()} : NameRef();
 }
 
+bool DocumentSymbols::isInBrokenUnit(const Statement &statement) const {
+  Statement *unit = linter ? getUnitAt(*linter, statement.getBegin()) : nullptr;
+  return unit && hasErrors(*linter, *unit);
+}
+
 Operation *DocumentSymbols::findCallee(CallOpInterface call) {
   NameRef use = findOnlySymbol(call, Name::Role::Use);
   if (!use || !isa<SymbolRefAttr>(call.getCallableForCallee()))
     return nullptr;
   readOtherUnits(use.name->id);
   NameRef definition = document.findDefinition(use);
-  return definition ? definition.statement->op : nullptr;
+  return definition && !isInBrokenUnit(*definition.statement)
+             ? definition.statement->op
+             : nullptr;
 }
 
 std::optional<SmallVector<Operation *>>
@@ -38,25 +48,38 @@ DocumentSymbols::findUsers(Operation *function) {
       !document.getDumpTitle(definition.statement->getSection()).empty())
     return std::nullopt;
   readOtherUnits(definition.name->id);
-  SmallVector<Operation *> users;
+  auto symbol = dyn_cast<SymbolOpInterface>(function);
+  if (!symbol || isInBrokenUnit(*definition.statement))
+    return std::nullopt;
+  if (linter && symbol.isPrivate() &&
+      getHiddenCallers(*linter).mayCall(symbol.getName())) {
+    readOtherUnits(wholeText);
+    return std::nullopt;
+  }
+  // Only RUN lines tell that the chunks are programs of their own.
+  bool isSplit = linter && linter->isLitTest();
   Statement &section = definition.statement->getSection();
+  SmallVector<Operation *> calls;
   for (Statement *statement :
        findSymbolMentions(document.getState(), definition.name->id)) {
-    if (&statement->getSection() != &section)
+    if (isSplit && &statement->getSection() != &section)
       continue;
+    // What a stand-in or an alias does with a symbol is a guess.
+    if (!statement->op || isStandIn(statement->op))
+      return std::nullopt;
     for (Name &name : statement->names) {
-      NameRef mention{statement, &name};
-      if (name.id != definition.name->id || mention == definition)
+      if (name.id != definition.name->id || name.role == Name::Role::Definition)
         continue;
-      // What a stand-in or an alias does with a symbol is a guess.
-      if (!statement->op || isStandIn(statement->op))
+      NameRef meant = document.findDefinition({statement, &name});
+      if (!meant || !isa<CallOpInterface>(statement->op) ||
+          !findOnlySymbol(statement->op, Name::Role::Use) ||
+          isInBrokenUnit(*statement))
         return std::nullopt;
-      if (name.role == Name::Role::Use &&
-          document.findDefinition(mention) == definition)
-        users.push_back(statement->op);
+      if (meant == definition)
+        calls.push_back(statement->op);
     }
   }
-  return users;
+  return calls;
 }
 
 UnitShapes::UnitShapes(UnitContext &context)

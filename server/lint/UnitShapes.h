@@ -16,15 +16,18 @@ public:
   /// For a `UnitContext` or a `FixContext`.
   template <typename Context>
   explicit DocumentSymbols(Context &context)
-      : document(context.document), readOtherUnits([&context](uint64_t symbol) {
-          context.readOtherUnits(symbol);
-        }) {}
+      : linter(context.linter), document(context.document),
+        readOtherUnits(
+            [&context](uint64_t symbol) { context.readOtherUnits(symbol); }) {}
 
   mlir::Operation *findCallee(mlir::CallOpInterface call) override;
   std::optional<llvm::SmallVector<mlir::Operation *>>
   findUsers(mlir::Operation *function) override;
 
 private:
+  bool isInBrokenUnit(const Statement &statement) const;
+
+  const Linter *linter;
   Document &document;
   std::function<void(uint64_t)> readOtherUnits;
 };

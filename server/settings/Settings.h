@@ -35,6 +35,9 @@ struct Settings {
   /// The file they were read from; empty for the defaults.
   std::string path;
 
+  /// The file has an error, and these settings stand in for it. They may select
+  /// what it turns off, so nothing is fixed automatically.
+  bool hasError = false;
   /// Unset leaves the choice to `hintsByDefault`.
   std::optional<std::vector<const Rule *>> select;
   std::vector<const Rule *> ignore;

@@ -9,7 +9,9 @@ add_test(NAME sweep-self
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set(cases ${PROJECT_SOURCE_DIR}/test/cases)
 add_test(NAME sweep-cases
-  COMMAND ${sweep} ${cases}/folds ${cases}/missed-cast ${cases}/drops-attribute)
+  COMMAND ${sweep} ${cases}/folds ${cases}/missed-cast ${cases}/drops-attribute
+  ${cases}/wrong-fix/asserting-cast.mlir ${cases}/wrong-fix/fix-cascades.mlir
+  ${cases}/wrong-fix/static-shape-erased.mlir)
 if(TENSOR_LSP_CORPUS)
   add_test(NAME sweep-corpus
     COMMAND ${sweep} --fixes-up-to 100000 ${TENSOR_LSP_CORPUS})

@@ -11,6 +11,9 @@ CONSTANT = re.compile(
     r'( *)(%\w+) = ("(?:\w+\.[cC]onst(?:ant|_\w+)?|ub\.poison|'
     r'llvm\.mlir\.(?:constant|poison|undef|zero|addressof))"\(\).*)'
 )
+OP = re.compile(r' *(?:%[\w:, %]+ = )?"([\w.]+)"\(')
+SHAPE = re.compile(r"\b(?:tensor|memref)<((?:[\d?]+x)*)")
+EFFECT = re.compile(r"store|atomic|dma|assert|call|print|dealloc|barrier|^memref\.copy")
 
 
 def split_chunks(text):
@@ -47,6 +50,34 @@ def normalize(generic, keep_unused=True):
 
     text = STRING_OR_VALUE.sub(rename, "\n".join(lines))
     return text, sorted(constant for constant in constants if keep_unused or constant in text)
+
+
+def list_ops(generic):
+    """Gives each op's name and the shapes in its type, which follows its regions."""
+    opened = []
+    for line in generic.splitlines():
+        if match := OP.match(line):
+            opened.append(match[1])
+        if opened and not line.endswith("{") and (match or line.lstrip().startswith("})")):
+            yield opened.pop(), SHAPE.findall(line.rpartition(" : (")[2])
+
+
+def find_losses(before, after):
+    """Names the ops with side effects that went, and those with more `?` at one rank."""
+    def survey(generic):
+        ops, types, unknowns = Counter(), Counter(), Counter()
+        for name, shapes in list_ops(generic):
+            ops[name] += 1
+            for shape in shapes if not name.endswith(".cast") else []:
+                types[name, shape.count("x")] += 1
+                unknowns[name, shape.count("x")] += shape.count("?")
+        return ops, types, unknowns
+
+    old_ops, old_types, old_unknowns = survey(before)
+    ops, types, unknowns = survey(after)
+    return ([f"a {name} went" for name in old_ops - ops if EFFECT.search(name)]
+            + [f"a {name} is less static" for name, rank in unknowns - old_unknowns
+               if types[name, rank] <= old_types[name, rank]])
 
 
 def find_unknown_statements(text, dialects):

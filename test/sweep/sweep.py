@@ -8,11 +8,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from mlir_text import (apply_edits, find_comments, find_unknown_statements, normalize,
-                       split_chunks)
+from mlir_text import (apply_edits, find_comments, find_losses, find_unknown_statements,
+                       normalize, split_chunks)
 from tools import MlirOpt, TensorLsp, batch, decode, encode
 
 REQUIRED_SHARE = 0.98
+SMALL_BYTES = 100_000
 FIXABLE = {"foldable-cast", "needless-cast", "static-shape", "constant-result", "foldable-op",
            "dead-code"}
 UNWRITABLE = re.compile("left as it is: (?!canonicalization|it has errors)")
@@ -82,6 +83,11 @@ def get_unknown_dialects(findings):
 
 def describe(finding):
     return f"{finding['rule']} at line {finding['range']['start']['line']}"
+
+
+def is_safe(fix):
+    """Or would be, were the file no lit test."""
+    return fix and (fix["safe"] or fix["title"].endswith("(changes the test's input)"))
 
 
 def list_fixes(chunks, findings, max_size):
@@ -174,6 +180,28 @@ class Sweep:
             if verdict != SAME:
                 self.tally.save(chunk, after)
 
+    def require_no_loss(self, what, changes):
+        """Each change is a chunk, its text afterwards and a description."""
+        before = self.opt.to_generic([chunk.text for chunk, _, _ in changes])
+        now = self.opt.to_generic([after for _, after, _ in changes])
+        self.tally.counts[f"results of {what} held to lose nothing"] += len(changes)
+        for (chunk, after, where), old, new in zip(changes, before, now):
+            losses = find_losses(old, new) if new else ["it is invalid"]
+            self.tally.require(not losses, f"{what} loses nothing", chunk, after,
+                               f"{where}: {', '.join(losses)}")
+
+    def sweep_safe_fixes(self, chunks, findings):
+        safe = [[finding for finding in own if is_safe(finding["fix"])] for own in findings]
+        for fixes in batch_fixes(list_fixes(chunks, safe, min(self.fixes_up_to, SMALL_BYTES))):
+            self.require_no_loss("a safe fix", [(fix[0], *fix[2:]) for fix in fixes])
+        chunks = [chunk for chunk, own in zip(chunks, safe) if own]
+        texts = [chunk.text.replace("RUN:", "RAN:") for chunk in chunks]
+        for flags in ([], ["--select=ALL"]):
+            self.require_no_loss("--fix", [
+                (chunk, after, " ".join(flags))
+                for chunk, text, after in zip(chunks, texts, self.tool.fix(texts, *flags))
+                if after != text])
+
     def sweep_accepted(self, chunks):
         self.tally.counts["chunks that mlir-opt accepts"] += len(chunks)
         findings = self.tool.check([chunk.text for chunk in chunks])
@@ -181,6 +209,7 @@ class Sweep:
             errors = get_errors(own)
             self.tally.require(not errors, "no error on valid IR", chunk, "", " ".join(errors))
         self.sweep_canonicalize(chunks, findings)
+        self.sweep_safe_fixes(chunks, findings)
         self.count_missing_fixes(chunks, findings)
         for fixes in batch_fixes(list_fixes(chunks, findings, self.fixes_up_to)):
             self.tally.counts["quick fixes in them"] += len(fixes)
@@ -194,7 +223,8 @@ class Sweep:
         self.tally.counts["chunks that mlir-opt rejects"] += len(chunks)
         texts = [chunk.text for chunk in chunks]
         findings = self.tool.check(texts)
-        self.count_missing_fixes(chunks, findings)
+        sound = [[] if get_errors(own) else own for own in findings]
+        self.count_missing_fixes(chunks, sound)
         results, notes = self.tool.canonicalize(texts)
         for chunk, own in zip(chunks, notes):
             self.require_all_written(chunk, own)

@@ -2,7 +2,8 @@
 
 import unittest
 
-from mlir_text import apply_edits, find_comments, find_unknown_statements, normalize, split_chunks
+from mlir_text import (apply_edits, find_comments, find_losses, find_unknown_statements, normalize,
+                       split_chunks)
 
 ONE = '  %{} = "arith.constant"() <{{value = 1 : i32}}> : () -> i32\n'
 TWO = ONE.replace("= 1", "= 2")
@@ -33,6 +34,14 @@ class TextTest(unittest.TestCase):
         self.assertEqual(find("%a = my.op %b : i1"), find("  %a = my.op %c#1 : i1"))
         self.assertNotEqual(find("%a = my.op %b : i1"), find("%c = my.op %b : i1"))
         self.assertNotEqual(find("%a = my.op %b : i1"), find("%a = my.op %b : i2"))
+
+    def test_effects_and_sizes_may_not_be_lost(self):
+        static = '"linalg.fill"(%0) ({\n  "cf.assert"(%1) : (i1) -> ()\n}) : (memref<4xf32>) -> ()'
+        dynamic = static.replace("4x", "?x")
+        self.assertEqual(find_losses(dynamic, static), [])
+        self.assertEqual(find_losses(static, dynamic), ["a linalg.fill is less static"])
+        self.assertEqual(find_losses(static, static.replace("cf.assert", "my.op")),
+                         ["a cf.assert went"])
 
     def test_edits_count_characters(self):
         place = {"start": {"line": 2, "column": 2}, "end": {"line": 3, "column": 1}}

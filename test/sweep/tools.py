@@ -87,7 +87,8 @@ class TensorLsp:
             paths = [Path(directory, f"{index}.mlir") for index in range(len(texts))]
             for path, text in zip(paths, texts):
                 path.write_bytes(encode(text))
-            result = subprocess.run([self.program, *arguments, "-j", str(self.jobs), "."],
+            names = [path.name for path in paths]
+            result = subprocess.run([self.program, *arguments, "-j", str(self.jobs), *names],
                                     cwd=directory, capture_output=True)
             if result.returncode not in (0, 1):
                 raise RuntimeError(f"{arguments[0]} failed: {decode(result.stderr)[-2000:]}")
@@ -101,6 +102,9 @@ class TensorLsp:
             for finding in json.loads(result.stdout):
                 findings[int(Path(finding["file"]).stem)].append(finding)
         return findings
+
+    def fix(self, texts, *flags):
+        return self.run(texts, "check", "--fix", "--statistics", *flags)[1] if texts else []
 
     def canonicalize(self, texts):
         """Gives the canonical texts, and what is noted of each."""

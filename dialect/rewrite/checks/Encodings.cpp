@@ -3,6 +3,7 @@
 
 #include "dialect/ir/Foreign.h"
 #include "dialect/rewrite/checks/Checks.h"
+#include "dialect/shapes/Types.h"
 #include "mlir/IR/TensorEncoding.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
 
@@ -87,6 +88,31 @@ static Attribute findForgotten(const Removal &removal) {
   return type ? type.getEncoding() : Attribute();
 }
 
+/// Whether it gave an unknown encoding a shape that none of its ops had.
+static bool reshapesUnknownEncoding(const Attempt &attempt) {
+  auto isNew = [&](Type type) {
+    auto hasIt = [&](Operation *op) {
+      return llvm::is_contained(op->getOperandTypes(), type);
+    };
+    return hasUnknownEncoding(type) &&
+           !llvm::is_contained(attempt.root.resultTypes, type) &&
+           llvm::none_of(attempt.root.operands,
+                         [&](const Snapshot::Operand &operand) {
+                           return operand.type == type;
+                         }) &&
+           llvm::none_of(attempt.changes.removed,
+                         [&](const Removal &removal) {
+                           return llvm::is_contained(removal.resultTypes, type);
+                         }) &&
+           llvm::none_of(attempt.getProducers(), hasIt);
+  };
+  auto givesNew = [&](Operation *op) {
+    return llvm::any_of(op->getResultTypes(), isNew);
+  };
+  return llvm::any_of(attempt.changes.made, givesNew) ||
+         (!attempt.getRootRemoval() && givesNew(attempt.root.op));
+}
+
 void tlsp::checkEncodings(const Attempt &attempt, Faults &faults) {
   Attribute changed;
   bool repaired = true;
@@ -108,8 +134,10 @@ void tlsp::checkEncodings(const Attempt &attempt, Faults &faults) {
       changed = forgotten;
       repaired &= setEncoding(removal.heir->getResult(0), forgotten, attempt);
     }
-  if (changed)
+  // Without a detail, the encoding stays but its shape does not.
+  bool reshapes = reshapesUnknownEncoding(attempt);
+  if (changed || reshapes)
     faults.push_back({Fault::Kind::DropsEncoding, attempt.rewrite,
-                      attempt.rewrite.origin, spell(changed),
-                      repaired && !isIdle(attempt)});
+                      attempt.rewrite.origin, changed ? spell(changed) : "",
+                      repaired && !reshapes && !isIdle(attempt)});
 }

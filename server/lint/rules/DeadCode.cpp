@@ -45,7 +45,8 @@ const Rule rules::deadCode = {
     .skips = "Ops that only feed dead ops: the last op of a chain stands for "
              "all of it. Ops of unknown dialects, which may have side effects. "
              "Functions with errors, where the use may be misspelt.",
-    .fix = "Removes the op, and the ops that only it used.",
+    .fix = "Removes the op, and the ops that only it used. It is unsafe for a "
+           "cast that asserts what nothing proves.",
     .example = R"mlir(
 func.func @keep(%x: f32) -> f32 {
   %square = arith.mulf %x, %x : f32

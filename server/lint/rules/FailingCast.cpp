@@ -1,3 +1,4 @@
+#include "dialect/shapes/SizeTests.h"
 #include "server/lint/UnitShapes.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -28,11 +29,13 @@ static void report(UnitContext &context, ShapeAnalysis &analysis,
 
 static void check(UnitContext &context) {
   UnitShapes &shapes = context.getShared<UnitShapes>();
+  SizeTests tests(shapes.analysis);
   for (Operation *cast : context.casts) {
     if (std::optional<CastFailure> failure =
             shapes.analysis.findFailure(cast)) {
       context.protect(cast);
-      report(context, shapes.analysis, cast, *failure);
+      if (!tests.guard(cast))
+        report(context, shapes.analysis, cast, *failure);
     }
   }
 }
@@ -46,9 +49,11 @@ const Rule rules::failingCast = {
            "sees only the two types, and its canonicalizer may fold the "
            "evidence away. Notes show where each number comes from, and no fix "
            "of any rule removes such a cast.",
-    .skips = "Casts that can succeed on some path or for some caller, and "
-             "sizes that come from public functions' arguments or from ops of "
-             "unknown dialects.",
+    .skips =
+        "Casts that can succeed on some path or for some caller, casts behind "
+        "a branch or an assertion that tests their own size or rank, and "
+        "sizes that come from public functions' arguments or from ops of "
+        "unknown dialects.",
     .example = R"mlir(
 func.func @head(%row: tensor<6xf32>) -> tensor<4xf32> {
   %any = tensor.cast %row : tensor<6xf32> to tensor<?xf32>

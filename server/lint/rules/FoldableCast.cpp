@@ -29,7 +29,8 @@ llvm::MapVector<Operation *, Folding> groupByCast(UnitContext &context) {
   const Causes &causes = context.getShared<Causes>();
   llvm::MapVector<Operation *, Folding> foldings;
   for (auto [index, step] : llvm::enumerate(context.canonicalized.steps)) {
-    if (!causes.foldsOwnCast(index) || causes.hidesProtected(index))
+    if (!causes.foldsOwnCast(index) || causes.hidesProtected(index) ||
+        causes.restsOnLoss(index))
       continue;
     for (const CastFold &fold : step.casts) {
       if (!fold.cast)
@@ -113,10 +114,14 @@ const Rule rules::foldableCast = {
             "into at least one use or into its producer.",
     .why = "The cast hides a more static type from the reader, and from every "
            "pass that runs before canonicalization.",
-    .skips = "Casts that assert a size, casts from unranked types, and casts "
-             "whose users need the written type, as a call does. A cast that "
-             "only merges with what another cast's fold leaves is part of that "
-             "finding.",
+    .skips =
+        "Casts whose users need the written type, as a call does, and folds "
+        "that lose something: those that make a type less static, drop a "
+        "size that a cast asserts and nothing proves, change a shape under "
+        "an unknown encoding, or need a branch or an op with side effects to "
+        "go. A cast that "
+        "only merges with what another cast's fold leaves is part of that "
+        "finding.",
     .fix = "Makes that fold. The cast stays for the uses that still need it, "
            "and a cast back follows a result whose type changes.",
     .example = R"mlir(

@@ -45,7 +45,8 @@ const Rule rules::foldableOp = {
            "`tensor-lsp explain` shows the steps.",
     .skips = "The hoisting and merging of constants, and rewrites that only "
              "follow from another finding.",
-    .fix = "Makes that one rewrite.",
+    .fix = "Makes that one rewrite. It is unsafe if it removes an op with side "
+           "effects, or what a cast asserts.",
     .example = R"mlir(
 func.func @whole(%row: tensor<5xf32>) -> tensor<5xf32> {
   %all = tensor.extract_slice %row[0] [5] [1] : tensor<5xf32> to tensor<5xf32>

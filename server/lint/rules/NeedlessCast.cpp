@@ -1,6 +1,7 @@
 #include "dialect/ir/Foreign.h"
 #include "dialect/shapes/Types.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
+#include "server/lint/Causes.h"
 #include "server/lint/PublicSignature.h"
 #include "server/lint/UnitShapes.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -24,7 +25,18 @@ static DenseSet<Operation *> findLoopsWithCasts(const Draft &draft) {
   return loops;
 }
 
-/// The casts that the canonicalizer does not get rid of, and that
+/// The casts that the canonicalizer folds only at a loss.
+static DenseSet<Operation *> findLossyCasts(UnitContext &context) {
+  const Causes &causes = context.getShared<Causes>();
+  DenseSet<Operation *> casts;
+  for (auto [index, step] : llvm::enumerate(context.canonicalized.steps))
+    if (causes.restsOnLoss(index))
+      for (const CastFold &fold : step.casts)
+        casts.insert(fold.cast);
+  return casts;
+}
+
+/// The casts that the canonicalizer does not safely get rid of, and that
 /// `foldable-cast` does not speak for.
 static SetVector<Operation *> findLeftCasts(UnitContext &context) {
   const Draft &draft = context.canonicalized.draft;
@@ -36,10 +48,12 @@ static SetVector<Operation *> findLeftCasts(UnitContext &context) {
       loops = findLoopsWithCasts(draft);
     return loops->contains(op);
   };
+  DenseSet<Operation *> lossy = findLossyCasts(context);
   SetVector<Operation *> left;
   for (Operation *cast : context.casts)
     if (!context.isReported(cast) &&
-        (draft.getCopy(cast) || llvm::any_of(cast->getUsers(), keepsCasts) ||
+        (draft.getCopy(cast) || lossy.contains(cast) ||
+         llvm::any_of(cast->getUsers(), keepsCasts) ||
          keepsCasts(cast->getOperand(0).getDefiningOp())))
       left.insert(cast);
   return left;
@@ -127,7 +141,8 @@ const Rule rules::needlessCast = {
             "unnecessary.",
     .why = "The ops, branches, loops and private functions behind it can work "
            "on the static type, which later passes then see.",
-    .skips = "Casts that check something, casts with attributes, and casts "
+    .skips = "Casts that check something, casts with attributes or unknown "
+             "encodings, and casts "
              "that would only move, as to the result of a public function. For "
              "those, editors offer an unsafe action that tightens the public "
              "signature and its calls in the file.",

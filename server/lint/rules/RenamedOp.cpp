@@ -1,5 +1,8 @@
+#include "server/edit/TextEdits.h"
 #include "server/lint/TextContext.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -58,20 +61,66 @@ static bool parsesRenamed(const Document &document, Statement &statement,
   return document.parseDetached(renamed, *statement.parent).error.empty();
 }
 
+/// Those of `renames` that leave no error on the op or its users, by their
+/// starts. They are tried together, since an op and its terminator need each
+/// other.
+static DenseSet<Offset> findVerified(const Document &document,
+                                     ArrayRef<TextEdit> renames) {
+  DenseSet<Offset> verified;
+  if (renames.empty())
+    return verified;
+  auto getSection = [&](const TextEdit &edit) {
+    return document.getStatementAt(edit.range.begin).getSection().getRange();
+  };
+  Range part = {getSection(renames.front()).begin,
+                getSection(renames.back()).end};
+  std::string text = applyEdits(document.getText(), part, renames);
+  Document renamed(document.getWorkspace(), text);
+  DenseMap<Statement *, Offset> ops;
+  int64_t shift = -int64_t(part.begin);
+  for (const TextEdit &edit : renames) {
+    ops[&renamed.getStatementAt(edit.range.begin + shift)] = edit.range.begin;
+    verified.insert(edit.range.begin);
+    shift += int64_t(edit.text.size()) - edit.range.size();
+  }
+  auto blame = [&](Statement *statement) {
+    auto op = ops.find(statement);
+    if (op != ops.end())
+      verified.erase(op->second);
+    return op != ops.end();
+  };
+  StringSet<> known;
+  for (const Problem &problem : document.getProblems())
+    known.insert(problem.message);
+  for (const Problem &problem : renamed.getProblems())
+    if (problem.statement && !blame(problem.statement) &&
+        !known.contains(problem.message))
+      for (Name &name : problem.statement->names)
+        blame(renamed.findDefinition({problem.statement, &name}).statement);
+  return verified;
+}
+
 static void check(TextContext &context) {
   const Document &document = context.document;
+  std::vector<TextEdit> renames, parsing;
   for (const Problem &problem : context.problems) {
     StringRef newName = findNewName(document, problem);
     if (newName.empty())
       continue;
     Range name = getBareName(document.getText(), *problem.statement);
+    renames.push_back({name, newName.str()});
+    if (parsesRenamed(document, *problem.statement, name, newName))
+      parsing.push_back(renames.back());
+  }
+  llvm::sort(parsing, [](auto &a, auto &b) { return a.range < b.range; });
+  DenseSet<Offset> verified = findVerified(document, parsing);
+  for (const auto &[name, newName] : renames) {
     Finding &finding = context.report(
         rules::renamedOp, name,
         formatv("'{0}' is now '{1}'", name.in(document.getText()), newName));
-    if (parsesRenamed(document, *problem.statement, name, newName))
-      finding.fixes.push_back({.title = formatv("Rename to {0}", newName),
-                               .range = name,
-                               .text = newName.str()});
+    if (verified.contains(name.begin))
+      finding.fixes.push_back(
+          {.title = "Rename to " + newName, .range = name, .text = newName});
     else
       finding.message += ", whose syntax differs";
   }
@@ -84,7 +133,7 @@ const Rule rules::renamedOp = {
     .why = "MLIR says only that the op is unknown. Files from older releases "
            "are often a rename away from working.",
     .skips = "Ops that were removed with no single successor.",
-    .fix = "Renames the op, where that is all it takes to parse.",
+    .fix = "Renames the op, where that is all it takes to parse and verify.",
     .example = R"mlir(
 func.func @larger(%a: f32, %b: f32) -> f32 {
   %max = arith.maxf %a, %b : f32

@@ -53,6 +53,25 @@ TEST(Extent, KnowsNothingAfterAnOverflow) {
   EXPECT_EQ(huge.plus(huge), Extent::any());
 }
 
+TEST(Extent, HoldsWhatWrapsAround) {
+  std::mt19937_64 random(1);
+  for (unsigned round = 0; round < 20000; ++round) {
+    int64_t member = int64_t(random() >> (1 + random() % 63));
+    Extent extent = round % 2 ? Extent::atLeast(0) : Extent::between(0, member);
+    for (unsigned step = 0; step < 3; ++step) {
+      int64_t other = int64_t(random()) >> random() % 64;
+      bool adds = random() % 2;
+      extent = adds ? extent.wrappingPlus(Extent::exactly(other))
+                    : extent.wrappingTimes(Extent::exactly(other));
+      member =
+          int64_t(adds ? uint64_t(member) + other : uint64_t(member) * other);
+      ASSERT_TRUE(extent.contains(member)) << "in round " << round;
+    }
+  }
+  EXPECT_EQ(Extent::atLeast(0).wrappingTimes(Extent::exactly(12)).describe(),
+            "a multiple of 4");
+}
+
 TEST(Extent, DescribesItself) {
   Extent size = Extent::atLeast(0), four = Extent::exactly(4);
   EXPECT_EQ(size.describe(), "");
