@@ -125,12 +125,11 @@ func.func @f(%batch: tensor<4xf32>, %at: index) -> f32 {
 
 TEST(Hover, IsShortAndEndsWithTheGenericForm) {
   std::string text = hover(R"(
-func.func @f(%x: f32, %t: tensor<4xf32>) -> tensor<4xf32> {
-  %all = ¦linalg.fill ins(%x : f32) outs(%t : tensor<4xf32>) -> tensor<4xf32>
-  %r = linalg.copy ins(%all : tensor<4xf32>) outs(%t : tensor<4xf32>) -> tensor<4xf32>
-  return %r : tensor<4xf32>
+func.func @f(%t: tensor<4xf32>, %sum: tensor<f32>) -> tensor<f32> {
+  %r = ¦linalg.dot ins(%t, %t : tensor<4xf32>, tensor<4xf32>) outs(%sum : tensor<f32>) -> tensor<f32>
+  return %r : tensor<f32>
 })");
-  EXPECT_THAT(text, AllOf(testing::ContainsRegex("Fills.*Generic form"),
+  EXPECT_THAT(text, AllOf(testing::ContainsRegex("dot product.*Generic form"),
                           Not(HasSubstr("memoized"))));
   EXPECT_LT(
       hover("func.func @f() {\n  ¦scf.forall (%i) in (4) {\n  }\n  return\n}")
