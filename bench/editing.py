@@ -124,13 +124,14 @@ class Session:
         return samples
 
     def megabytes(self) -> float:
-        """The proportional set size of all the server's processes, at rest."""
+        """The proportional set size of all the server's processes at rest, less their files."""
         self.settle()
         time.sleep(0.3)
         total = 0
         for pid in self.client.processes():
             with open(f"/proc/{pid}/smaps_rollup") as rollup:
-                total += sum(int(line.split()[1]) for line in rollup if line.startswith("Pss:"))
+                total += sum(int(line.split()[1]) for line in rollup
+                             if line.startswith(("Pss_Anon:", "Pss_Shmem:")))
         return total / 1024
 
     def list_requests(self) -> dict[str, Json]:

@@ -2,8 +2,9 @@
 #include "server/cli/SourceFile.h"
 #include "server/cli/Terminal.h"
 #include "server/worker/Allowance.h"
-#include "server/worker/Child.h"
+#include "server/worker/Supervisor.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Threading.h"
 
@@ -12,13 +13,10 @@ using namespace llvm;
 namespace tlsp::cli {
 namespace {
 
-/// Each restart reads the file again, so their number must be bounded.
-constexpr size_t maxRestarts = 500;
-/// A task that dies this often cannot be steered around.
-constexpr ptrdiff_t maxRepeats = 3;
-
 struct Worker {
-  std::unique_ptr<Child> child;
+  /// Of the file that it is working on.
+  Watch watch;
+  Supervisor supervisor{watch};
   const Plugins *plugins = nullptr;
   /// The index of the input that it is working on.
   std::optional<size_t> job;
@@ -37,7 +35,6 @@ private:
   void assignNext(Worker &worker);
   Error assign(Worker &worker, size_t job);
   void attend(Worker &worker);
-  void handleDeath(Worker &worker);
   void finish(size_t job, Outcome outcome);
 
   const mlir::DialectRegistry &registry;
@@ -45,15 +42,13 @@ private:
   Task task;
   /// The next job is the last.
   std::vector<size_t> queue;
-  std::vector<std::vector<Casualty>> casualties;
   std::vector<Outcome> outcomes;
   size_t done = 0;
 };
 
 Pool::Pool(const mlir::DialectRegistry &registry,
            ArrayRef<const Input *> inputs, Task task)
-    : registry(registry), inputs(inputs), task(task), casualties(inputs.size()),
-      outcomes(inputs.size()) {
+    : registry(registry), inputs(inputs), task(task), outcomes(inputs.size()) {
   append_range(queue, seq(inputs.size()));
   // Equal plugins stay together, and the largest files go first, so that no
   // worker is left alone with one at the end.
@@ -65,19 +60,20 @@ Pool::Pool(const mlir::DialectRegistry &registry,
 
 Error Pool::assign(Worker &worker, size_t job) {
   const Profile &profile = *inputs[job]->profile;
-  if (!worker.child || *worker.plugins != profile.plugins) {
-    worker = {.plugins = &profile.plugins};
-    auto serve = [&](Channel &parent, Activity &activity) {
-      Watch watch(activity, casualties[job]);
-      serveJobs(parent, watch, registry, profile.plugins, inputs, task);
+  uint64_t memory = getAllowedBytes(profile.settings.limits, inputs[job]->size);
+  if (!worker.supervisor.getChild() || *worker.plugins != profile.plugins) {
+    worker.supervisor.stop();
+    worker.plugins = &profile.plugins;
+    worker.isUsed = false;
+    auto serve = [&](Channel &parent) {
+      serveJobs(parent, worker.watch, registry, profile.plugins, inputs, task);
     };
-    if (Error error = Child::spawn(serve).moveInto(worker.child))
+    if (Error error = worker.supervisor.start(serve, memory))
       return error;
   }
   worker.job = job;
-  worker.child->setMemoryLimit(
-      getAllowedBytes(profile.settings.limits, inputs[job]->size));
-  worker.child->getChannel().post(std::to_string(job));
+  worker.supervisor.getChild()->setMemoryLimit(memory);
+  worker.supervisor.post(std::to_string(job));
   return Error::success();
 }
 
@@ -89,8 +85,8 @@ void Pool::assignNext(Worker &worker) {
       finish(job, Outcome::failure(inputs[job]->name + ": " +
                                    toString(std::move(error))));
   }
-  if (!worker.job && worker.child)
-    worker.child->kill();
+  if (!worker.job)
+    worker.supervisor.stop();
 }
 
 void Pool::finish(size_t job, Outcome outcome) {
@@ -109,43 +105,25 @@ void Pool::finish(size_t job, Outcome outcome) {
   ++done;
 }
 
-void Pool::handleDeath(Worker &worker) {
-  size_t job = *worker.job;
-  Casualty casualty = worker.child->getCasualty().value_or(
-      Casualty{.phase = Phase::Idle, .cause = "stopped"});
-  bool wasUsed = std::exchange(worker, {}).isUsed;
-
-  std::vector<Casualty> &known = casualties[job];
-  auto isSame = [&](const Casualty &other) {
-    return std::tie(other.phase, other.key, other.offset, other.rewrite) ==
-           std::tie(casualty.phase, casualty.key, casualty.offset,
-                    casualty.rewrite);
-  };
-  if (casualty.phase != Phase::Idle && known.size() < maxRestarts &&
-      count_if(known, isSame) < maxRepeats)
-    known.push_back(std::move(casualty));
-  else if (!wasUsed)
-    return finish(job, Outcome::failure(inputs[job]->name +
-                                        ": gave up, because the worker " +
-                                        casualty.cause));
-  queue.push_back(job);
-}
-
 void Pool::attend(Worker &worker) {
-  std::optional<std::string> message = worker.child->getChannel().tryReceive();
-  if (!message) {
-    if (worker.child->hasEnded()) {
-      handleDeath(worker);
-      assignNext(worker);
-    }
+  std::optional<std::string> message = worker.supervisor.receive();
+  auto death = message ? std::nullopt : worker.supervisor.findDeath();
+  if (!message && !death)
     return;
-  }
   size_t job = *std::exchange(worker.job, std::nullopt);
-  Outcome outcome = Outcome::unpack(*message);
+  if (death && (!death->isFinal || worker.isUsed)) {
+    queue.push_back(job);
+    return assignNext(worker);
+  }
+  Outcome outcome = death ? Outcome::failure(inputs[job]->name +
+                                             ": gave up, because the worker " +
+                                             death->casualty.cause)
+                          : *deserialize<Outcome>(*message);
   worker.isUsed = true;
-  // One file's casualties must not colour another's results.
-  if (outcome.isLast || !casualties[job].empty())
-    worker = {};
+  worker.watch.casualties.clear();
+  worker.supervisor.beginJob();
+  if (outcome.isLast)
+    worker.supervisor.stop();
   assignNext(worker);
   finish(job, std::move(outcome));
 }
@@ -156,11 +134,8 @@ std::vector<Outcome> Pool::run(unsigned size) {
     assignNext(worker);
   Progress progress(inputs.size());
   while (done < inputs.size()) {
-    SmallVector<Child *> children;
-    for (Worker &worker : workers)
-      if (worker.job)
-        children.push_back(worker.child.get());
-    Child::waitForAny(children);
+    Supervisor::waitForAny(
+        map_to_vector(workers, [](Worker &each) { return &each.supervisor; }));
     for (Worker &worker : workers)
       if (worker.job)
         attend(worker);
@@ -175,8 +150,11 @@ std::vector<Outcome> runBatch(const mlir::DialectRegistry &registry,
                               ArrayRef<const Input *> inputs, unsigned workers,
                               Task task) {
   workers = hardware_concurrency(workers).compute_thread_count();
+  uint64_t total = 1;
+  for (const Input *input : inputs)
+    total += input->size;
   auto runTask = [&](Job &job) {
-    job.hasSpareCore = inputs.size() < workers;
+    job.cores = job.input.size * workers / total + 1;
     return task(job);
   };
   return Pool(registry, inputs, runTask).run(workers);

@@ -1,7 +1,7 @@
 #include "server/cli/Batch.h"
 #include "server/cli/Commands.h"
+#include "server/cli/ManyCores.h"
 #include "server/cli/Report.h"
-#include "server/cli/SecondCore.h"
 #include "server/edit/EditBuilder.h"
 
 using namespace llvm;
@@ -22,8 +22,7 @@ static Outcome canonicalize(Job &job, const Options &options) {
     return {.wasRead = false};
   std::vector<Finding> errors = file.linter.checkText();
   erase_if(errors, [](auto &each) { return each.severity != Severity::Error; });
-  Rewritten rewritten = job.hasSpareCore ? canonicalizeOnTwoCores(file.linter)
-                                         : file.linter.canonicalize();
+  Rewritten rewritten = canonicalize(file.linter, job.cores);
 
   Outcome outcome;
   outcome.messages = formatConcise({file, errors}, Painter(Stream::Err)) +

@@ -1,7 +1,7 @@
 #include "server/cli/Batch.h"
 #include "server/cli/Commands.h"
+#include "server/cli/ManyCores.h"
 #include "server/cli/Report.h"
-#include "server/cli/SecondCore.h"
 #include "server/edit/EditBuilder.h"
 #include "server/lint/Rule.h"
 
@@ -63,8 +63,7 @@ static Outcome check(Job &job, const Options &options, Painter paint) {
   bool fixes = options.write || options.diff;
   OpenText &file =
       fixes && !job.isBytecode ? fix(job, options, outcome) : job.getOriginal();
-  std::vector<Finding> findings =
-      job.hasSpareCore ? checkOnTwoCores(file.linter) : file.linter.checkAll();
+  std::vector<Finding> findings = checkAll(file.linter, job.cores);
   if (job.isBytecode && !findings.empty())
     outcome.messages +=
         formatNote(job.input.name + " is bytecode, which is never fixed; the "

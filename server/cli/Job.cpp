@@ -128,7 +128,7 @@ void serveJobs(Channel &parent, Watch &watch,
   auto context = createContext(registry, plugins);
   if (!context) {
     std::string refusal =
-        Outcome::failure(toString(context.takeError())).pack();
+        serialize(Outcome::failure(toString(context.takeError())));
     while (parent.receive())
       parent.send(refusal);
     return;
@@ -139,8 +139,9 @@ void serveJobs(Channel &parent, Watch &watch,
   while (std::optional<std::string> request = parent.receive()) {
     Job job(*inputs[std::stoul(*request)], workspace, canonicalizer);
     Outcome outcome = perform(task, job, watch);
-    outcome.isLast = getPeakKilobytes() > limit;
-    parent.send(outcome.pack());
+    // One file's casualties must not colour another's results.
+    outcome.isLast = getPeakKilobytes() > limit || !watch.casualties.empty();
+    parent.send(serialize(outcome));
   }
 }
 

@@ -53,8 +53,8 @@ public:
 
   const Input &input;
   bool isBytecode = false;
-  /// There are fewer files than `-j` allows workers.
-  bool hasSpareCore = false;
+  /// Its share of `-j`.
+  unsigned cores = 1;
 
 private:
   Workspace &workspace;

@@ -4,8 +4,9 @@
 #define TENSOR_LSP_SERVER_CLI_OUTCOME_H
 
 #include "server/cli/Options.h"
+#include "server/cli/Terminal.h"
 #include "server/lint/Finding.h"
-#include "llvm/ADT/Twine.h"
+#include "server/worker/Archive.h"
 
 namespace tlsp::cli {
 
@@ -42,15 +43,25 @@ struct Outcome {
   std::string replacement;
   uint64_t oldHash = 0;
 
-  /// The worker has grown too large to be given another file.
+  /// The worker is not to be given another file.
   bool isLast = false;
 
-  static Outcome failure(const llvm::Twine &message);
-
-  /// For another process of the same program.
-  std::string pack() const;
-  static Outcome unpack(llvm::StringRef bytes);
+  static Outcome failure(const llvm::Twine &message) {
+    return {.code = Failure,
+            .wasRead = false,
+            .messages = formatError(message),
+            .error = message.str()};
+  }
 };
+
+void listFields(auto &archive, Counted &x) {
+  archive(x.rule, x.severity, x.fixable);
+}
+void listFields(auto &archive, Outcome &x) {
+  archive(x.code, x.wasRead, x.text, x.report, x.messages, x.error, x.findings,
+          x.fixed, x.uncheckedOps, x.changed, x.replaces, x.replacement,
+          x.oldHash, x.isLast);
+}
 
 } // namespace tlsp::cli
 

@@ -10,7 +10,7 @@
 #include "server/ide/Signature.h"
 #include "server/ide/Syntax.h"
 #include "server/model/Prototype.h"
-#include "server/worker/Child.h"
+#include "server/worker/Supervisor.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace tlsp;
@@ -138,9 +138,8 @@ Wanted tlsp::askParser(const Document &document, const Cursor &cursor,
   if (cursor.word.begin - statement.getBegin() > maxStatementSize ||
       statement.state == Statement::State::Foreign)
     return {};
-  auto child = llvm::expectedToOptional(Child::spawn([&](Channel &parent,
-                                                         Activity &activity) {
-    Watch watch(activity, {});
+  Watch watch;
+  auto ask = [&](Channel &parent) {
     Watch::Task task(watch, Phase::Parse, 0, allowedMs);
     mlir::MLIRContext &context = document.getWorkspace().context;
     DirectSpelling direct;
@@ -153,12 +152,13 @@ Wanted tlsp::askParser(const Document &document, const Cursor &cursor,
     for (const std::string &trial : trials)
       if (found.isKnown && !runParser(context, start + trial + " ").reachesEnd)
         parent.send(char(Rejected) + trial);
-  }));
+  };
+  Supervisor fork(watch);
+  llvm::consumeError(fork.start(ask, /*memoryLimit=*/0));
   Wanted wanted;
-  while (child && !(*child)->hasEnded()) {
-    Child::waitForAny(child->get());
-    while (std::optional<std::string> message =
-               (*child)->getChannel().tryReceive())
+  while (fork.getChild() && !fork.findDeath()) {
+    Supervisor::waitForAny(&fork);
+    while (std::optional<std::string> message = fork.receive())
       readAnswer(*message, wanted);
   }
   return wanted;

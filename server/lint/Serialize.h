@@ -1,21 +1,47 @@
-// A compact form of the linter's results, for another process of the same
-// program.
+// The fields of the linter's results, for an `Archive`.
 
 #ifndef TENSOR_LSP_SERVER_LINT_SERIALIZE_H
 #define TENSOR_LSP_SERVER_LINT_SERIALIZE_H
 
 #include "server/lint/Linter.h"
+#include "server/lint/Rule.h"
+#include "server/worker/Archive.h"
 
 namespace tlsp {
 
-std::string serialize(const UnitReport &report);
-std::string serialize(const Finding &finding);
-std::string serialize(const Rewritten &rewritten);
-
-/// Nothing if the bytes are not such a form.
-std::optional<UnitReport> deserializeReport(llvm::StringRef bytes);
-std::optional<Finding> deserializeFinding(llvm::StringRef bytes);
-std::optional<Rewritten> deserializeRewritten(llvm::StringRef bytes);
+void listFields(auto &archive, const Rule *&rule) {
+  size_t index = llvm::find(getRules(), rule) - getRules().begin();
+  archive(index);
+  if (archive.reads)
+    rule = index < getRules().size() ? getRules()[index] : nullptr;
+}
+void listFields(auto &archive, Range &x) { archive(x.begin, x.end); }
+void listFields(auto &archive, Note &x) { archive(x.range, x.message); }
+void listFields(auto &archive, TextEdit &x) { archive(x.range, x.text); }
+void listFields(auto &archive, Fix::Target &x) {
+  archive(x.op, x.code, x.name);
+}
+void listFields(auto &archive, Fix &x) {
+  archive(x.kind, x.title, x.safe, x.automatic, x.targets, x.range, x.text);
+}
+void listFields(auto &archive, Finding &x) {
+  archive(x.rule, x.severity, x.range, x.message, x.notes, x.fixes);
+}
+void listFields(auto &archive, CastUse &x) {
+  archive(x.user, x.folds, x.refusals);
+}
+void listFields(auto &archive, ValueFact &x) {
+  archive(x.definition, x.number, x.foldedType, x.constant, x.replacement,
+          x.after, x.erased, x.foldedTypeIsOurs, x.constantIsOurs, x.remarks,
+          x.uses, x.foldsIntoProducer);
+}
+void listFields(auto &archive, UnitReport &x) {
+  archive(x.findings, x.facts, x.protectedOps, x.castsFolded, x.opsBefore,
+          x.opsAfter, x.symbolsRead, x.pointsOutside, x.complete);
+}
+void listFields(auto &archive, Rewritten &x) {
+  archive(x.edits, x.leftOut, x.fixed);
+}
 
 } // namespace tlsp
 

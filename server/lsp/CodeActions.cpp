@@ -1,10 +1,7 @@
 #include "server/lsp/CodeActions.h"
 #include "server/ide/Actions.h"
-#include "server/lint/Linter.h"
-#include "server/lint/Serialize.h"
 #include "server/lsp/Diagnostics.h"
 #include "server/lsp/Message.h"
-#include "server/lsp/Offers.h"
 #include "server/lsp/features/Features.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -21,43 +18,8 @@ bool resolvesEdits(const Client &client) {
                        "edit"));
 }
 
-Error makeUnknownAction() {
-  return makeError(ErrorCode::InvalidParams, "this is not one of our actions");
-}
-
-Expected<Rewritten> toRewritten(Expected<std::vector<TextEdit>> edits) {
-  if (!edits)
-    return edits.takeError();
-  return Rewritten{std::move(*edits)};
-}
-
-Expected<Rewritten> computeFix(Linter &linter, StringRef encoded) {
-  std::vector<char> bytes;
-  std::optional<Finding> finding;
-  if (!errorToBool(decodeBase64(encoded, bytes)))
-    finding = deserializeFinding({bytes.data(), bytes.size()});
-  if (!finding || finding->fixes.empty())
-    return makeUnknownAction();
-  return toRewritten(linter.computeFix(*finding, finding->fixes.front()));
-}
-
-Expected<Rewritten> rewrite(Linter &linter, const json::Object &data) {
-  if (std::optional<StringRef> fix = data.getString("fix"))
-    return computeFix(linter, *fix);
-  if (std::optional<StringRef> id = data.getString("ide"))
-    return toRewritten(computeIdeAction(linter, *id));
-  if (data.get("fixAll"))
-    return linter.fixAll();
-  if (data.getString("scope") == "file")
-    return linter.canonicalize();
-  auto begin = data.getInteger("begin"), end = data.getInteger("end");
-  if (!begin || !end)
-    return makeUnknownAction();
-  return linter.canonicalize({Offset(*begin), Offset(*end)});
-}
-
-Expected<Rewritten> compute(Linter &linter, const json::Object &data) {
-  Expected<Rewritten> result = rewrite(linter, data);
+Expected<Rewritten> compute(Linter &linter, const Recipe &recipe) {
+  Expected<Rewritten> result = computeAction(linter, recipe);
   if (result && !all_of(result->edits,
                         [](auto &edit) { return json::isUTF8(edit.text); }))
     return createStringError("this edit moves bytes that are not UTF-8, which "
@@ -65,60 +27,68 @@ Expected<Rewritten> compute(Linter &linter, const json::Object &data) {
   return result;
 }
 
-json::Value makeTraceCommand(const Request &request, const Offer &offer) {
-  return makeCommand(
-      request, offer.title, showTraceCommand,
-      json::Object{{"position", request.toJson(*offer.explains)}});
-}
-
-void writeAction(json::OStream &out, const Request &request, Offer &offer,
-                 ArrayRef<TextEdit> edits) {
-  offer.data["uri"] = request.uri;
-  offer.data["version"] = request.version;
+void writeAction(json::OStream &out, const Request &request,
+                 const Action &action, ArrayRef<TextEdit> edits) {
+  json::Object data{{"uri", request.uri},
+                    {"version", request.version},
+                    {"recipe", encodeBase64(serialize(action.recipe))}};
+  if (!action.scope.empty())
+    data["scope"] = action.scope;
+  json::Object trace;
+  if (action.kind == kinds::explain)
+    trace = makeCommand(
+        request, action.title, showTraceCommand,
+        json::Object{{"position", request.toJson(action.recipe.range.begin)}});
   if (!request.client.takesActionLiterals()) {
-    if (offer.explains)
-      out.value(makeTraceCommand(request, offer));
+    if (!trace.empty())
+      out.value(std::move(trace));
     else if (request.client.supports("workspace.applyEdit"))
-      out.value(makeCommand(request, offer.title, applyActionCommand,
-                            std::move(offer.data)));
+      out.value(makeCommand(request, action.title, applyActionCommand,
+                            std::move(data)));
     return;
   }
   out.object([&] {
-    if (offer.explains)
-      out.attribute("command", makeTraceCommand(request, offer));
-    out.attribute("data", std::move(offer.data));
-    if (offer.finding)
+    if (!trace.empty())
+      out.attribute("command", std::move(trace));
+    out.attribute("data", std::move(data));
+    if (action.finding)
       out.attributeArray("diagnostics", [&] {
-        writeDiagnostic(out, request, *offer.finding);
+        writeDiagnostic(out, request, *action.finding);
       });
     if (!edits.empty())
       request.toWorkspaceEdit(edits).writeAs(out, "edit");
-    if (offer.isPreferred &&
+    if (action.isPreferred &&
         request.client.supports("textDocument.codeAction.isPreferredSupport"))
       out.attribute("isPreferred", true);
-    out.attribute("kind", offer.kind);
-    out.attribute("title", toJsonString(offer.title));
+    out.attribute("kind", action.kind);
+    out.attribute("title", toJsonString(action.title));
   });
 }
 
-Expected<Reply> listActions(const Request &request) {
+Expected<Reply> codeActions(const Request &request) {
   Expected<Range> range = request.getRange();
   if (!range)
     return range.takeError();
+  ActionQuery query{request.linter, request.lines, request.reports,
+                    request.diagnostics.getFirstWave(), *range};
+  const json::Value *only = findPath(request.params, "context.only");
+  if (only && only->getAsArray())
+    for (const json::Value &kind : *only->getAsArray())
+      query.only.push_back(kind.getAsString().value_or(""));
   // An editor that asks at every move of the cursor shows no source action.
   constexpr int automatic = 2;
   bool isAutomatic =
-      findInteger(request.params, "context.triggerKind") == automatic &&
-      !findPath(request.params, "context.only");
+      findInteger(request.params, "context.triggerKind") == automatic && !only;
   return Reply::stream([&](json::OStream &out) {
     out.array([&] {
-      for (Offer &offer : listOffers(request, *range)) {
-        if (offer.explains || resolvesEdits(request.client)) {
-          writeAction(out, request, offer, {});
-        } else if (!isAutomatic || !offer.kind.starts_with("source")) {
-          auto result = expectedToOptional(compute(request.linter, offer.data));
+      for (const Action &action : listActions(query)) {
+        if (action.kind == kinds::explain || resolvesEdits(request.client)) {
+          writeAction(out, request, action, {});
+        } else if (!isAutomatic || !action.kind.starts_with("source")) {
+          auto result =
+              expectedToOptional(compute(request.linter, action.recipe));
           if (result && !result->edits.empty())
-            writeAction(out, request, offer, result->edits);
+            writeAction(out, request, action, result->edits);
         }
       }
     });
@@ -138,16 +108,22 @@ void showLeftOut(const Request &request, ArrayRef<Note> leftOut) {
 }
 
 Expected<Reply> resolveEdit(const Request &request, const json::Object *data) {
-  if (!data)
-    return makeUnknownAction();
+  std::vector<char> bytes;
+  std::optional<Recipe> recipe;
+  if (data &&
+      !errorToBool(decodeBase64(data->getString("recipe").value_or(""), bytes)))
+    recipe = deserialize<Recipe>({bytes.data(), bytes.size()});
+  if (!recipe)
+    return makeError(ErrorCode::InvalidParams,
+                     "this is not one of our actions");
   if (data->getInteger("version") != request.version)
     return makeError(ErrorCode::ContentModified,
                      "the document has changed since this action was offered");
-  Expected<Rewritten> result = compute(request.linter, *data);
+  Expected<Rewritten> result = compute(request.linter, *recipe);
   if (!result)
     return result.takeError();
   // Fix-all runs on each save, where a message would be a nuisance.
-  if (!result->leftOut.empty() && !data->get("fixAll"))
+  if (!result->leftOut.empty() && recipe->kind != Recipe::Kind::FixAll)
     showLeftOut(request, result->leftOut);
   return request.toWorkspaceEdit(result->edits);
 }
@@ -188,7 +164,7 @@ Expected<Reply> applyAction(const Request &request) {
 
 void addCodeActions(Features &features, const Client &client) {
   features.handlers.push_back({.method = "textDocument/codeAction",
-                               .run = listActions,
+                               .run = codeActions,
                                .waitsFor = Handler::Folds::InRange,
                                .forks = !resolvesEdits(client)});
   features.handlers.push_back(

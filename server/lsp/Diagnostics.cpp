@@ -51,9 +51,10 @@ bool followChange(T &item, Change change) {
 }
 
 int toWire(Severity severity) {
-  return severity == Severity::Error     ? 1
-         : severity == Severity::Warning ? 2
-                                         : 4;
+  using enum lsp::DiagnosticSeverity;
+  return int(severity == Severity::Error     ? Error
+             : severity == Severity::Warning ? Warning
+                                             : Hint);
 }
 
 /// Keys are sorted, as in all that `json::Value` prints.
@@ -70,7 +71,6 @@ void writeNotes(json::OStream &out, const Request &request,
 }
 
 void writeLeftOut(json::OStream &out, const Request &request, size_t count) {
-  constexpr int information = 3;
   out.object([&] {
     out.attribute("code", "more-findings");
     out.attribute("message",
@@ -79,7 +79,7 @@ void writeLeftOut(json::OStream &out, const Request &request, size_t count) {
                           "`tensor-lsp check` lists them all",
                           count));
     request.write(out, "range", {});
-    out.attribute("severity", information);
+    out.attribute("severity", int(lsp::DiagnosticSeverity::Information));
     out.attribute("source", "tensor-lsp");
   });
 }
@@ -168,7 +168,7 @@ void Diagnostics::write(json::OStream &out, const Request &request) const {
 
 void writeDiagnostic(json::OStream &out, const Request &request,
                      const Finding &finding) {
-  static constexpr int unnecessary = 1;
+  static constexpr int unnecessary = int(lsp::DiagnosticTag::Unnecessary);
   bool takesNotes = request.client.supports(
       "textDocument.publishDiagnostics.relatedInformation");
   std::string message = finding.message;

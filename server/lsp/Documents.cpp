@@ -1,5 +1,6 @@
 #include "server/lsp/Documents.h"
 #include "server/lsp/CodeActions.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/LSP/Logging.h"
 
 using namespace llvm;
@@ -10,7 +11,8 @@ namespace {
 
 /// Past these, the worker that has rested longest is stopped; it starts again
 /// when its document is used.
-constexpr size_t maxWorkers = 12, maxScratch = 1;
+constexpr ptrdiff_t maxWorkers = 12;
+constexpr size_t maxScratch = 1;
 
 std::optional<StringRef> findUri(const json::Object &params) {
   for (StringRef path : {"textDocument.uri", "item.uri", "data.uri", "uri"})
@@ -168,7 +170,8 @@ void Documents::advance() {
 }
 
 bool Documents::makeRoom() {
-  if (getWorkers().size() < maxWorkers)
+  if (count_if(getAll(), [](auto &each) { return each->getWorker(); }) <
+      maxWorkers)
     return true;
   OpenDocument *oldest = nullptr;
   for (auto &document : getAll())
@@ -184,12 +187,8 @@ bool Documents::isBusy() const {
   return any_of(getAll(), [](auto &document) { return document->isBusy(); });
 }
 
-SmallVector<Child *> Documents::getWorkers() const {
-  SmallVector<Child *> workers;
-  for (auto &document : getAll())
-    if (Child *worker = document->getWorker())
-      workers.push_back(worker);
-  return workers;
+SmallVector<Supervisor *> Documents::getSupervisors() const {
+  return map_to_vector(getAll(), [](auto &each) { return &each->supervisor; });
 }
 
 } // namespace tlsp

@@ -24,7 +24,7 @@ public:
   /// Does all that can be done without waiting.
   void advance();
   bool isBusy() const;
-  llvm::SmallVector<Child *> getWorkers() const;
+  llvm::SmallVector<Supervisor *> getSupervisors() const;
 
 private:
   OpenDocument *find(std::optional<llvm::StringRef> uri) const;

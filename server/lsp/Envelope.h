@@ -9,6 +9,7 @@
 #define TENSOR_LSP_SERVER_LSP_ENVELOPE_H
 
 #include "server/text/Range.h"
+#include "server/worker/Archive.h"
 #include "server/worker/Watch.h"
 
 namespace tlsp {
@@ -50,25 +51,33 @@ struct Envelope {
   int64_t number = 0;
   llvm::StringRef text;
 
-  std::string pack() const;
+  std::string pack() const { return serialize(*this); }
   /// Its text points into `message`.
-  static Envelope unpack(llvm::StringRef message);
+  static Envelope unpack(llvm::StringRef message) {
+    return *deserialize<Envelope>(message);
+  }
 };
 
 struct Update {
-  /// In the shared buffer.
-  llvm::StringRef text;
+  /// Of the text, in the shared buffer.
+  uintptr_t address;
+  size_t size;
   Change change;
   int64_t version;
   /// Another update follows at once, so the worker stays paused.
   bool continues;
-
-  std::string pack() const;
-  static Update unpack(const Envelope &envelope);
 };
 
-std::string packCasualty(const Casualty &casualty);
-Casualty unpackCasualty(const Envelope &envelope);
+void listFields(auto &archive, Envelope &x) {
+  archive(x.kind, x.ticket, x.number, x.text);
+}
+void listFields(auto &archive, Update &x) {
+  archive(x.address, x.size, x.change.begin, x.change.oldEnd, x.change.newEnd,
+          x.version, x.continues);
+}
+void listFields(auto &archive, Casualty &x) {
+  archive(x.phase, x.key, x.offset, x.rewrite, x.cause);
+}
 
 /// A worker's outermost task has the phase `Idle` and, as its key, this or the
 /// ticket of the request that it is running.

@@ -1,10 +1,11 @@
 #include "server/lsp/JsonOutline.h"
-#include "server/lsp/Request.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/LSP/Protocol.h"
 #include <cstring>
 
 using namespace llvm;
+using lsp::ErrorCode;
 
 namespace tlsp {
 namespace {
@@ -14,8 +15,8 @@ constexpr int maxDepth = 200;
 constexpr size_t maxBytes = 32 << 20, maxObjects = 200'000, maxIdBytes = 1024;
 
 Error makeParseError(Error error) {
-  return makeError(ErrorCode::ParseError,
-                   "invalid JSON: " + toString(std::move(error)));
+  return make_error<lsp::LSPError>(
+      "invalid JSON: " + toString(std::move(error)), ErrorCode::ParseError);
 }
 
 /// Just past the end of the string that starts at `quote`.
@@ -117,7 +118,7 @@ Expected<JsonOutline> JsonOutline::parse(StringRef json, bool cuts,
   auto refuse = [&](ErrorCode code, const Twine &why) {
     if (refusedId)
       *refusedId = findRequestId(json);
-    return makeError(code, why);
+    return make_error<lsp::LSPError>(why.str(), code);
   };
   Cutter cutter{json, cuts};
   cutter.scan();

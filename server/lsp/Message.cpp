@@ -2,7 +2,6 @@
 #include "server/lsp/JsonOutline.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/LSP/Protocol.h"
 
 using namespace llvm;
 

@@ -62,7 +62,7 @@ std::string formatError(const llvm::json::Value &id, ErrorCode code,
 std::string formatNotification(llvm::StringRef method, const Reply &params);
 std::string formatCall(int64_t id, llvm::StringRef method, const Reply &params);
 
-enum class MessageType { Error = 1, Warning = 2, Info = 3 };
+using llvm::lsp::MessageType;
 std::string formatShowMessage(MessageType type, llvm::StringRef message);
 
 /// For a text that an editor shows in a notification, where `[a](command:b)`

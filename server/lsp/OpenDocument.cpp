@@ -9,10 +9,8 @@ using namespace llvm;
 
 namespace tlsp {
 
-/// For one version of the text.
-constexpr unsigned maxDeaths = 300, maxBlindDeaths = 3;
 /// Every task searches them, so those of earlier versions give way.
-constexpr size_t maxCasualties = 2 * maxDeaths;
+constexpr size_t maxCasualties = 2 * Supervisor::maxDeaths;
 
 OpenDocument::OpenDocument(Front &front, StringRef uri, EditedText text,
                            std::optional<int64_t> version)
@@ -35,16 +33,16 @@ void OpenDocument::addRequest(Ticket ticket, size_t handler,
 
 void OpenDocument::cancel(Ticket ticket) {
   if (std::erase_if(jobs, [&](Job &job) { return job.ticket == ticket; }))
-    worker->getChannel().post(Envelope{Envelope::Kind::Cancel, ticket}.pack());
+    supervisor.post(Envelope{Envelope::Kind::Cancel, ticket}.pack());
 }
 
 void OpenDocument::reconfigure() {
   stopWorker();
   configuration = front.configurations.get(path);
   // With other limits or plugins, what failed may work.
-  casualties.clear();
+  watch.casualties.clear();
   refusal.clear();
-  deaths = blindDeaths = 0;
+  supervisor.beginJob();
   isStale = loadsPlugins = true;
   hasPublished = false;
 }
@@ -63,7 +61,7 @@ void OpenDocument::close(bool clears) {
 
 bool OpenDocument::isBusy() const {
   return needsWorker() || !queue.empty() ||
-         (worker && (stage != Stage::Ready || percentage < 100));
+         (getWorker() && (stage != Stage::Ready || percentage < 100));
 }
 
 void OpenDocument::startWorker() {
@@ -73,25 +71,24 @@ void OpenDocument::startWorker() {
                           "(limits.fileMegabytes), and is not analysed",
                           limit));
   text.buffer->setInherited(true);
-  auto child = Child::spawn([&](Channel &channel, Activity &activity) {
-    text.buffer->makeReadOnly();
-    runWorker({front.environment, *configuration, uri, path, text.lines,
-               version.value_or(0), focus, casualties, loadsPlugins,
-               version.has_value(), hasPublished},
-              channel, activity);
-  });
-  text.buffer->setInherited(false);
-  if (!child)
-    return refuse(toString(child.takeError()));
-  worker = std::move(*child);
-  worker->setMemoryLimit(
+  Error error = supervisor.start(
+      [&](Channel &channel) {
+        text.buffer->makeReadOnly();
+        runWorker({front.environment, *configuration, uri, path, text.lines,
+                   version.value_or(0), focus, loadsPlugins,
+                   version.has_value(), hasPublished},
+                  channel, watch);
+      },
       getAllowedBytes(configuration->settings.limits, text.getText().size()));
+  text.buffer->setInherited(false);
+  if (error)
+    return refuse(toString(std::move(error)));
   stage = Stage::Opening;
   percentage = 100;
 }
 
 void OpenDocument::stopWorker() {
-  worker.reset();
+  supervisor.stop();
   for (Job &job : reverse(jobs))
     if (job.version == version)
       queue.emplace_front(std::move(job));
@@ -102,14 +99,12 @@ void OpenDocument::stopWorker() {
 }
 
 void OpenDocument::advance() {
-  if (worker) {
-    while (auto message = worker->getChannel().tryReceive())
-      handle(*message);
-    if (worker->hasEnded())
-      recover(worker->getCasualty().value_or(Casualty{.cause = "ended"}));
-  }
+  while (auto message = supervisor.receive())
+    handle(*message);
+  if (std::optional<Death> death = supervisor.findDeath())
+    recover(*death);
   dispatch();
-  if (worker) {
+  if (Child *worker = getWorker()) {
     worker->isResting = !isBusy();
     isStale &= isBusy();
   }
@@ -142,7 +137,7 @@ void OpenDocument::handle(const std::string &message) {
     return front.transport.call(method, params);
   }
   case Envelope::Kind::Casualty:
-    return casualties.push_back(unpackCasualty(envelope));
+    return watch.add(*deserialize<Casualty>(envelope.text));
   case Envelope::Kind::PluginError:
     return front.configurations.showError(envelope.text.str());
   default:
@@ -158,18 +153,18 @@ void OpenDocument::dispatch() {
     } else if (job && !refusal.empty()) {
       answerWithoutWorker(*job);
       queue.pop_front();
-    } else if (!job && (!worker || stage == Stage::Paused)) {
+    } else if (!job && (!getWorker() || stage == Stage::Paused)) {
       applyChanges();
-    } else if (!worker || stage != Stage::Ready) {
+    } else if (!getWorker() || stage != Stage::Ready) {
       return;
     } else if (!job) {
       stage = Stage::Working;
-      worker->getChannel().post(Envelope{Envelope::Kind::Pause}.pack());
+      supervisor.post(Envelope{Envelope::Kind::Pause}.pack());
     } else {
       stage = Stage::Working;
-      worker->getChannel().post(Envelope{Envelope::Kind::Request, job->ticket,
-                                         int64_t(job->handler), job->params}
-                                    .pack());
+      supervisor.post(Envelope{Envelope::Kind::Request, job->ticket,
+                               int64_t(job->handler), job->params}
+                          .pack());
       job->version = version;
       jobs.push_back(std::move(*job));
       queue.pop_front();
@@ -190,47 +185,47 @@ void OpenDocument::applyChanges() {
   isStale = true;
   hasPublished = false;
   refusal.clear();
-  deaths = blindDeaths = 0;
-  if (casualties.size() > maxCasualties)
-    casualties.erase(casualties.begin(), casualties.end() - maxCasualties);
+  supervisor.beginJob();
+  if (auto &known = watch.casualties; known.size() > maxCasualties)
+    known.erase(known.begin(), known.end() - maxCasualties);
 
   uint64_t limit = configuration->settings.limits.fileMegabytes << 20;
   if (applied.moved || text.getText().size() > limit)
     stopWorker();
-  if (!worker)
+  if (!getWorker())
     return;
   stage = Stage::Working;
-  worker->setMemoryLimit(
+  getWorker()->setMemoryLimit(
       getAllowedBytes(configuration->settings.limits, text.getText().size()));
-  worker->getChannel().post(
-      Update{text.getText(), applied.change, *version, continues}.pack());
+  Update update{reinterpret_cast<uintptr_t>(text.getText().data()),
+                text.getText().size(), applied.change, *version, continues};
+  supervisor.post(
+      Envelope{.kind = Envelope::Kind::Update, .text = serialize(update)}
+          .pack());
 }
 
-void OpenDocument::recover(const Casualty &casualty) {
-  bool isBlind =
-      casualty.phase == Phase::Idle ||
-      any_of(casualties, [&](auto &known) { return casualty.repeats(known); });
+void OpenDocument::recover(const Death &death) {
+  const Casualty &casualty = death.casualty;
   lsp::Logger::info("the worker for {0} {1}{2}", uri, casualty.cause,
-                    isBlind ? ", with no statement to blame" : "");
-  if (!isBlind) {
-    casualties.push_back(casualty);
-  } else if (casualty.key == loadingPluginsKey) {
+                    death.isBlind ? ", with no statement to blame" : "");
+  bool blamesPlugin = death.isBlind && casualty.key == loadingPluginsKey;
+  bool blamesRequest =
+      any_of(jobs, [&](Job &job) { return job.ticket == casualty.key; });
+  if (blamesPlugin) {
     loadsPlugins = false;
     front.configurations.showError(
         "a plugin " + casualty.cause +
         " while it was loaded; going on without plugins");
-  } else {
-    bool namesOne =
-        any_of(jobs, [&](Job &job) { return job.ticket == casualty.key; });
+  } else if (death.isBlind) {
     for (const Job &job : jobs)
-      if (!namesOne || job.ticket == casualty.key)
+      if (!blamesRequest || job.ticket == casualty.key)
         front.replies.fail(job.ticket, ErrorCode::InternalError,
                            "the worker " + casualty.cause);
-    blindDeaths += !namesOne;
-    deaths -= namesOne;
   }
   stopWorker();
-  if (++deaths > maxDeaths || blindDeaths >= maxBlindDeaths)
+  if (blamesPlugin || blamesRequest)
+    supervisor.beginJob();
+  else if (death.isFinal)
     refuse("this text is not analysed: the worker " + casualty.cause);
 }
 

@@ -5,7 +5,7 @@
 #include "server/lsp/Replies.h"
 #include "server/lsp/WorkProgress.h"
 #include "server/lsp/Worker.h"
-#include "server/worker/Child.h"
+#include "server/worker/Supervisor.h"
 #include <deque>
 #include <variant>
 
@@ -41,16 +41,20 @@ public:
 
   /// Passes on what the worker has sent, and gives the worker its next job.
   void advance();
-  bool needsWorker() const { return !worker && (isStale || !queue.empty()); }
+  bool needsWorker() const {
+    return !getWorker() && (isStale || !queue.empty());
+  }
   void startWorker();
   /// Its requests wait for the next worker.
   void stopWorker();
   /// Null if it has none.
-  Child *getWorker() const { return worker.get(); }
+  Child *getWorker() const { return supervisor.getChild(); }
   bool isBusy() const;
 
   const std::string uri, path;
   std::chrono::steady_clock::time_point lastUsed;
+  Watch watch;
+  Supervisor supervisor{watch};
 
 private:
   struct Job {
@@ -65,7 +69,7 @@ private:
   void handle(const std::string &message);
   void dispatch();
   void applyChanges();
-  void recover(const Casualty &casualty);
+  void recover(const Death &death);
   void refuse(const std::string &reason);
   void publishOnly(llvm::json::Array diagnostics);
   llvm::json::Array describeRefusal() const;
@@ -79,7 +83,6 @@ private:
   std::shared_ptr<const Configuration> configuration;
   std::deque<std::variant<std::vector<ContentChange>, Job>> queue;
 
-  std::unique_ptr<Child> worker;
   Stage stage = Stage::Opening;
   /// The requests that the worker has, and how far its own work is.
   std::vector<Job> jobs;
@@ -88,9 +91,6 @@ private:
   /// This version's diagnostics are not all out; its errors are.
   bool isStale = true, hasPublished = false;
 
-  std::vector<Casualty> casualties;
-  /// For this version: all deaths, and those with nothing to learn from.
-  unsigned deaths = 0, blindDeaths = 0;
   bool loadsPlugins = true;
   /// Why this version gets no worker; empty if it does.
   std::string refusal;

@@ -7,30 +7,16 @@ using namespace llvm;
 
 namespace tlsp {
 
-namespace {
-
-class ProtocolError : public ErrorInfo<ProtocolError, StringError> {
-public:
-  ProtocolError(ErrorCode code, const std::string &message)
-      : ErrorInfo(message, inconvertibleErrorCode()), code(code) {}
-
-  static inline char ID; // NOLINT(readability-identifier-naming)
-  const ErrorCode code;
-};
-
-} // namespace
-
 Error makeError(ErrorCode code, const Twine &message) {
-  return make_error<ProtocolError>(code, message.str());
+  return make_error<lsp::LSPError>(message.str(), code);
 }
 
 std::pair<ErrorCode, std::string> describeError(Error error) {
   ErrorCode code = ErrorCode::RequestFailed;
-  error =
-      handleErrors(std::move(error), [&](std::unique_ptr<ProtocolError> coded) {
-        code = coded->code;
-        return Error(std::move(coded));
-      });
+  error = handleErrors(std::move(error), [&](const lsp::LSPError &coded) {
+    code = coded.code;
+    return createStringError(coded.message);
+  });
   return {code, toString(std::move(error))};
 }
 

@@ -5,7 +5,7 @@
 
 #include "server/text/LineIndex.h"
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/Support/JSON.h"
+#include "llvm/Support/LSP/Protocol.h"
 
 namespace tlsp {
 
@@ -17,18 +17,7 @@ struct Reply;
 struct Statement;
 struct UnitReport;
 
-/// The codes of JSON-RPC and LSP.
-enum class ErrorCode {
-  ParseError = -32700,
-  InvalidRequest = -32600,
-  MethodNotFound = -32601,
-  InvalidParams = -32602,
-  InternalError = -32603,
-  ServerNotInitialized = -32002,
-  RequestCancelled = -32800,
-  ContentModified = -32801,
-  RequestFailed = -32803,
-};
+using llvm::lsp::ErrorCode;
 
 llvm::Error makeError(ErrorCode code, const llvm::Twine &message);
 /// The code of an error that `makeError` did not make is `RequestFailed`.

@@ -1,6 +1,7 @@
 #include "server/lsp/RequestRunner.h"
 #include "server/lsp/CodeActions.h"
 #include "server/text/Buffer.h"
+#include "server/worker/Allowance.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -10,8 +11,7 @@ namespace tlsp {
 namespace {
 
 constexpr Range everywhere{0, UINT32_MAX};
-constexpr long maxForks = 4;
-constexpr unsigned maxDeaths = 40;
+constexpr size_t maxForks = 4;
 /// In a small document fold results are worth this wait, even for an edit or
 /// for errors. In a large one they would not come in time.
 constexpr auto shortWait = 150ms;
@@ -47,6 +47,11 @@ bool givesEdit(const Handler &handler) {
 
 } // namespace
 
+RequestRunner::RequestRunner(WorkerState &state) : state(state) {
+  while (supervisors.size() < maxForks)
+    supervisors.emplace_back(state.watch);
+}
+
 void RequestRunner::add(const Envelope &envelope) {
   const Handler &handler =
       state.setup.environment.features.handlers[envelope.number];
@@ -72,8 +77,8 @@ void RequestRunner::add(const Envelope &envelope) {
 
 void RequestRunner::cancel(Ticket ticket) {
   pending.remove_if([&](Pending &request) {
-    if (request.ticket == ticket)
-      state.forks.stop(request.fork);
+    if (request.ticket == ticket && request.fork)
+      request.fork->stop();
     return request.ticket == ticket;
   });
 }
@@ -90,7 +95,8 @@ bool RequestRunner::releaseText() {
     request.awaited.reset();
     if (!givesEdit(request.handler))
       return advance(request);
-    state.forks.stop(request.fork);
+    if (request.fork)
+      request.fork->stop();
     fail(request, ErrorCode::RequestFailed,
          "the text changed while this edit was being worked out");
     return true;
@@ -114,45 +120,50 @@ bool RequestRunner::advance(Pending &request) {
 }
 
 bool RequestRunner::startFork(Pending &request) {
-  if (count_if(pending, [](Pending &other) { return other.fork; }) >= maxForks)
-    return false;
-  Expected<Child *> fork = state.forks.start([&](Channel &worker) {
+  if (!request.fork) {
+    auto idle =
+        find_if(supervisors, [](auto &each) { return !each.getChild(); });
+    if (idle == supervisors.end())
+      return false;
+    request.fork = &*idle;
+    request.fork->beginJob();
+  }
+  auto serve = [&](Channel &worker) {
     state.front = &worker;
     if (!givesEdit(request.handler)) {
       unshareText(state.document.getText());
       state.send({Envelope::Kind::Ready});
     }
     run(request);
-  });
-  if (fork)
-    request.fork = *fork;
-  else
-    fail(request, ErrorCode::InternalError, toString(fork.takeError()));
-  return !request.fork;
+  };
+  request.hasOwnText = false;
+  if (Error error = request.fork->start(
+          serve, getAllowedBytes(state.linter.settings.limits,
+                                 state.document.getText().size())))
+    fail(request, ErrorCode::InternalError, toString(std::move(error)));
+  return !request.fork->getChild();
 }
 
 bool RequestRunner::collect(Pending &request) {
-  while (auto message = request.fork->getChannel().tryReceive()) {
+  while (auto message = request.fork->receive()) {
     Envelope envelope = Envelope::unpack(*message);
     if (envelope.kind == Envelope::Kind::Ready)
       request.hasOwnText = true;
     else
       state.front->send(*message);
     if (envelope.ticket == request.ticket) {
-      state.forks.stop(request.fork);
+      request.fork->stop();
       return true;
     }
   }
-  if (!request.fork->hasEnded())
+  std::optional<Death> death = request.fork->findDeath();
+  if (!death)
     return false;
-  bool retries = state.forks.learnFrom(*request.fork) &&
-                 ++request.deaths <= maxDeaths && !request.isOutdated;
-  request.hasOwnText = false;
-  if (!retries)
-    fail(request, ErrorCode::RequestFailed,
-         request.handler.method + " " + describeEnd(*request.fork));
-  state.forks.stop(request.fork);
-  return !retries;
+  if (!death->isFinal && !request.isOutdated)
+    return startFork(request);
+  fail(request, ErrorCode::RequestFailed,
+       request.handler.method + " " + death->casualty.cause);
+  return true;
 }
 
 void RequestRunner::run(const Pending &request) {

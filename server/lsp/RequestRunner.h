@@ -2,6 +2,7 @@
 #define TENSOR_LSP_SERVER_LSP_REQUESTRUNNER_H
 
 #include "server/lsp/WorkerState.h"
+#include "server/worker/Supervisor.h"
 #include <list>
 
 namespace tlsp {
@@ -10,7 +11,7 @@ namespace tlsp {
 /// holds up no other.
 class RequestRunner {
 public:
-  explicit RequestRunner(WorkerState &state) : state(state) {}
+  explicit RequestRunner(WorkerState &state);
 
   void add(const Envelope &envelope);
   void cancel(Ticket ticket);
@@ -32,6 +33,9 @@ public:
   /// Whether the editor should pull diagnostics again; true once for a pull.
   bool takeOwedRefresh() { return std::exchange(owesRefresh, false); }
 
+  /// One for each request that may run at a time.
+  std::vector<Supervisor> supervisors;
+
 private:
   struct Pending {
     Ticket ticket;
@@ -42,9 +46,8 @@ private:
     Clock::time_point deadline = Clock::time_point::max();
     std::optional<Range> awaited;
     bool forks = false;
-    Child *fork = nullptr;
+    Supervisor *fork = nullptr;
     bool hasOwnText = false, isOutdated = false;
-    unsigned deaths = 0;
   };
 
   /// Each is true if the request has been answered.

@@ -3,7 +3,6 @@
 #include "server/lsp/CodeActions.h"
 #include "server/lsp/Diagnostics.h"
 #include "server/lsp/Documents.h"
-#include "server/worker/LibraryPages.h"
 #include "llvm/Support/LSP/Logging.h"
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -114,7 +113,7 @@ void Server::wait(bool forInput) {
   auto [input, output] = front.transport.getPollRequests();
   pollfd others[] = {
       {forInput ? input.fd : -1, input.events, 0}, {editor, POLLIN, 0}, output};
-  Child::waitForAny(documents.getWorkers(), others);
+  Supervisor::waitForAny(documents.getSupervisors(), others);
   front.transport.flush();
   exits |= others[1].revents || front.transport.hasOutputEnded();
 }
@@ -212,12 +211,12 @@ void Server::initialize(const Message &request) {
       pid && !options.litTest)
     editor = syscall(SYS_pidfd_open, pid_t(*pid), 0);
 
-  constexpr int incremental = 2;
-  features.capabilities =
-      json::Object{{"positionEncoding", getName(client.encoding)},
-                   {"textDocumentSync", json::Object{{"openClose", true},
-                                                     {"change", incremental},
-                                                     {"save", true}}}};
+  features.capabilities = json::Object{
+      {"positionEncoding", getName(client.encoding)},
+      {"textDocumentSync",
+       json::Object{{"openClose", true},
+                    {"change", int(lsp::TextDocumentSyncKind::Incremental)},
+                    {"save", true}}}};
   addPullDiagnostics(features, client);
   addCodeActions(features, client);
   addFeatures(features, client);
@@ -226,7 +225,6 @@ void Server::initialize(const Message &request) {
   context = createContext(registry);
   for (StringRef dialect : {"func", "linalg", "scf"})
     context->getOrLoadDialect(dialect);
-  releaseLibraryPages();
 
   stage = Stage::Running;
   json::Object result{

@@ -2,7 +2,6 @@
 #include "dialect/ir/Registry.h"
 #include "server/lsp/Message.h"
 #include "server/lsp/RequestRunner.h"
-#include "server/worker/Allowance.h"
 #include "server/worker/Analyzer.h"
 #include "llvm/Support/xxhash.h"
 
@@ -22,7 +21,8 @@ class Worker {
 public:
   Worker(WorkerSetup &setup, Workspace &workspace, Channel &front)
       : setup(setup), state(setup, workspace, front), requests(state),
-        analyzer(state.linter, state.reports, state.forks) {}
+        analyzer(state.linter, state.reports, /*forks=*/1, /*withFacts=*/true) {
+  }
 
   void run();
 
@@ -50,6 +50,8 @@ private:
   unsigned hurriedEdits = 0;
   bool awaitsFirstReport = false;
   size_t unitsToAnalyze = 0;
+  /// How many of the watch's the front knows.
+  size_t toldCasualties = state.watch.casualties.size();
   uint64_t publishedHash = 0;
   int percentage = 100;
 };
@@ -64,6 +66,9 @@ void Worker::run() {
       handle(Envelope::unpack(*message));
     if (!paused)
       work();
+    while (toldCasualties < state.watch.casualties.size())
+      state.send({.kind = Envelope::Kind::Casualty,
+                  .text = serialize(state.watch.casualties[toldCasualties++])});
     wait();
   }
 }
@@ -83,15 +88,16 @@ void Worker::handle(const Envelope &envelope) {
     pauseAt = requests.getEndOfGrace();
     return;
   default:
-    return update(Update::unpack(envelope));
+    return update(*deserialize<Update>(envelope.text));
   }
 }
 
 void Worker::update(const Update &update) {
   setup.version = update.version;
   setup.focus = update.change.begin;
-  setup.lines.update(update.text, update.change);
-  state.document.update(update.text, update.change);
+  StringRef text(reinterpret_cast<const char *>(update.address), update.size);
+  setup.lines.update(text, update.change);
+  state.document.update(text, update.change);
   state.linter.update(update.change);
   state.diagnostics.follow(update.change);
   if (!update.continues) {
@@ -118,8 +124,6 @@ Clock::duration Worker::chooseDelay() {
 }
 
 void Worker::startWaves(Clock::duration delay) {
-  state.forks.memoryLimit = getAllowedBytes(state.linter.settings.limits,
-                                            setup.lines.getText().size());
   unitsToAnalyze = state.reports.countMissing();
   awaitsFirstReport = true;
   // With nothing to analyse, a comment may still have changed what is shown.
@@ -154,7 +158,7 @@ void Worker::analyze() {
       (analyzeAt <= Clock::now() && pauseAt == never)) {
     analyzeAt = never;
     analyzer.run(setup.focus, awaited);
-    hasNews |= !analyzer.isRunning() && analyzer.collect();
+    hasNews |= analyzer.collect();
   }
   size_t missing = state.reports.countMissing();
   if (!hasNews || (missing && setup.environment.options.litTest))
@@ -213,7 +217,9 @@ void Worker::wait() {
   if (until != never)
     timeoutMs = std::max<int64_t>(0, (until - Clock::now() + 999us) / 1ms);
   pollfd front = state.front->getPollRequest();
-  Child::waitForAny(state.forks.sweep(), front, timeoutMs);
+  SmallVector<Supervisor *> forks = analyzer.getSupervisors();
+  append_range(forks, make_pointer_range(requests.supervisors));
+  Supervisor::waitForAny(forks, front, timeoutMs);
 }
 
 /// Null if there are no plugins, or they cannot be loaded.
@@ -234,8 +240,7 @@ std::unique_ptr<mlir::MLIRContext> loadPlugins(const WorkerSetup &setup,
 
 } // namespace
 
-void runWorker(WorkerSetup setup, Channel &front, Activity &activity) {
-  Watch watch(activity, std::move(setup.casualties));
+void runWorker(WorkerSetup setup, Channel &front, Watch &watch) {
   // Each job is a task of its own, which starts this limit afresh.
   Watch::Task task(watch, Phase::Idle, 0, getJobMs(setup));
   std::unique_ptr<mlir::MLIRContext> own = loadPlugins(setup, front, watch);

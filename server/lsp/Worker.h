@@ -30,7 +30,6 @@ struct WorkerSetup {
   int64_t version;
   /// Where the user last worked.
   Offset focus;
-  std::vector<Casualty> casualties;
   bool loadsPlugins;
   /// False for a document that is not open in the editor.
   bool publishes;
@@ -39,7 +38,7 @@ struct WorkerSetup {
 };
 
 /// Serves until the front closes the channel.
-void runWorker(WorkerSetup setup, Channel &front, Activity &activity);
+void runWorker(WorkerSetup setup, Channel &front, Watch &watch);
 
 } // namespace tlsp
 

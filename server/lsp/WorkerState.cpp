@@ -12,9 +12,7 @@ WorkerState::WorkerState(WorkerSetup &setup, Workspace &workspace,
       front(&front), canonicalizer(workspace.context),
       document(workspace, setup.lines.getText()),
       linter(document, canonicalizer, setup.configuration.settings),
-      reports(document), forks(watch, [&front](const Casualty &casualty) {
-        front.send(packCasualty(casualty));
-      }) {}
+      reports(document) {}
 
 void WorkerState::sendToEditor(StringRef method, const Reply &params,
                                bool isCall) const {

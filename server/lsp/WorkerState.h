@@ -6,7 +6,6 @@
 #include "server/lsp/Diagnostics.h"
 #include "server/lsp/Worker.h"
 #include "server/model/Document.h"
-#include "server/worker/Forks.h"
 #include "server/worker/Reports.h"
 
 namespace tlsp {
@@ -32,7 +31,6 @@ struct WorkerState {
   Linter linter;
   Reports reports;
   Diagnostics diagnostics;
-  Forks forks;
 };
 
 /// The CPU time for a job outside the tasks that have limits of their own.

@@ -1,43 +1,38 @@
 #ifndef TENSOR_LSP_SERVER_WORKER_ANALYZER_H
 #define TENSOR_LSP_SERVER_WORKER_ANALYZER_H
 
-#include "server/worker/Forks.h"
+#include "server/worker/ForkPool.h"
 #include "server/worker/Reports.h"
-#include <deque>
 
 namespace tlsp {
 
 class Linter;
 
-/// The second wave: fills in the missing reports from a fork.
+/// The second wave: fills in the missing reports from forks.
 class Analyzer {
 public:
-  Analyzer(Linter &linter, Reports &reports, Forks &forks)
-      : linter(linter), reports(reports), forks(forks) {}
+  Analyzer(Linter &linter, Reports &reports, unsigned forks, bool withFacts);
 
   /// Starts work if there is any, on the units nearest `focus` first. If some
   /// place is `awaited`, its units come before all others, even one under way.
   void run(Offset focus, std::optional<Range> awaited);
   /// Call it before the text changes.
-  void stop();
-  /// Takes in what the fork has sent; true if there are new reports.
+  void stop() { pool.stop(); }
+  /// Takes in what the forks have sent; true if there are new reports.
   bool collect();
-  bool isRunning() const { return fork; }
+  bool isRunning() const { return pool.getCurrent(); }
+  auto getSupervisors() { return pool.getSupervisors(); }
 
 private:
   using Clock = std::chrono::steady_clock;
 
   void start(Offset focus, Range first);
-  void giveUp(const Reports::Entry &entry, const std::string &cause);
+  const Reports::Entry &getEntry(llvm::StringRef item) const;
 
   Linter &linter;
   Reports &reports;
-  Forks &forks;
-  Child *fork = nullptr;
+  ForkPool pool;
   Clock::time_point started;
-  /// The units that the fork has yet to report, in its order.
-  std::deque<const Reports::Entry *> queue;
-  bool hasNews = false;
 };
 
 } // namespace tlsp

@@ -1,10 +1,4 @@
-// A forked process under supervision. A supervisor's loop is:
-//
-//   Child::waitForAny(children);
-//   for (Child *child : children) {
-//     while (auto message = child->getChannel().tryReceive()) ...
-//     if (child->hasEnded()) ... child->getCasualty() ...
-//   }
+// A forked process, held to its limits. Use it through a `Supervisor`.
 
 #ifndef TENSOR_LSP_SERVER_WORKER_CHILD_H
 #define TENSOR_LSP_SERVER_WORKER_CHILD_H
@@ -30,7 +24,6 @@ public:
   ~Child();
 
   Channel &getChannel() { return channel; }
-  const Activity &getActivity() const { return *activity; }
   /// How much more memory than at its start the child may hold; 0 for any.
   void setMemoryLimit(uint64_t bytes) { memoryLimit = bytes; }
 
@@ -40,6 +33,7 @@ public:
   bool hasEnded();
   /// What the child was doing when it died; nothing if its body returned.
   const std::optional<Casualty> &getCasualty() const { return casualty; }
+  bool wasCutOff() const { return !exceededLimit.empty(); }
   /// Does not wait for the process to go.
   void kill();
 

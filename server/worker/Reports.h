@@ -21,8 +21,6 @@ public:
     uint64_t outsideRevision = 0;
     /// Null until it is in.
     std::unique_ptr<UnitReport> report;
-    /// How many forks have died on this text of the unit.
-    unsigned deaths = 0;
   };
 
   explicit Reports(const Document &document);
@@ -30,7 +28,6 @@ public:
   /// Call it after each `Document::update`. No entry outlives it.
   void update(Change change);
   void add(const Entry &entry, UnitReport report);
-  unsigned countDeath(const Entry &entry) { return ++edit(entry).deaths; }
 
   /// In the order of the text.
   llvm::ArrayRef<Entry> getAll() const { return entries; }

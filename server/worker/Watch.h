@@ -45,10 +45,10 @@ struct Casualty {
 
 class Watch {
 public:
-  /// Unsupervised, as in tests.
-  Watch() : activity(&ownActivity) {}
+  /// Unsupervised, until `reportTo`.
+  Watch() = default;
   Watch(Activity &activity, std::vector<Casualty> casualties)
-      : activity(&activity), casualties(std::move(casualties)) {}
+      : casualties(std::move(casualties)), activity(&activity) {}
 
   /// Marks a task for as long as it lives. Tasks may nest.
   class Task {
@@ -89,19 +89,15 @@ public:
       return casualty.phase == phase && casualty.key == key;
     });
   }
-  bool knows(const Casualty &casualty) const {
-    return llvm::any_of(casualties, [&](const Casualty &known) {
-      return casualty.repeats(known);
-    });
-  }
   void add(Casualty casualty) { casualties.push_back(std::move(casualty)); }
   /// In a fork: later tasks are reported to the fork's own supervisor.
   void reportTo(Activity &forkActivity) { activity = &forkActivity; }
 
+  std::vector<Casualty> casualties;
+
 private:
   Activity ownActivity;
-  Activity *activity;
-  std::vector<Casualty> casualties;
+  Activity *activity = &ownActivity;
 };
 
 } // namespace tlsp

@@ -1,17 +1,19 @@
 # libFuzzer programs under ASan and UBSan. They compile what they test once more,
-# so they are built only when asked for: `--target fuzzers`.
+# so they are built only when asked for: `--target fuzzers`, or `fuzz` to run each
+# briefly.
 if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   return()
 endif()
 
-set(patterns dialect/ir dialect/rewrite server/text server/model server/edit)
-list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
-list(TRANSFORM patterns APPEND /*.cpp)
+set(TENSOR_LSP_FUZZED "server/text/*;server/edit/*;server/lsp/JsonOutline"
+  CACHE STRING "The sources to instrument; the fuzzers link the others as they are")
+list(TRANSFORM TENSOR_LSP_FUZZED REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0.cpp"
+  OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 
 set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr
                -fno-sanitize-recover=all)
-add_library(TensorLspFuzzed STATIC EXCLUDE_FROM_ALL ${sources})
+add_library(TensorLspFuzzed OBJECT EXCLUDE_FROM_ALL ${sources})
 add_dependencies(TensorLspFuzzed TensorLspStandInIncGen)
 # Or tools that read the compile commands would see each file twice.
 set_property(TARGET TensorLspFuzzed PROPERTY EXPORT_COMPILE_COMMANDS OFF)
@@ -19,12 +21,17 @@ target_compile_options(TensorLspFuzzed PUBLIC -O1 -gline-tables-only
                        -fsanitize=fuzzer-no-link ${sanitizers})
 target_precompile_headers(TensorLspFuzzed PRIVATE ${TENSOR_LSP_COMMON_HEADERS})
 target_link_options(TensorLspFuzzed PUBLIC -fsanitize=fuzzer ${sanitizers})
-target_link_libraries(TensorLspFuzzed PUBLIC MLIR LLVM)
+target_link_libraries(TensorLspFuzzed PUBLIC TensorLspServer)
 
 add_custom_target(fuzzers)
-foreach(name Scanner Positions Edits)
+add_custom_target(fuzz)
+foreach(name Scanner Positions Edits Json)
   string(TOLOWER fuzz-${name} target)
-  add_executable(${target} EXCLUDE_FROM_ALL Fuzz${name}.cpp)
+  add_executable(${target} EXCLUDE_FROM_ALL Fuzz${name}.cpp SanitizerOptions.cpp)
   target_link_libraries(${target} PRIVATE TensorLspFuzzed)
   add_dependencies(fuzzers ${target})
+  file(GLOB seeds ${target}.seed)
+  add_custom_target(run-${target} VERBATIM
+    COMMAND ${target} -seed=1 -max_total_time=5 -verbosity=0 -seed_inputs=${seeds})
+  add_dependencies(fuzz run-${target})
 endforeach()

@@ -131,13 +131,6 @@ static void mergeAnything(FuzzedDataProvider &input) {
   }
 }
 
-// MLIR's libraries are not instrumented: they neither unpoison what LLVM's
-// allocators poison here, nor free their tables at exit.
-// NOLINTNEXTLINE(readability-identifier-naming): ASan's name.
-extern "C" const char *__asan_default_options() {
-  return "allow_user_poisoning=0:detect_leaks=0";
-}
-
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   FuzzedDataProvider input(data, size);

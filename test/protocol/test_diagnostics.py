@@ -169,5 +169,5 @@ class Actions(ServerTest):
     def test_damaged_data_is_refused(self):
         buffer = self.start().open(CAST)
         action = self.actions_on_cast(buffer)[0]
-        action["data"]["fix"] = "AAAA"
+        action["data"]["recipe"] = "AAAA"
         self.assert_error(-32602, buffer.client, buffer.client.send("codeAction/resolve", action))

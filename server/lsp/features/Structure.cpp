@@ -11,9 +11,10 @@ using llvm::StringRef;
 namespace json = llvm::json;
 
 static int toSymbolKind(Symbol::Kind kind) {
-  // Namespace, Module, Function, Variable, Class, Constant.
-  constexpr int kinds[] = {3, 2, 12, 13, 5, 14};
-  return kinds[size_t(kind)];
+  using enum llvm::lsp::SymbolKind;
+  constexpr std::array kinds{Namespace, Module, Function,
+                             Variable,  Class,  Constant};
+  return int(kinds[size_t(kind)]);
 }
 
 static void writeSymbol(json::OStream &out, const Request &request,

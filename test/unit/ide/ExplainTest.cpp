@@ -1,9 +1,8 @@
 #include "server/ide/Explain.h"
-#include "server/ide/Actions.h"
 #include "server/ide/CodeLens.h"
 #include "server/ide/Dataflow.h"
 #include "server/ide/InlayHints.h"
-#include "test/unit/ide/Opened.h"
+#include "test/unit/ide/ActionResults.h"
 
 using namespace tlsp;
 
@@ -118,18 +117,14 @@ TEST(Explain, ShowsTheChangeAtTheEndOfALongLine) {
 
 TEST(Actions, OfferEachRewriteOfAnOp) {
   Opened file(twoFolds);
-  std::map<std::string, std::string> results;
-  for (const IdeAction &action :
-       listIdeActions(file.linter, {file.cursors[1], file.cursors[1]}))
-    if (!action.id.empty())
-      results[action.title] =
-          file.apply(computeIdeAction(file.linter, action.id));
+  auto results = applyActions(file, file.cursors[1], kinds::oneRewrite);
   ASSERT_EQ(results.size(), 2u);
   EXPECT_THAT(
       results["Apply only ExtractFromTensorCast to %item = tensor.extract"],
       AllOf(HasSubstr("tensor.extract %x["), HasSubstr("tensor.dim %any")));
-  EXPECT_THAT(listIdeActions(file.linter, {file.cursors[3], file.cursors[3]}),
-              IsEmpty());
+  for (llvm::StringRef kind :
+       {kinds::oneRewrite, kinds::explain, kinds::fileCheck})
+    EXPECT_THAT(applyActions(file, file.cursors[3], kind), IsEmpty());
 }
 
 TEST(InlayHints, ShowOnlyWhatTheTextDoesNot) {

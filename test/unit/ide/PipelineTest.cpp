@@ -1,7 +1,6 @@
-#include "server/ide/Actions.h"
 #include "server/ide/CodeLens.h"
 #include "server/ide/PassPreview.h"
-#include "test/unit/ide/Opened.h"
+#include "test/unit/ide/ActionResults.h"
 
 using namespace tlsp;
 
@@ -25,11 +24,8 @@ static std::string preview(llvm::StringRef pipeline, llvm::StringRef marked) {
 
 static std::string writeChecks(llvm::StringRef marked) {
   Opened file(marked);
-  for (const IdeAction &action :
-       listIdeActions(file.linter, {file.cursors[0], file.cursors[0]}))
-    if (action.kind.ends_with("filecheck"))
-      return file.apply(computeIdeAction(file.linter, action.id));
-  return "not offered";
+  auto results = applyActions(file, file.cursors[0], kinds::fileCheck);
+  return results.empty() ? "not offered" : results.begin()->second;
 }
 
 TEST(PassPreview, TakesAPipelineInAnyForm) {

@@ -16,9 +16,9 @@ TEST(UnitReport, SurvivesAPipeAndEditsElsewhere) {
   EXPECT_EQ(report.opsBefore, 3u);
   EXPECT_EQ(report.opsAfter, 2u);
   std::string bytes = serialize(report);
-  EXPECT_TRUE(deserializeReport(bytes) == report);
+  EXPECT_TRUE(deserialize<UnitReport>(bytes) == report);
   for (size_t size = 0; size < bytes.size(); ++size)
-    EXPECT_FALSE(deserializeReport(bytes.substr(0, size)));
+    EXPECT_FALSE(deserialize<UnitReport>(bytes.substr(0, size)));
 
   linted.replace({0, 0}, "// above\n");
   EXPECT_TRUE(analyzeFirst(linted) == report);

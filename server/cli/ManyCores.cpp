@@ -1,0 +1,90 @@
+#include "server/cli/ManyCores.h"
+#include "server/lint/Batch.h"
+#include "server/lint/Serialize.h"
+#include "server/worker/Allowance.h"
+#include "server/worker/Analyzer.h"
+
+using namespace llvm;
+
+namespace tlsp::cli {
+
+static size_t countForks(const Document &document, unsigned cores) {
+  // Below this, a fork costs about as much as it saves.
+  constexpr size_t smallestShare = 128 << 10;
+  return std::min<size_t>({cores, document.getText().size() / smallestShare,
+                           document.getUnits().size()});
+}
+
+std::vector<Finding> checkAll(Linter &linter, unsigned cores) {
+  size_t forks = countForks(linter.document, cores);
+  if (forks < 2 || linter.isLitTest())
+    return linter.checkAll();
+  Reports reports(linter.document);
+  Analyzer analyzer(linter, reports, forks, /*withFacts=*/false);
+  analyzer.run(/*focus=*/0, std::nullopt);
+  for (analyzer.collect(); analyzer.isRunning(); analyzer.collect())
+    Supervisor::waitForAny(analyzer.getSupervisors());
+
+  std::vector<Finding> findings = linter.checkText();
+  for (const Reports::Entry &entry : reports.getAll())
+    append_range(findings, linter.place(*entry.report, entry.range.begin));
+  sortFindings(findings);
+  return findings;
+}
+
+/// Each fork canonicalizes one part. Then each reads the text with the edits of
+/// all, and compares it with its own drafts. Nothing on any fault.
+static std::optional<Rewritten> canonicalizeInForks(Linter &linter,
+                                                    size_t forks) {
+  std::vector<Statement *> units = linter.document.getUnits();
+  size_t size = linter.document.getText().size();
+  Batch batch(linter);
+  bool isChecking = false, hasDrafts = false;
+  ForkPool pool(
+      linter.document.getWorkspace().watch, forks, [&](StringRef item) {
+        Watch::Task backstop(linter.document.getWorkspace().watch, Phase::Idle,
+                             0, getAllowedMs(linter.settings.limits, size));
+        // One that takes the place of a dead fork has no drafts to compare.
+        if (isChecking || std::exchange(hasDrafts, true))
+          return serialize(
+              hasDrafts &&
+              batch.vouchesFor(deserialize<Rewritten>(item)->edits));
+        size_t part = *deserialize<size_t>(item);
+        for (Statement *unit : units)
+          if ((unit->getBegin() + unit->range.size() / 2) * forks / size ==
+              part)
+            batch.canonicalize(*unit);
+        return serialize(batch.joinWith({}));
+      });
+  pool.memoryLimit = getAllowedBytes(linter.settings.limits, size);
+
+  Rewritten all;
+  bool passes = true;
+  for (size_t part = 0; part < forks; ++part)
+    pool.add(serialize(part));
+  pool.finish([&](StringRef, Expected<std::string> result) {
+    auto part = deserialize<Rewritten>(
+        expectedToOptional(std::move(result)).value_or(""));
+    passes &= part.has_value();
+    if (part) {
+      append_range(all.edits, part->edits);
+      append_range(all.leftOut, part->leftOut);
+    }
+  });
+  all = batch.joinWith(std::move(all));
+  isChecking = true;
+  for (size_t part = 0; part < forks && passes; ++part)
+    pool.add(serialize(all));
+  pool.finish([&](StringRef, Expected<std::string> result) {
+    passes &= expectedToOptional(std::move(result)) == serialize(true);
+  });
+  return passes ? std::optional(std::move(all)) : std::nullopt;
+}
+
+Rewritten canonicalize(Linter &linter, unsigned cores) {
+  size_t forks = countForks(linter.document, cores);
+  auto all = forks < 2 ? std::nullopt : canonicalizeInForks(linter, forks);
+  return all ? std::move(*all) : linter.canonicalize();
+}
+
+} // namespace tlsp::cli

@@ -1,0 +1,16 @@
+// What the linter's methods of the same names give. With more than one core,
+// the functions of a large file are shared among as many forks.
+
+#ifndef TENSOR_LSP_SERVER_CLI_MANYCORES_H
+#define TENSOR_LSP_SERVER_CLI_MANYCORES_H
+
+#include "server/lint/Linter.h"
+
+namespace tlsp::cli {
+
+std::vector<Finding> checkAll(Linter &linter, unsigned cores);
+Rewritten canonicalize(Linter &linter, unsigned cores);
+
+} // namespace tlsp::cli
+
+#endif

@@ -1,0 +1,31 @@
+#ifndef TENSOR_LSP_TEST_UNIT_IDE_ACTIONRESULTS_H
+#define TENSOR_LSP_TEST_UNIT_IDE_ACTIONRESULTS_H
+
+#include "server/ide/Actions.h"
+#include "server/worker/Reports.h"
+#include "test/unit/ide/Opened.h"
+
+namespace tlsp {
+
+/// By title, what each action of exactly this kind gives for `Opened::apply`.
+inline std::map<std::string, std::string>
+applyActions(Opened &file, Offset cursor, llvm::StringRef kind) {
+  std::map<std::string, std::string> results;
+  for (const Action &action : listActions({file.linter,
+                                           LineIndex(file.text),
+                                           Reports(file.document),
+                                           {},
+                                           {cursor, cursor}})) {
+    if (action.kind != kind)
+      continue;
+    auto result = computeAction(file.linter,
+                                *deserialize<Recipe>(serialize(action.recipe)));
+    results[action.title] =
+        result ? file.apply(result->edits) : file.apply(result.takeError());
+  }
+  return results;
+}
+
+} // namespace tlsp
+
+#endif
