@@ -7,7 +7,8 @@ namespace tlsp {
 static void check(UnitContext &context) {
   llvm::DenseSet<mlir::Operation *> victims;
   for (const Fault &fault : context.canonicalized.faults)
-    if (!isLoss(fault) && victims.insert(fault.victim).second)
+    if (!isLoss(fault) && !isDoubt(fault) &&
+        victims.insert(fault.victim).second)
       context.report(rules::canonicalizerFault, fault.victim,
                      llvm::formatv("--canonicalize {0} ({1})",
                                    describeHarm(fault), fault.rewrite.name));

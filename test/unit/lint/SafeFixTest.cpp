@@ -199,6 +199,16 @@ func.func @f(%t: tensor<4xf32, #my.e>, %i: index) -> (f32, tensor<4xf32, #my.e>)
               IsEmpty());
 }
 
+TEST(SafeFix, BlamesNoCompilerForAnUnknownEncoding) {
+  Linted linted(readCase("unknown-encoding-resized"));
+  EXPECT_THAT(linted.describe(),
+              ElementsAre(HasSubstr("cast %d folds into tensor.dim")));
+  EXPECT_THAT(Linted(linted.fixAll()).describe(), IsEmpty());
+  EXPECT_THAT(
+      linted.linter.canonicalize().leftOut,
+      ElementsAre(Field(&Note::message, HasSubstr("unknown encoding"))));
+}
+
 TEST(SafeFix, AssumesNothingOfArithmetic) {
   EXPECT_THAT(fixEveryWay(readCase("negative-padding")),
               Each(HasSubstr("tensor<8xf32> to tensor<?xf32>\n  return %p")));
