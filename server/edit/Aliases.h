@@ -1,6 +1,7 @@
 #ifndef TENSOR_LSP_SERVER_EDIT_ALIASES_H
 #define TENSOR_LSP_SERVER_EDIT_ALIASES_H
 
+#include "mlir/IR/TypeRange.h"
 #include "server/text/Statement.h"
 
 namespace tlsp {

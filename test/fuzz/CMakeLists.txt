@@ -31,7 +31,9 @@ foreach(name Scanner Positions Edits Json)
   target_link_libraries(${target} PRIVATE TensorLspFuzzed)
   add_dependencies(fuzzers ${target})
   file(GLOB seeds ${target}.seed)
+  list(TRANSFORM seeds PREPEND -seed_inputs=)
   add_custom_target(run-${target} VERBATIM
-    COMMAND ${target} -seed=1 -max_total_time=5 -verbosity=0 -seed_inputs=${seeds})
+    COMMAND ${target} -seed=1 -max_total_time=5 -verbosity=0 -print_funcs=0
+            -print_final_stats=1 ${seeds})
   add_dependencies(fuzz run-${target})
 endforeach()
