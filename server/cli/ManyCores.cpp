@@ -23,7 +23,7 @@ std::vector<Finding> checkAll(Linter &linter, unsigned cores) {
   Analyzer analyzer(linter, reports, forks, /*withFacts=*/false);
   analyzer.run(/*focus=*/0, std::nullopt);
   for (analyzer.collect(); analyzer.isRunning(); analyzer.collect())
-    Supervisor::waitForAny(analyzer.getSupervisors());
+    analyzer.wait();
 
   std::vector<Finding> findings = linter.checkText();
   for (const Reports::Entry &entry : reports.getAll())

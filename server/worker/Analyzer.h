@@ -20,6 +20,7 @@ public:
   void stop() { pool.stop(); }
   /// Takes in what the forks have sent; true if there are new reports.
   bool collect();
+  void wait() { pool.wait(); }
   bool isRunning() const { return pool.getCurrent(); }
   auto getSupervisors() { return pool.getSupervisors(); }
 

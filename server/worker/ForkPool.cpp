@@ -1,5 +1,6 @@
 #include "server/worker/ForkPool.h"
 #include "server/worker/Archive.h"
+#include <thread>
 
 using namespace llvm;
 
@@ -56,9 +57,17 @@ void ForkPool::advance(OnResult onResult) {
     attend(fork, onResult);
 }
 
+void ForkPool::wait() {
+  // To wake for each small result would cost more than some items do.
+  constexpr size_t manyItems = 32;
+  if (all_of(forks, [](Fork &fork) { return fork.items.size() > manyItems; }))
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  Supervisor::waitForAny(getSupervisors());
+}
+
 void ForkPool::finish(OnResult onResult) {
   for (advance(onResult); getCurrent(); advance(onResult))
-    Supervisor::waitForAny(getSupervisors());
+    wait();
 }
 
 void ForkPool::stop() {

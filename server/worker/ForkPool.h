@@ -23,6 +23,8 @@ public:
   void add(std::string item) { queue.push_back(std::move(item)); }
   /// Does all that can be done without waiting.
   void advance(OnResult onResult);
+  /// Sleeps until `advance` is due.
+  void wait();
   /// Waits for all items.
   void finish(OnResult onResult);
   /// Kills the forks, and drops the items.
