@@ -37,7 +37,7 @@ llvm::Expected<std::string> tlsp::convertToBytecode(const Document &document,
                                                     StringRef name) {
   if (document.getSections().size() > 1)
     return llvm::createStringError(
-        "bytecode holds one module: remove the `// -----` lines first");
+        "bytecode holds one module: remove the '// -----' lines first");
   StringRef text = document.getText();
   text = text.drop_front(findLineStart(text, findLineEnd(text, 0)));
   Workspace &workspace = document.getWorkspace();

@@ -9,7 +9,7 @@ namespace tlsp {
 
 struct Dataflow {
   struct Node {
-    enum class Kind : uint8_t { Argument, Constant, Cast, Op, Unknown };
+    enum class Kind : uint8_t { Argument, Constant, Cast, Op, Unknown, Group };
 
     Kind kind;
     std::string label;
@@ -17,10 +17,14 @@ struct Dataflow {
     Range range;
     /// A cast that folds into at least one use or into its producer.
     bool folds = false;
+    /// For a group: how many ops or arguments it stands for, and the first few.
+    size_t count = 1;
+    std::vector<Node> members;
   };
   struct Edge {
     /// Indices of nodes.
     unsigned from, to;
+    /// Empty for an edge from a group.
     std::string value, type;
     /// Empty where there is nothing to tell.
     std::string foldedType, constant;
@@ -35,6 +39,8 @@ struct Dataflow {
 };
 
 /// Follows producers and users `depth` steps from the value or op at `offset`.
+/// Where a step finds too many, those of one name become a group, which ends
+/// that path.
 std::optional<Dataflow> getDataflow(const Document &document,
                                     FindReport findReport, Offset offset,
                                     unsigned depth);

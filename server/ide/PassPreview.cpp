@@ -4,7 +4,9 @@
 #include "server/edit/Diff.h"
 #include "server/edit/EditBuilder.h"
 #include "server/edit/Preview.h"
+#include "server/ide/PassWatcher.h"
 #include "server/ide/Pipeline.h"
+#include "server/ide/ScopedEdit.h"
 #include "server/ide/Spelling.h"
 #include "server/ide/Syntax.h"
 #include "server/lint/Linter.h"
@@ -13,14 +15,10 @@
 using namespace tlsp;
 using llvm::StringRef;
 
-/// The function at `offset`, or else whatever is analysed as one there.
-static Statement *findScope(const Document &document,
-                            std::optional<Offset> offset) {
-  Statement *op = offset ? findOpOnLine(document, *offset) : nullptr;
-  if (!op)
-    return nullptr;
-  Statement *function = findFunction(document, *op);
-  return function ? function : findUnit(document, op->getBegin());
+/// Null for the file.
+static llvm::Expected<Statement *> findScope(const Document &document,
+                                             std::optional<Offset> offset) {
+  return offset ? findFunctionAt(document, *offset) : nullptr;
 }
 
 static std::string makeTitle(const Document &document, StringRef passes,
@@ -30,10 +28,12 @@ static std::string makeTitle(const Document &document, StringRef passes,
          (scope ? describe(document, *scope) : "the file");
 }
 
-PassPreview tlsp::previewCanonicalization(Linter &linter,
-                                          std::optional<Offset> offset) {
+llvm::Expected<PassPreview>
+tlsp::previewCanonicalization(Linter &linter, std::optional<Offset> offset) {
   StringRef text = linter.document.getText();
-  Statement *scope = findScope(linter.document, offset);
+  Statement *scope = nullptr;
+  if (llvm::Error error = findScope(linter.document, offset).moveInto(scope))
+    return error;
   Rewritten rewritten =
       scope ? linter.canonicalize(scope->getRange()) : linter.canonicalize();
   PassPreview preview{makeTitle(linter.document, "canonicalize", scope)};
@@ -95,7 +95,12 @@ static llvm::Error addSection(Linter &linter, Statement &section,
   auto result = runPipeline(document, section, pipeline, limits);
   if (!result)
     return result.takeError();
-  Watch::Task task(document.getWorkspace().watch, Phase::Print, 0,
+  Watch &watch = document.getWorkspace().watch;
+  uint64_t key = hashRun(document, section, pipeline);
+  if (auto deaths = watch.findCasualties(Phase::Print, key); !deaths.empty())
+    return llvm::createStringError("printing the passes' result " +
+                                   deaths.begin()->cause);
+  Watch::Task task(watch, Phase::Print, key,
                    limits.getFoldMs(section.range.size()) * 10);
   StringRef separator = preview.text.empty() ? "" : "\n// -----\n\n";
   *preview.before +=
@@ -113,12 +118,17 @@ llvm::Expected<PassPreview> tlsp::previewPipeline(Linter &linter,
                                                   std::optional<Offset> offset,
                                                   StringRef pipeline) {
   Document &document = linter.document;
-  Statement *scope = findScope(document, offset);
+  Statement *scope = nullptr;
+  if (llvm::Error error = findScope(document, offset).moveInto(scope))
+    return error;
   PassPreview preview{makeTitle(document, pipeline, scope), ""};
+  if (llvm::Error error = checkPipeline(document, pipeline))
+    return error;
   Statement *function = scope && getSymbol(*scope) ? scope : nullptr;
   // A test often has chunks that are meant to fail.
   std::string firstFailure;
   bool anyRan = false;
+  size_t failures = 0;
   for (auto [index, section] : llvm::enumerate(document.getSections())) {
     if ((scope && &scope->getSection() != section.get()) ||
         section->bodies.front()->statements.empty())
@@ -130,8 +140,10 @@ llvm::Expected<PassPreview> tlsp::previewPipeline(Linter &linter,
       continue;
     }
     std::string message = llvm::toString(std::move(error));
-    preview.notes.push_back("Chunk " + std::to_string(index + 1) +
-                            " is left out: " + message);
+    if (document.getSections().size() > 1)
+      message += "; chunk " + std::to_string(index + 1) + " is left out";
+    // What is left out matters more than the passes' remarks.
+    preview.notes.insert(preview.notes.begin() + failures++, message);
     if (firstFailure.empty())
       firstFailure = message;
   }

@@ -24,9 +24,10 @@ struct PassPreview {
   std::vector<std::string> notes;
 };
 
-/// Of the function at `offset`, or without one of the file.
-PassPreview previewCanonicalization(Linter &linter,
-                                    std::optional<Offset> offset);
+/// Of the function at `offset`, or without one of the file. It is an error if
+/// there is no function there.
+llvm::Expected<PassPreview>
+previewCanonicalization(Linter &linter, std::optional<Offset> offset);
 llvm::Expected<PassPreview> previewPipeline(Linter &linter,
                                             std::optional<Offset> offset,
                                             llvm::StringRef pipeline);

@@ -5,13 +5,13 @@
 #include "mlir/InitAllPasses.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
+#include "server/ide/PassWatcher.h"
 #include "server/ide/Spelling.h"
 #include "server/ide/Syntax.h"
 #include "server/settings/Settings.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace tlsp;
 using llvm::StringRef;
@@ -122,15 +122,41 @@ static llvm::Error refuseOutsideEffects(mlir::Operation *module) {
   return refuseOutsideEffects(named);
 }
 
-static llvm::Error checkPasses(mlir::OpPassManager &passes,
-                               mlir::Operation *module) {
+static mlir::PassManager makeManager(Document &document) {
+  return {&document.getWorkspace().context, mlir::ModuleOp::getOperationName(),
+          mlir::PassManager::Nesting::Implicit};
+}
+
+static llvm::Error addSafePasses(StringRef pipeline,
+                                 mlir::OpPassManager &passes) {
+  if (llvm::Error error = parsePipeline(pipeline, passes))
+    return error;
   // Printing spells out the passes of the named pipelines.
   std::string expanded;
   llvm::raw_string_ostream stream(expanded);
   passes.printAsTextualPipeline(stream);
-  if (llvm::Error error = refuseOutsideEffects(expanded))
-    return error;
-  return refuseOutsideEffects(module);
+  return refuseOutsideEffects(expanded);
+}
+
+llvm::Error tlsp::checkPipeline(Document &document, StringRef pipeline) {
+  mlir::PassManager passes = makeManager(document);
+  return addSafePasses(pipeline, passes);
+}
+
+std::vector<PassName> tlsp::listPasses() {
+  registerPasses();
+  // MLIR lists its registry only as the options of a command line.
+  static mlir::PassPipelineCLParser asOptions("", "");
+  std::vector<PassName> passes;
+  for (const auto &option : llvm::cl::getRegisteredOptions()) {
+    const mlir::PassRegistryEntry *entry = mlir::PassInfo::lookup(option.first);
+    if (!entry)
+      entry = mlir::PassPipelineInfo::lookup(option.first);
+    if (entry && !llvm::errorToBool(refuseOutsideEffects(option.first)))
+      passes.push_back({entry->getPassArgument(), entry->getPassDescription()});
+  }
+  llvm::sort(passes, [](auto &a, auto &b) { return a.name < b.name; });
+  return passes;
 }
 
 llvm::Error tlsp::makeTooLargeError(const Limits &limits) {
@@ -154,14 +180,14 @@ llvm::Expected<PipelineResult> tlsp::runPipeline(Document &document,
   // Lowering takes far longer than folding does.
   constexpr uint32_t timeFactor = 10;
   Workspace &workspace = document.getWorkspace();
-  Watch::Task task(workspace.watch, Phase::Rewrite, llvm::xxh3_64bits(pipeline),
-                   timeFactor * limits.getFoldMs(section.range.size()));
-  mlir::PassManager passes(&workspace.context,
-                           mlir::ModuleOp::getOperationName(),
-                           mlir::PassManager::Nesting::Implicit);
-  if (llvm::Error error = parsePipeline(pipeline, passes))
+  PassWatcher watcher(document, section, pipeline,
+                      timeFactor * limits.getFoldMs(section.range.size()));
+  if (llvm::Error error = watcher.recallDeath())
     return error;
-  if (llvm::Error error = checkPasses(passes, section.op))
+  mlir::PassManager passes = makeManager(document);
+  if (llvm::Error error = addSafePasses(pipeline, passes))
+    return error;
+  if (llvm::Error error = refuseOutsideEffects(section.op))
     return error;
 
   PipelineResult result{getTopModule(section)->clone()};
@@ -172,12 +198,17 @@ llvm::Expected<PipelineResult> tlsp::runPipeline(Document &document,
             shorten(respellForeign(getMessage(diagnostic)), maxNoteSize);
         if (diagnostic.getSeverity() == mlir::DiagnosticSeverity::Error &&
             failure.empty())
-          failure = ": " + message;
+          failure = watcher.describeFailure(diagnostic.getLocation()) + ": " +
+                    message;
         if (result.notes.size() < maxNotes)
           result.notes.push_back(std::move(message));
       });
-  if (mlir::failed(passes.run(*result.module)))
-    return llvm::createStringError("the pipeline failed" + failure);
+  bool failed = mlir::failed(passes.run(*result.module));
+  if (std::optional<std::string> death = watcher.describeDeath())
+    return llvm::createStringError(*death);
+  if (failed)
+    return llvm::createStringError(
+        failure.empty() ? watcher.describeFailure(std::nullopt) : failure);
   if (!mayPrintWithin(*result.module, limits.printedMegabytes << 20,
                       /*nested=*/true))
     return makeTooLargeError(limits);

@@ -20,11 +20,15 @@ struct PipelineResult {
 };
 
 /// `pipeline` is a list of passes, a nested pipeline, or flags of mlir-opt. The
-/// caller holds a `SoundView` of the section.
+/// caller holds a `SoundView` of the section. If a pass fails, or has killed an
+/// earlier process, the error names it and its place.
 llvm::Expected<PipelineResult> runPipeline(Document &document,
                                            Statement &section,
                                            llvm::StringRef pipeline,
                                            const Limits &limits);
+
+/// What is wrong with the pipeline itself, whatever it runs on.
+llvm::Error checkPipeline(Document &document, llvm::StringRef pipeline);
 
 llvm::Error makeTooLargeError(const Limits &limits);
 
@@ -41,6 +45,12 @@ std::vector<std::string> splitWords(llvm::StringRef command);
 std::vector<std::string> findFlags(llvm::ArrayRef<std::string> words);
 /// Whether a flag is `--pass-pipeline`, or a registered pass or pipeline.
 bool namesPass(llvm::StringRef flag);
+
+struct PassName {
+  llvm::StringRef name, summary;
+};
+/// The registered passes and pipelines that a preview may run, sorted.
+std::vector<PassName> listPasses();
 
 } // namespace tlsp
 

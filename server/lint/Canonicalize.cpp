@@ -24,18 +24,43 @@ static void addRun(Linter &linter, Batch &batch, Statement &unit,
   batch.add(unit, std::move(run->draft));
 }
 
-static DenseSet<Operation *> findOpsIn(Statement &unit, Range range) {
-  DenseSet<Operation *> ops;
-  unit.op->walk<mlir::WalkOrder::PreOrder>([&](Operation *op) {
-    if (ops.contains(op->getParentOp()) || range.contains(getOffset(op)))
-      ops.insert(op);
-  });
-  return ops;
+static bool overlap(Range left, Range right) {
+  return left.begin < right.end && right.begin < left.end;
 }
 
-static Expected<Canonicalized> tracePart(Linter &linter, Statement &unit,
-                                         Range range) {
-  DenseSet<Operation *> chosen = findOpsIn(unit, range);
+namespace {
+/// The ops of a unit that a range of its text chooses.
+struct Choice {
+  Choice(Statement &unit, Range range) {
+    unit.op->walk<mlir::WalkOrder::PreOrder>([&](Operation *op) {
+      Statement *statement = Document::getStatement(op);
+      if (!statement) {
+        if (ops.contains(op->getParentOp()))
+          ops.insert(op);
+      } else if (range.contains(statement->getRange()) ||
+                 (statement->bodies.empty() &&
+                  overlap(range, statement->getRange()))) {
+        ops.insert(op);
+      } else if (statement != &unit && overlap(range, statement->getRange()) &&
+                 range.begin < statement->bodies.front()->getRange().begin) {
+        heads.push_back(op);
+        unchosen.end =
+            std::max(unchosen.end, statement->bodies.back()->getRange().end);
+      }
+    });
+    unchosen.begin = std::min(range.end, unchosen.end);
+  }
+
+  DenseSet<Operation *> ops;
+  /// Ops whose bodies go on behind the range, and the text that they have
+  /// there.
+  SmallVector<Operation *> heads;
+  Range unchosen;
+};
+} // namespace
+
+static Expected<Canonicalized> traceOps(Linter &linter, Statement &unit,
+                                        const DenseSet<Operation *> &chosen) {
   // A cast folds by a rewrite of its user, which may lie outside the range.
   RewriteSet castFolds;
   if (any_of(chosen, [](Operation *op) { return isShapeCast(op); })) {
@@ -56,6 +81,26 @@ static Expected<Canonicalized> tracePart(Linter &linter, Statement &unit,
     return chosen.contains(rewrite.origin) || castFolds.contains(rewrite);
   };
   return linter.trace(unit, options);
+}
+
+/// An op whose head alone is chosen is rewritten only if the rest of its body
+/// stays as it is.
+static Expected<Canonicalized> tracePart(Linter &linter, Statement &unit,
+                                         Range range) {
+  Choice choice(unit, range);
+  if (!choice.heads.empty()) {
+    DenseSet<Operation *> withHeads = choice.ops;
+    withHeads.insert_range(choice.heads);
+    auto run = expectedToOptional(traceOps(linter, unit, withHeads));
+    auto edits =
+        run ? expectedToOptional(buildWatched(linter, unit, run->draft))
+            : std::nullopt;
+    if (edits && none_of(*edits, [&](const TextEdit &edit) {
+          return overlap(edit.range, choice.unchosen);
+        }))
+      return std::move(*run);
+  }
+  return traceOps(linter, unit, choice.ops);
 }
 
 void Batch::canonicalize(Statement &unit) {
@@ -80,7 +125,7 @@ Rewritten Linter::canonicalize(Range range) {
     Range whole = unit->getRange();
     if (range.contains(whole) && !hasErrors(*this, *unit))
       batch.canonicalize(*unit);
-    else if (range.touches(whole))
+    else if (overlap(range, whole))
       addRun(*this, batch, *unit, tracePart(*this, *unit, range));
   }
   return batch.finish();

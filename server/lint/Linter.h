@@ -63,8 +63,8 @@ public:
   Rewritten fixAll(bool unsafeFixes = false);
   /// Canonicalizes the file.
   Rewritten canonicalize();
-  /// Canonicalizes the ops whose statements start in `range`, with all inside
-  /// them: pass a statement's range for an op or a unit.
+  /// Canonicalizes the ops in `range`, and of a body only the part that is in
+  /// it: pass a statement's range for an op or a unit.
   Rewritten canonicalize(Range range);
 
   /// One run of the canonicalizer on a unit, watched like all the others, for

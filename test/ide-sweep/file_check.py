@@ -12,7 +12,7 @@ from sweep import ServerError, Source, Sweep, edits_of, sample
 PIPELINES = (["--cse"], ["--canonicalize"], ["--linalg-generalize-named-ops", "--cse"])
 FLAGS = ["--split-input-file", "--allow-unregistered-dialect"]
 FUNCTIONS_PER_FILE = 3
-REFUSAL = re.compile("errors or unknown ops|unknown dialect|the pipeline failed|the passes remove")
+REFUSAL = re.compile("errors or unknown ops|unknown dialect|the pass \\S+ failed|the passes remove")
 
 
 def write_checks(sweep, source, buffer, index):

@@ -4,7 +4,8 @@ import re
 
 from sweep import ServerError, Sweep
 
-REFUSAL = re.compile("there is no op here|can be renamed|the pipeline failed|only valid IR|"
+REFUSAL = re.compile("there is no op here|can be renamed|the pass \\S+ failed|only valid IR|"
+                     "not in a function|"
                      "bytecode holds one module")
 FORMAT = {"tabSize": 2, "insertSpaces": True}
 

@@ -4,6 +4,8 @@
 #include "server/ide/Dataflow.h"
 #include "server/ide/Explain.h"
 #include "server/ide/PassPreview.h"
+#include "server/ide/Pipeline.h"
+#include "server/ide/ScopedEdit.h"
 #include "server/ide/Spelling.h"
 #include "server/lsp/features/Features.h"
 #include "llvm/ADT/StringExtras.h"
@@ -118,10 +120,57 @@ static Expected<Reply> previewRequest(const Request &request) {
       {"notes", json::Array(llvm::map_range(preview->notes, toJsonString))}});
 }
 
+static Expected<Reply> passesRequest(const Request &) {
+  return streamObjects(listPasses(), [](json::OStream &out, PassName pass) {
+    out.attribute("name", toJsonString(pass.name));
+    out.attribute("summary", toJsonString(pass.summary));
+  });
+}
+
+static Expected<Reply> rewriteRequest(const Request &request, Range range) {
+  auto scope = parseEditScope(request.params.getString("scope").value_or(""));
+  if (!scope)
+    return makeError(ErrorCode::InvalidParams,
+                     R"(scope must be "op", "selection", "function", "file" )"
+                     R"(or "fixes")");
+  auto result = computeScopedEdit(request.linter, *scope, range);
+  if (!result)
+    return result.takeError();
+  json::Array notes;
+  for (const Note &note : result->leftOut)
+    notes.push_back(
+        toJsonString(llvm::formatv("{0} (line {1})", note.message,
+                                   request.lines.getLine(note.range.begin) + 1)
+                         .str()));
+  return Reply::stream([&](json::OStream &out) {
+    out.object([&] {
+      out.attribute("summary", toJsonString(result->summary));
+      request.toTextEdits(result->edits).writeAs(out, "edits");
+      out.attribute("notes", std::move(notes));
+    });
+  });
+}
+
+static json::Object toJson(const Request &request, const Dataflow::Node &node) {
+  constexpr StringRef kinds[] = {"argument", "constant", "cast",
+                                 "op",       "unknown",  "group"};
+  json::Object object{{"kind", kinds[size_t(node.kind)]},
+                      {"label", toJsonString(node.label)},
+                      {"names", node.names},
+                      {"range", request.toJson(node.range)},
+                      {"folds", node.folds}};
+  if (node.members.empty())
+    return object;
+  json::Array members;
+  for (const Dataflow::Node &member : node.members)
+    members.push_back(toJson(request, member));
+  object["count"] = node.count;
+  object["members"] = std::move(members);
+  return object;
+}
+
 static Expected<Reply> dataflowRequest(const Request &request, Offset offset) {
   constexpr int64_t usualDepth = 3, maxDepth = 10;
-  constexpr StringRef kinds[] = {"argument", "constant", "cast", "op",
-                                 "unknown"};
   int64_t depth = request.params.getInteger("depth").value_or(usualDepth);
   std::optional<Dataflow> graph =
       getDataflow(request.document, getReports(request), offset,
@@ -132,13 +181,11 @@ static Expected<Reply> dataflowRequest(const Request &request, Offset offset) {
     return text.empty() ? nullptr : toJsonString(text);
   };
   json::Array nodes, edges;
-  for (auto [id, node] : llvm::enumerate(graph->nodes))
-    nodes.push_back(json::Object{{"id", id},
-                                 {"kind", kinds[size_t(node.kind)]},
-                                 {"label", toJsonString(node.label)},
-                                 {"names", node.names},
-                                 {"range", request.toJson(node.range)},
-                                 {"folds", node.folds}});
+  for (auto [id, node] : llvm::enumerate(graph->nodes)) {
+    json::Object object = toJson(request, node);
+    object["id"] = id;
+    nodes.push_back(std::move(object));
+  }
   for (const Dataflow::Edge &edge : graph->edges)
     edges.push_back(json::Object{{"from", edge.from},
                                  {"to", edge.to},
@@ -240,6 +287,8 @@ void tlsp::addCustomRequests(Features &features) {
   };
   addForked("tensor-lsp/explain", explainRequest);
   addForked("tensor-lsp/preview", previewRequest);
+  addForked("tensor-lsp/rewrite", inRange<rewriteRequest>);
+  addForked("tensor-lsp/passes", passesRequest);
   addForked("mlir/convertFromBytecode", fromBytecode, Scope::AnyDocument);
   addForked("mlir/convertToBytecode", toBytecode);
   addForked("workspace/executeCommand", executeCommand);

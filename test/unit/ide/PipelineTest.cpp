@@ -75,7 +75,8 @@ TEST(PassPreview, CanonicalizesOneFunctionInPlace) {
   std::string body = "(%x: i32) -> i32 {\n  %y = arith.andi %x, %x : i32\n  "
                      "return %y : i32\n}\n";
   Opened file("func.func @a" + body + "func.func ¦@b" + body);
-  PassPreview result = previewCanonicalization(file.linter, file.cursors[0]);
+  PassPreview result =
+      cantFail(previewCanonicalization(file.linter, file.cursors[0]));
   EXPECT_EQ(result.title, "canonicalize on @b");
   EXPECT_EQ(result.text,
             "func.func @a" + body +
