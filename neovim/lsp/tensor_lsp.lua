@@ -19,6 +19,7 @@ return {
       attach(server.root_of(buffer))
     end
   end,
+  on_init = require("tensor-lsp.edits").report_actions,
   init_options = { diagnostics = "push" },
   commands = {
     ["tensor-lsp.showPreview"] = show_with("preview"),

@@ -22,12 +22,17 @@ vim.filetype.add({
 
 local group = vim.api.nvim_create_augroup("tensor-lsp", {})
 
-vim.api.nvim_create_autocmd("LspAttach", {
+vim.api.nvim_create_autocmd({ "LspAttach", "LspDetach" }, {
   group = group,
   callback = function(event)
+    local server = require("tensor-lsp.server")
     local client = vim.lsp.get_client_by_id(event.data.client_id)
-    if client and client.name == require("tensor-lsp.server").name then
+    if not client or client.name ~= server.name then
+      return
+    elseif event.event == "LspAttach" then
       require("tensor-lsp.decorations").enable(event.buf)
+    else
+      server.revive(client, event.buf)
     end
   end,
 })
@@ -52,4 +57,9 @@ end, {
   end,
 })
 
-vim.lsp.enable("tensor_lsp")
+-- `vim.lsp.enable(name, false)` stores nil under the name, and `next` accepts only a key that has
+-- been stored. That trace lasts until the table grows, hence the option.
+local has_user_decided = pcall(next, vim.lsp._enabled_configs, "tensor_lsp")
+if not has_user_decided and (vim.g.tensor_lsp or {}).enable ~= false then
+  vim.lsp.enable("tensor_lsp")
+end

@@ -3,6 +3,7 @@
 set(environment
   TENSOR_LSP=$<TARGET_FILE:tensor-lsp>
   TENSOR_LSP_VSIX=${TENSOR_LSP_VSIX}
+  EXAMPLE_PLUGIN=$<TARGET_FILE:ExamplePlugin>
   MLIR_TOOLS=${LLVM_TOOLS_BINARY_DIR})
 
 function(add_editor_test name)
@@ -22,7 +23,7 @@ set(browser npm code-server chromium)
 add_editor_test(vscode-dependencies NEEDS npm COMMAND ${build} vscode-dependencies
   PROPERTIES FIXTURES_SETUP node-modules)
 add_editor_test(vscode-units NEEDS npm
-  COMMAND node --test vscode/discovery.test.mjs vscode/grammar.test.mjs
+  COMMAND node --test vscode/anchor.test.mjs vscode/discovery.test.mjs vscode/grammar.test.mjs
   PROPERTIES FIXTURES_REQUIRED node-modules)
 add_editor_test(vscode-package NEEDS ${browser} COMMAND ${build} vsix
   PROPERTIES FIXTURES_REQUIRED node-modules FIXTURES_SETUP vsix)

@@ -45,7 +45,7 @@ async function licencesOf(inputs) {
 
 async function assemble(stage) {
   const inputs = [
-    ...(await bundle(["src/extension.ts", "src/idleServer.ts"], path.join(stage, "dist"), {
+    ...(await bundle(["src/extension.ts"], path.join(stage, "dist"), {
       platform: "node",
       external: ["vscode"],
     })),

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { atCursor, isServed, jumpTo } from "./documents";
-import type { FromWebview, ToWebview } from "./graph";
+import type { DataflowNode, FromWebview, ToWebview } from "./graph";
 import { messageOf, reportingErrors } from "./messages";
 import { dataflowRequest } from "./protocol";
 import type { Server } from "./server";
@@ -23,7 +23,11 @@ function page(webview: vscode.Webview, assets: vscode.Uri): string {
 <body>
   <header>
     <label>Depth <input id="depth" type="range" min="1" max="10" value="${initialDepth}"></label>
-    <label><input id="fit" type="checkbox"> Fit</label>
+    <span role="group" aria-label="Zoom">
+      <button id="out" title="Zoom out" aria-label="Zoom out">−</button>
+      <button id="in" title="Zoom in" aria-label="Zoom in">+</button>
+      <button id="fit" title="Fit the panel">Fit</button>
+    </span>
     <span class="key folds">cast that folds</span>
     <span class="key folded">folded type</span>
   </header>
@@ -34,12 +38,25 @@ function page(webview: vscode.Webview, assets: vscode.Uri): string {
 </html>`;
 }
 
+async function jumpToNode(uri: vscode.Uri, node: DataflowNode): Promise<void> {
+  if (!node.members) return jumpTo(uri, node.range);
+  const items = node.members.map(({ kind, label, names, range }) => ({
+    label: kind === "argument" || names.length === 0 ? label : `${names.join(", ")} = ${label}`,
+    description: `line ${range.start.line + 1}`,
+    range,
+  }));
+  const title =
+    items.length === node.count ? "Go to" : `Go to (${items.length} of ${node.count ?? 0})`;
+  const chosen = await vscode.window.showQuickPick(items, { title, matchOnDescription: true });
+  if (chosen) await jumpTo(uri, chosen.range);
+}
+
 /** A picture of the dataflow that follows the cursor. */
 export class DataflowPanel implements vscode.Disposable {
   private panel?: vscode.WebviewPanel;
   private editor?: vscode.TextEditor;
   /** The document in the picture, which lags behind `editor` while a request is out. */
-  private drawn?: vscode.Uri;
+  private drawn?: { document: vscode.TextDocument; version: number };
   private depth = initialDepth;
   private timer?: NodeJS.Timeout;
   private latestRequest = 0;
@@ -69,6 +86,7 @@ export class DataflowPanel implements vscode.Disposable {
     );
     const listeners = vscode.Disposable.from(
       panel.webview.onDidReceiveMessage((message: FromWebview) => this.receive(message)),
+      this.server.onDidStart(() => this.follow(this.editor)),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.follow(textEditor)),
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
@@ -89,8 +107,8 @@ export class DataflowPanel implements vscode.Disposable {
     if (message.kind === "draw") {
       this.depth = message.depth;
       void this.draw();
-    } else if (drawn) {
-      void reportingErrors(() => jumpTo(drawn, message.range));
+    } else if (drawn && drawn.version === drawn.document.version) {
+      void reportingErrors(() => jumpToNode(drawn.document.uri, message.node));
     }
   }
 
@@ -105,9 +123,11 @@ export class DataflowPanel implements vscode.Disposable {
     const { editor } = this;
     if (!editor || !this.panel?.visible) return;
     const request = ++this.latestRequest;
+    const { document } = editor;
+    const { version } = document;
     const message = await this.fetch(editor);
-    if (request !== this.latestRequest) return;
-    this.drawn = editor.document.uri;
+    if (request !== this.latestRequest || version !== document.version) return;
+    this.drawn = { document, version };
     await this.post(message);
   }
 
@@ -118,7 +138,7 @@ export class DataflowPanel implements vscode.Disposable {
   private async fetch(editor: vscode.TextEditor): Promise<ToWebview> {
     try {
       const params = { ...atCursor(editor), depth: this.depth };
-      const graph = await this.server.request(dataflowRequest, params);
+      const graph = await this.server.ask(dataflowRequest, params);
       if (graph) return { kind: "graph", graph };
       return { kind: "notice", text: "Put the cursor on an op or a value." };
     } catch (error) {

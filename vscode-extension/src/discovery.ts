@@ -74,7 +74,11 @@ export async function findServer(search: Search): Promise<FoundServer> {
     try {
       return { path: file, version: await askVersion(file) };
     } catch (error) {
-      failures.push(`${file} does not run: ${(error as Error).message.trim()}`);
+      const { stderr, code, signal } = error as { stderr?: string; code?: string; signal?: string };
+      const cause = stderr?.replace(`${file}: `, "").trim() ?? "";
+      failures.push(
+        `The server does not run: ${cause || `it ended with ${String(signal ?? code)}`} (${file})`,
+      );
     }
   }
   if (failures.length > 0) throw new Error(failures.join("\n"));

@@ -23,14 +23,26 @@ export function atCursor(editor: vscode.TextEditor): Target {
   return { ...wholeFile(editor), position: { line, character } };
 }
 
-/** Puts the cursor at the start of `range`, in the editor that already shows the document. */
-export async function jumpTo(uri: vscode.Uri, { start }: Range): Promise<void> {
-  const shown = vscode.window.visibleTextEditors.find(
+export function editorOf(uri: vscode.Uri): vscode.TextEditor | undefined {
+  return vscode.window.visibleTextEditors.find(
     ({ document }) => document.uri.toString() === uri.toString(),
   );
-  const cursor = new vscode.Position(start.line, start.character);
-  await vscode.window.showTextDocument(uri, {
-    viewColumn: shown?.viewColumn ?? vscode.ViewColumn.One,
-    selection: new vscode.Range(cursor, cursor),
-  });
+}
+
+function startOf({ start }: Range): vscode.Selection {
+  return new vscode.Selection(start.line, start.character, start.line, start.character);
+}
+
+/** Puts the cursor at the start of `range`, in the editor that already shows the document. */
+export async function jumpTo(uri: vscode.Uri, range: Range): Promise<void> {
+  const viewColumn = editorOf(uri)?.viewColumn ?? vscode.ViewColumn.One;
+  await vscode.window.showTextDocument(uri, { viewColumn, selection: startOf(range) });
+}
+
+/** The same if the document is in sight, and the focus stays where it is. */
+export function pointAt(uri: vscode.Uri, range: Range): void {
+  const editor = editorOf(uri);
+  if (!editor) return;
+  editor.selection = startOf(range);
+  editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
 }

@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
-import { registerBytecode, saveAsBytecode } from "./bytecode";
-import { canonicalize, fixAll } from "./canonicalize";
+import { registerBytecode, saveAsBytecode, saveAsText } from "./bytecode";
 import { DataflowPanel } from "./dataflow";
-import { Diffs } from "./diffs";
+import { registerSnapshots } from "./diffs";
 import { atCursor, isServed, wholeFile } from "./documents";
-import { reportingErrors } from "./messages";
+import { Edits } from "./edits";
+import { log, reportingErrors } from "./messages";
 import { OfficialExtension } from "./official";
 import { Previews } from "./preview";
 import type { ExplainParams, PreviewParams } from "./protocol";
@@ -14,8 +14,10 @@ import { TraceView } from "./trace";
 
 let activeServer: Server | undefined;
 
-function command(name: string, run: () => unknown): vscode.Disposable {
-  return vscode.commands.registerCommand(`tensor-lsp.${name}`, () => reportingErrors(run));
+function command(name: string, run: (argument: never) => unknown): vscode.Disposable {
+  return vscode.commands.registerCommand(`tensor-lsp.${name}`, (argument: never) =>
+    reportingErrors(() => run(argument)),
+  );
 }
 
 function editorCommand(
@@ -32,7 +34,7 @@ function editorCommand(
 function registerLifecycle(server: Server): vscode.Disposable[] {
   return [
     command("restart", () => server.restart()),
-    command("showLog", () => server.log.show(true)),
+    command("showLog", () => log.show(true)),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.followSettings()),
     vscode.workspace.onDidChangeWorkspaceFolders(() => server.followSettings()),
     vscode.workspace.onDidChangeConfiguration(() => server.followSettings()),
@@ -40,31 +42,37 @@ function registerLifecycle(server: Server): vscode.Disposable[] {
 }
 
 function registerEdits(server: Server): vscode.Disposable[] {
+  const edits = new Edits(server);
+  server.middleware.resolveCodeAction = async (action, token, next) => {
+    const resolved = await next(action, token);
+    if (resolved) edits.addReport(resolved);
+    return resolved;
+  };
   return [
     editorCommand("canonicalizeSelection", (editor) =>
-      canonicalize(server, editor, editor.selection.isEmpty ? "op" : "selection"),
+      edits.apply(editor, editor.selection.isEmpty ? "op" : "selection"),
     ),
-    editorCommand("canonicalizeFunction", (editor) => canonicalize(server, editor, "function")),
-    editorCommand("canonicalizeFile", (editor) => canonicalize(server, editor, "file")),
-    editorCommand("fixAll", (editor) => fixAll(server, editor)),
+    editorCommand("canonicalizeFunction", (editor) => edits.apply(editor, "function")),
+    editorCommand("canonicalizeFile", (editor) => edits.apply(editor, "file")),
+    editorCommand("fixAll", (editor) => edits.apply(editor, "fixes")),
+    command("report", (report: () => void) => report()),
+    editorCommand("saveAsText", (editor) => saveAsText(editor.document)),
     editorCommand("saveAsBytecode", (editor) => saveAsBytecode(server, editor.document)),
   ];
 }
 
 function registerViews(server: Server, context: vscode.ExtensionContext): vscode.Disposable[] {
-  const diffs = new Diffs();
-  const previews = new Previews(server, diffs, context.workspaceState);
-  const trace = new TraceView(server, diffs);
+  const previews = new Previews(server, context.workspaceState);
+  const trace = new TraceView(server);
   const dataflow = new DataflowPanel(server, context.extensionUri);
-  server.clientCommands
-    .set("tensor-lsp.showPreview", (params: PreviewParams) =>
-      reportingErrors(() => previews.show(params)),
-    )
-    .set("tensor-lsp.showTrace", (params: ExplainParams) =>
-      reportingErrors(() => trace.show(params)),
+  server.middleware.executeCommand = (name, [params]) =>
+    reportingErrors(() =>
+      name.startsWith("tensor-lsp.showTrace")
+        ? trace.show(params as ExplainParams)
+        : previews.show(params as PreviewParams),
     );
   return [
-    vscode.Disposable.from(diffs, trace, dataflow),
+    vscode.Disposable.from(registerSnapshots(), previews, trace, dataflow),
     editorCommand("previewFunction", (editor) => previews.show(atCursor(editor))),
     editorCommand("previewFile", (editor) => previews.show(wholeFile(editor))),
     editorCommand("previewPipeline", (editor) => previews.askForPipeline(editor)),
@@ -72,6 +80,7 @@ function registerViews(server: Server, context: vscode.ExtensionContext): vscode
     editorCommand("traceFunction", (editor) =>
       trace.show({ ...atCursor(editor), scope: "function" }),
     ),
+    command("openTraceRow", (index: number) => trace.open(index)),
     command("previousStep", () => trace.move(-1)),
     command("nextStep", () => trace.move(1)),
     editorCommand("showDataflow", (editor) => dataflow.show(editor)),
@@ -81,15 +90,15 @@ function registerViews(server: Server, context: vscode.ExtensionContext): vscode
 export function activate(context: vscode.ExtensionContext): void {
   const status = new Status();
   const server = new Server(context, status);
-  const official = new OfficialExtension(context);
+  const official = new OfficialExtension(context.globalState);
   context.subscriptions.push(
     status,
     ...registerLifecycle(server),
     ...registerEdits(server),
     ...registerViews(server, context),
     registerBytecode(server),
-    command("turnOffOfficialServer", () => official.turnOff()),
-    command("turnOnOfficialServer", () => official.turnOn()),
+    command("turnOffOfficialServer", () => official.turn("off")),
+    command("turnOnOfficialServer", () => official.turn("on")),
   );
   activeServer = server;
   void server.restart();

@@ -2,13 +2,19 @@
 
 import type { Range } from "vscode-languageclient";
 
-export interface DataflowNode {
-  id: number;
-  kind: "cast" | "argument" | "constant" | "op" | "unknown";
+export interface DataflowMember {
+  kind: "cast" | "argument" | "constant" | "op" | "unknown" | "group";
   label: string;
   names: string[];
   range: Range;
   folds: boolean;
+}
+
+export interface DataflowNode extends DataflowMember {
+  id: number;
+  /** Of a group. */
+  count?: number;
+  members?: DataflowMember[];
 }
 
 export interface DataflowEdge {
@@ -30,4 +36,4 @@ export interface Dataflow {
 
 export type ToWebview = { kind: "graph"; graph: Dataflow } | { kind: "notice"; text: string };
 
-export type FromWebview = { kind: "draw"; depth: number } | { kind: "jump"; range: Range };
+export type FromWebview = { kind: "draw"; depth: number } | { kind: "jump"; node: DataflowNode };

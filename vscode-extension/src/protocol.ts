@@ -1,7 +1,7 @@
 // The server's custom requests, as docs/features.md gives them.
 
 import { RequestType } from "vscode-languageclient/node";
-import type { Position, Range, TextDocumentIdentifier } from "vscode-languageclient/node";
+import type { Position, Range, TextDocumentIdentifier, TextEdit } from "vscode-languageclient/node";
 import type { Dataflow } from "./graph";
 
 /** A place in a document, or the whole document if there is no position. */
@@ -47,6 +47,19 @@ export interface Preview {
   notes: string[];
 }
 
+export interface Pass {
+  name: string;
+  summary: string;
+}
+
+export type Scope = "op" | "selection" | "function" | "file" | "fixes";
+
+export const rewriteRequest = new RequestType<
+  Target & { range: Range; scope: Scope },
+  { summary: string; edits: TextEdit[]; notes: string[] },
+  void
+>("tensor-lsp/rewrite");
+export const passesRequest = new RequestType<Target, Pass[], void>("tensor-lsp/passes");
 export const explainRequest = new RequestType<ExplainParams, Trace, void>("tensor-lsp/explain");
 export const previewRequest = new RequestType<PreviewParams, Preview, void>("tensor-lsp/preview");
 export const dataflowRequest = new RequestType<Target & { depth: number }, Dataflow | null, void>(

@@ -1,7 +1,7 @@
 // Turns a laid-out dataflow into SVG. The user's text goes in only as text nodes.
 
 import type { Point } from "@dagrejs/dagre";
-import type { DataflowNode } from "../src/graph";
+import type { DataflowEdge, DataflowNode } from "../src/graph";
 import { lineHeight } from "./layout";
 import type { Box, Picture } from "./layout";
 
@@ -45,24 +45,28 @@ function drawLine({ edge, points }: Picture["edges"][number]): SVGElement {
   return svg("path", { d: curve(points), class: `edge ${style}`, "marker-end": `url(#${style})` });
 }
 
-function drawLabel({ edge, box }: Picture["edges"][number]): SVGElement {
+function factsOf(edge: DataflowEdge): string {
   const facts = [
     `${edge.value} : ${edge.type}`,
     edge.foldedType && `folds to ${edge.foldedType}`,
     edge.constant && `is ${edge.constant}`,
-    edge.folds && "The cast folds into this use.",
   ];
-  const tooltip = svg("title", {}, facts.filter(Boolean).join("\n"));
-  return svg("g", { class: "label" }, tooltip, ...drawBox(box, 3));
+  return facts.filter(Boolean).join("\n");
 }
 
-function drawNode(node: DataflowNode, box: Box, jump: () => void): SVGElement {
-  const description = `${node.label}, line ${node.range.start.line + 1}${node.folds ? ", folds" : ""}`;
+function drawLabel({ edge, box }: Picture["edges"][number]): SVGElement {
+  return svg("g", { class: "label" }, svg("title", {}, factsOf(edge)), ...drawBox(box, 3));
+}
+
+function drawNode({ node, box, result }: Picture["nodes"][number], jump: () => void): SVGElement {
+  const description = node.count
+    ? `${node.count} × ${node.label}. Click to list them.`
+    : `${node.label}, line ${node.range.start.line + 1}${node.folds ? ", folds" : ""}`;
   const element = svg(
     "g",
     { class: `node ${node.kind}`, role: "button", tabindex: 0, "aria-label": description },
-    svg("title", {}, description),
-    ...drawBox(box, node.kind === "argument" ? box.height / 2 : 5),
+    svg("title", {}, result ? `${description}\n${factsOf(result)}` : description),
+    ...drawBox(box, node.kind === "argument" ? 16 : 5),
   );
   element.classList.toggle("folds", node.folds);
   element.addEventListener("click", jump);
@@ -78,9 +82,9 @@ export function draw(
   jump: (node: DataflowNode) => void,
 ): SVGElement {
   const { width, height, edges } = picture;
-  const nodes = picture.nodes.map(({ node, box }) => {
-    const element = drawNode(node, box, () => jump(node));
-    element.classList.toggle("focus", node.id === focus);
+  const nodes = picture.nodes.map((placed) => {
+    const element = drawNode(placed, () => jump(placed.node));
+    element.classList.toggle("focus", placed.node.id === focus);
     return element;
   });
   return svg(
@@ -88,7 +92,7 @@ export function draw(
     { width, height, viewBox: `0 0 ${width} ${height}` },
     svg("defs", {}, arrowhead("plain"), arrowhead("folds")),
     ...edges.map(drawLine),
-    ...edges.map(drawLabel),
+    ...edges.filter(({ box }) => box.lines.length > 0).map(drawLabel),
     ...nodes,
   );
 }

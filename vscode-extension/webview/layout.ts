@@ -5,7 +5,7 @@ import type { EdgeLabel, GraphLabel, NodeLabel, Point } from "@dagrejs/dagre";
 import type { Dataflow, DataflowEdge, DataflowNode } from "../src/graph";
 
 export const lineHeight = 16;
-const longestLine = 48;
+const longestLine = 32;
 
 export interface Line {
   text: string;
@@ -22,7 +22,7 @@ export interface Box extends Point {
 export interface Picture {
   width: number;
   height: number;
-  nodes: { node: DataflowNode; box: Box }[];
+  nodes: { node: DataflowNode; box: Box; result?: DataflowEdge }[];
   edges: { edge: DataflowEdge; box: Box; points: Point[] }[];
 }
 
@@ -34,20 +34,18 @@ function line(text: string | null, style: string, prefix = ""): Line[] {
   return [{ text: prefix + shown, style }];
 }
 
-function nodeLines({ kind, label, names }: DataflowNode): Line[] {
-  if (kind === "argument") return line(label, "value");
-  return [...line(names.join(", "), "value"), ...line(label, "op")];
-}
-
-function edgeLines(edge: DataflowEdge, source: DataflowNode | undefined): Line[] {
-  const isOnlyResult =
-    source?.kind === "argument" || (source?.names[0] === edge.value && source.names.length === 1);
+function factLines(edge: DataflowEdge): Line[] {
   return [
-    ...line(isOnlyResult ? null : edge.value, "value"),
     ...line(edge.type, "written"),
     ...line(edge.foldedType, "folded", "→ "),
     ...line(edge.constant, "folded", "= "),
   ];
+}
+
+function nodeLines({ kind, label, names, count }: DataflowNode): Line[] {
+  if (kind === "argument") return line(label, "value");
+  if (kind === "group") return line(label, "op", `${count ?? 0} × `);
+  return [...line(names.join(", "), "value"), ...line(label, "op")];
 }
 
 function boxAround(lines: Line[], measure: Measure, padding: number): Box {
@@ -57,18 +55,24 @@ function boxAround(lines: Line[], measure: Measure, padding: number): Box {
 
 export function layOut(dataflow: Dataflow, measure: Measure): Picture {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
-  const size: GraphLabel = { nodesep: 16, edgesep: 12, ranksep: 36, marginx: 12, marginy: 12 };
+  const size: GraphLabel = { nodesep: 12, edgesep: 10, ranksep: 32, marginx: 12, marginy: 12 };
   graph.setGraph(size);
 
   // dagre writes the positions into the objects that it is given.
   const nodes = dataflow.nodes.map((node) => {
-    const box = { ...boxAround(nodeLines(node), measure, 12) };
+    // The type of an only result is written once, and not at each use.
+    const result = dataflow.edges.find(({ from }) => from === node.id && node.names.length === 1);
+    const lines = [...nodeLines(node), ...(result ? factLines(result) : [])];
+    const box = { ...boxAround(lines, measure, 8) };
     graph.setNode(String(node.id), box);
-    return { node, box };
+    return { node, box, result };
   });
   const edges = dataflow.edges.map((edge, index) => {
-    const source = dataflow.nodes.find(({ id }) => id === edge.from);
-    const text = boxAround(edgeLines(edge, source), measure, 3);
+    const isTold = nodes.some(
+      ({ result }) => result?.value === edge.value && result.from === edge.from,
+    );
+    const lines = isTold ? [] : [...line(edge.value, "value"), ...factLines(edge)];
+    const text = boxAround(lines, measure, isTold ? 0 : 3);
     const box = { ...text, labelpos: "c" as const, points: [] as Point[] };
     graph.setEdge(String(edge.from), String(edge.to), box, String(index));
     return { edge, box };

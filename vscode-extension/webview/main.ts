@@ -4,8 +4,9 @@ import type { Dataflow, FromWebview, ToWebview } from "../src/graph";
 import { draw } from "./draw";
 import { layOut } from "./layout";
 import type { Measure } from "./layout";
+import { Zoom } from "./zoom";
 
-const host = acquireVsCodeApi<{ depth: string; fit: boolean }>();
+const host = acquireVsCodeApi<{ depth: string }>();
 
 function find<T extends HTMLElement>(selector: string, type: new () => T): T {
   const element = document.querySelector(selector);
@@ -14,9 +15,9 @@ function find<T extends HTMLElement>(selector: string, type: new () => T): T {
 }
 
 const depth = find("#depth", HTMLInputElement);
-const fit = find("#fit", HTMLInputElement);
 const notice = find("#notice", HTMLElement);
 const canvas = find("main", HTMLElement);
+const zoom = new Zoom(canvas);
 
 function send(message: FromWebview): void {
   host.postMessage(message);
@@ -30,29 +31,17 @@ function measureInFontOf(element: HTMLElement): Measure {
   return (text) => context.measureText(text).width;
 }
 
-/** `scrollIntoView` would also scroll the frames around the page. */
-function centreOnFocus(): void {
-  const focus = canvas.querySelector(".focus")?.getBoundingClientRect();
-  if (!focus) return;
-  const view = canvas.getBoundingClientRect();
-  canvas.scrollBy(
-    focus.x - view.x + (focus.width - view.width) / 2,
-    focus.y - view.y + (focus.height - view.height) / 2,
-  );
-}
-
 function showGraph(graph: Dataflow): void {
   notice.textContent = graph.truncated
     ? `Only the nearest ${graph.nodes.length} ops are shown.`
     : "";
   const picture = layOut(graph, measureInFontOf(canvas));
-  canvas.replaceChildren(draw(picture, graph.focus, ({ range }) => send({ kind: "jump", range })));
-  centreOnFocus();
+  canvas.replaceChildren(draw(picture, graph.focus, (node) => send({ kind: "jump", node })));
+  zoom.showNewPicture();
 }
 
 function applyControls(): void {
-  host.setState({ depth: depth.value, fit: fit.checked });
-  canvas.classList.toggle("fit", fit.checked);
+  host.setState({ depth: depth.value });
   send({ kind: "draw", depth: depth.valueAsNumber });
 }
 
@@ -67,6 +56,9 @@ window.addEventListener("message", ({ data }: MessageEvent<ToWebview>) => {
 
 // VS Code loads the page anew each time its tab comes to the front.
 const saved = host.getState();
-if (saved) [depth.value, fit.checked] = [saved.depth, saved.fit];
+if (saved) depth.value = saved.depth;
+find("#in", HTMLElement).addEventListener("click", () => zoom.by(1.25));
+find("#out", HTMLElement).addEventListener("click", () => zoom.by(0.8));
+find("#fit", HTMLElement).addEventListener("click", () => zoom.fit());
 document.addEventListener("change", applyControls);
 applyControls();

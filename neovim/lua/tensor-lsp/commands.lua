@@ -30,14 +30,13 @@ end
 ---@param call tensor_lsp.Call
 ---@return lsp.Range
 local function range_of(call)
-  local encoding = call.client.offset_encoding
   if not call.lines then
-    return vim.lsp.util.make_range_params(0, encoding).range
+    return vim.lsp.util.make_range_params(0, call.client.offset_encoding).range
   end
   local first, last = unpack(call.lines)
   return {
     start = { line = first - 1, character = 0 },
-    ["end"] = { line = last - 1, character = vim.str_utfindex(vim.fn.getline(last), encoding) },
+    ["end"] = { line = last, character = 0 },
   }
 end
 
@@ -46,13 +45,13 @@ local subcommands = {
   canonicalize = {
     scopes = { "function", "op", "file" },
     run = function(call)
-      edits.canonicalize(call.client, range_of(call), call.lines and "selection" or call.scope)
+      edits.apply(call.client, range_of(call), call.lines and "selection" or call.scope)
     end,
   },
   fix = {
     scopes = {},
     run = function(call)
-      edits.fix_all(call.client, range_of(call))
+      edits.apply(call.client, range_of(call), "fixes")
     end,
   },
   preview = {
@@ -68,6 +67,12 @@ local subcommands = {
     run = function(call)
       local scope = call.scope == "op" and "op" or "function"
       views.explain(call.client, vim.tbl_extend("error", target_of(call), { scope = scope }))
+    end,
+  },
+  dataflow = {
+    scopes = {},
+    run = function(call)
+      views.dataflow(call.client, target_of(call))
     end,
   },
   restart = { scopes = {}, works_detached = true, run = server.restart },
@@ -110,7 +115,7 @@ local function dispatch(command)
   if command.range > 0 and name ~= "canonicalize" then
     return name .. " does not take a range."
   end
-  local client = vim.lsp.get_clients({ name = server.name, bufnr = 0 })[1]
+  local client = server.client_of(0)
   if not client and not subcommand.works_detached then
     return "no server is attached to this buffer. See :checkhealth tensor-lsp"
   end
@@ -126,6 +131,19 @@ function M.run(command)
   end
 end
 
+--- The lead, with each pass that may follow its last comma, bracket or dashes.
+---@param lead string
+---@return string[]
+local function pipelines_from(lead)
+  local client = server.client_of(0)
+  local params = { textDocument = vim.lsp.util.make_text_document_params(0) }
+  local reply = client and client:request_sync("tensor-lsp/passes", params, 5000, 0)
+  local head = lead:match("^.*[,(]") or lead:match("^%-*")
+  return vim.tbl_map(function(pass)
+    return head .. pass.name
+  end, reply and reply.result or {})
+end
+
 ---@param lead string
 ---@param line string
 ---@return string[]
@@ -134,6 +152,9 @@ function M.complete(lead, line)
   local words = subcommand_names()
   if name then
     words = arguments == lead and vim.tbl_get(subcommands, name, "scopes") or {}
+  end
+  if name == "preview" then
+    words = vim.list_extend(vim.list_slice(words), pipelines_from(lead))
   end
   return vim.tbl_filter(function(word)
     return vim.startswith(word, lead)

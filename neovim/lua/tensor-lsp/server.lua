@@ -2,6 +2,12 @@
 local M = { name = "tensor_lsp" }
 
 M.advice = "Install tensor-lsp on PATH, or name it with vim.lsp.config: see :help tensor-lsp-setup"
+M.no_result = "there is no op at the cursor."
+
+local max_revivals, revival_minutes = 3, 10
+--- When each server has died since the user's last restart, by its client's id.
+---@type table<integer, integer>
+local deaths = {}
 
 ---@param message string
 ---@param level? integer
@@ -48,28 +54,57 @@ function M.spawn(dispatchers)
   return vim.lsp.rpc.start({ program }, dispatchers)
 end
 
+--- By its name: for a buffer of bytecode, Neovim would start at the current directory.
 ---@param buffer integer
 ---@return string?
 function M.root_of(buffer)
-  return vim.fs.root(buffer, { ".git", ".tensor-lsp.json" })
+  local name = vim.api.nvim_buf_get_name(buffer)
+  local markers = vim.lsp.config[M.name].root_markers or { ".git", ".tensor-lsp.json" }
+  return vim.fs.root(name ~= "" and name or buffer, markers)
 end
 
---- Attaches a buffer, starting a server if its project has none.
 ---@param buffer integer
----@param options? vim.lsp.start.Opts
 ---@return vim.lsp.Client?
-function M.start(buffer, options)
-  if not M.is_available() then
+function M.client_of(buffer)
+  return vim.lsp.get_clients({ name = M.name, bufnr = buffer })[1]
+end
+
+---@return boolean
+function M.is_enabled()
+  return not vim.lsp.is_enabled or vim.lsp.is_enabled(M.name)
+end
+
+--- Starts a server as `vim.lsp.enable` would, unless the buffer's project has one.
+---@param buffer integer
+---@param attach boolean
+---@return vim.lsp.Client? client Only if the user's `root_dir` answers at once.
+function M.start(buffer, attach)
+  if not M.is_enabled() or not M.is_available() then
     return nil
   end
-  local config = vim.deepcopy(vim.lsp.config[M.name])
-  config.root_dir = M.root_of(buffer)
-  local id = vim.lsp.start(config, vim.tbl_extend("error", { bufnr = buffer }, options or {}))
+  local config, id = vim.deepcopy(vim.lsp.config[M.name]), nil
+  local function start_in(root)
+    config.root_dir = root
+    local options = { bufnr = buffer, attach = attach, reuse_client = config.reuse_client }
+    id = vim.lsp.start(config, options)
+  end
+  if vim.b[buffer].tensor_lsp_root then
+    start_in(vim.b[buffer].tensor_lsp_root)
+  elseif type(config.root_dir) == "function" then
+    config.root_dir(buffer, start_in)
+  else
+    start_in(config.root_dir)
+  end
   return id and vim.lsp.get_client_by_id(id)
 end
 
 --- Stops the servers, then attaches each MLIR buffer anew.
 function M.restart()
+  if not M.is_enabled() then
+    M.notify("the server is turned off. See :help tensor-lsp-disable", vim.log.levels.WARN)
+    return
+  end
+  deaths = {}
   for _, client in ipairs(vim.lsp.get_clients({ name = M.name })) do
     client:stop(true)
   end
@@ -78,8 +113,32 @@ function M.restart()
   end)
   for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
     if vim.bo[buffer].filetype == "mlir" and vim.bo[buffer].buftype ~= "nofile" then
-      M.start(buffer)
+      M.start(buffer, true)
     end
+  end
+end
+
+--- Starts a server in the place of one that nobody told to stop.
+---@param client vim.lsp.Client A client that is leaving a buffer.
+---@param buffer integer
+function M.revive(client, buffer)
+  if not client.rpc.is_closing() or client._is_stopping then
+    return
+  end
+  local now, is_news = os.time(), not deaths[client.id]
+  deaths[client.id] = now
+  local recent = #vim.tbl_filter(function(time)
+    return now - time < revival_minutes * 60
+  end, deaths)
+  if recent <= max_revivals then
+    vim.schedule(function()
+      if vim.api.nvim_buf_is_loaded(buffer) and M.is_enabled() then
+        vim.lsp.start(client.config, { bufnr = buffer })
+      end
+    end)
+  elseif is_news then
+    local text = "the server stopped %d times in %d minutes, and now waits for :TensorLsp restart"
+    M.notify(text:format(recent, revival_minutes), vim.log.levels.ERROR)
   end
 end
 
@@ -90,8 +149,8 @@ end
 ---@param on_result fun(result: any)
 function M.request(client, method, params, on_result)
   client:request(method, params, function(failure, result)
-    if failure then
-      M.notify(failure.message, vim.log.levels.ERROR)
+    if failure or not result then
+      M.notify(failure and failure.message or M.no_result, vim.log.levels.ERROR)
     else
       on_result(result)
     end

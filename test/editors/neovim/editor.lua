@@ -22,6 +22,11 @@ function Editor:write(name, text, permissions)
   vim.fn.setfperm(file, permissions or "rw-r--r--")
 end
 
+function Editor:add_bytecode(name)
+  local opt = { vim.env.MLIR_TOOLS .. "/mlir-opt", "--emit-bytecode", "model.mlir", "-o", name }
+  assert(vim.system(opt, { cwd = self.project }):wait().code == 0)
+end
+
 function Editor:read(name)
   return vim.fn.readblob(self.project .. "/" .. name)
 end

@@ -41,7 +41,7 @@ tests["canonicalizes the function, then the file"] = function(editor)
   editor:type(":TensorLsp canonicalize file<CR>")
   editor:holds(editor:read("canonical.mlir"))
   editor:type(":TensorLsp canonicalize file<CR>")
-  editor:told("nothing to canonicalize in this file")
+  editor:told("Nothing to canonicalize in the file")
 end
 
 tests["canonicalizes a selection"] = function(editor)
@@ -59,10 +59,30 @@ tests["canonicalizes one line"] = function(editor)
   assert(editor:text():find("tensor.cast"))
 end
 
+tests["leaves the rest of a body whose first line is selected"] = function(editor)
+  editor:open_model()
+  editor:type("/@width<CR>V3j:TensorLsp canonicalize<CR>")
+  editor:told("Canonicalized the selection")
+  assert(editor:text():find("arith.muli %%size") and not editor:text():find("arith.addi"))
+end
+
+tests["says how much of an edit is off screen"] = function(editor)
+  editor:open_model()
+  editor:type(":8split<CR>gg:TensorLsp canonicalize file<CR>")
+  editor:told("Canonicalized the file: 7 lines changed, 5 off screen")
+end
+
+tests["says how much of a quick fix is off screen"] = function(editor)
+  editor:open_model([[vim.ui.select = function(items, _, choose) choose(items[1], 1) end]])
+  editor:type(":2split<CR>zbftgra")
+  editor:told("Fold .*: 2 lines changed, 1 off screen")
+end
+
 tests["fixes all"] = function(editor)
   editor:open_model()
   editor:type(":TensorLsp fix<CR>")
   editor:holds(editor:read("fixed.mlir"))
+  editor:told("Fixed 1 finding: 2 lines changed%.")
 end
 
 tests["previews in a diff, and leaves the buffer alone"] = function(editor)
@@ -88,9 +108,56 @@ tests["explains an op"] = function(editor)
   editor:sees("\n%+ +ins%(%%tokens")
 end
 
+tests["the trace follows edits, and leads to the op"] = function(editor)
+  editor:open_model()
+  editor:type("/%still =<CR>:TensorLsp explain<CR>")
+  editor:sees("arith%.muli %(line 15%)")
+  editor:type("<C-w>pggO// One more line.<Esc>")
+  editor:sees("arith%.muli %(line 16%)")
+  editor:type("<C-w>p/(line 16)<CR><CR>")
+  editor:wait("the cursor on the op", function()
+    return editor:lua("return vim.fn.getline('.')"):find("^  %%still = ")
+  end)
+  editor:type("dd")
+  editor:sees("\n@width: ")
+end
+
+tests["a preview follows edits"] = function(editor)
+  editor:open_model()
+  editor:type("/@width<CR>:TensorLsp preview<CR>")
+  editor:sees("return %%size")
+  editor:type("gTggO// One more line.<Esc>:%s/%size/%extent/g<CR>gt")
+  editor:sees("return %%extent")
+end
+
+tests["a preview shows the changed part of a long line"] = function(editor)
+  local lines = { "func.func @f(%x: i32) -> i32 {", (" "):rep(300) .. "return %y : i32", "}" }
+  lines[1] = lines[1]:gsub("@f", "@" .. ("f"):rep(300)) .. " %y = arith.andi %x, %x : i32"
+  editor:write("long.mlir", table.concat(lines, "\n"))
+  editor:open("long.mlir")
+  editor:sees("2 ops become 1")
+  editor:type(":TensorLsp preview file<CR>")
+  editor:sees("arith%.andi[^\n]*│")
+end
+
+tests["shows the dataflow as text, with many uses in a group"] = function(editor)
+  local text = "func.func @f(%x: f32) {\n"
+  for use = 1, 9 do
+    text = text .. ("  %%e%d = math.exp %%x : f32\n"):format(use)
+  end
+  editor:write("uses.mlir", text .. "  return\n}\n")
+  editor:open("uses.mlir")
+  editor:sees("ops become")
+  editor:type("f%:TensorLsp dataflow<CR>")
+  editor:sees("%%x : f32  // line 1\n// Used by\n  9 × math%.exp\n    %%e1 = math%.exp  // line 2")
+  editor:type("G<CR>")
+  editor:wait("the cursor on the last use", function()
+    return editor:lua("return vim.fn.getline('.')") == "  %e9 = math.exp %x : f32"
+  end)
+end
+
 tests["opens bytecode as text, and never writes over it"] = function(editor)
-  local opt = { vim.env.MLIR_TOOLS .. "/mlir-opt", "--emit-bytecode", "model.mlir", "-o=a.mlirbc" }
-  assert(vim.system(opt, { cwd = editor.project }):wait().code == 0)
+  editor:add_bytecode("a.mlirbc")
   local bytes = editor:read("a.mlirbc")
   editor:open("a.mlirbc")
   editor:sees("func%.func @project")

@@ -73,13 +73,22 @@ function serve(userData, trusted) {
   };
 }
 
-/** Opens a copy of the test workspace in a new VS Code, and calls `use` with its window. */
-export async function withVSCode({ settings = {}, trusted = true, prepare, scale = 1 }, use) {
+/**
+ * Opens a copy of the test workspace in a new VS Code, and calls `use` with its window.
+ * `folders` names further folders of the window, relative to that copy.
+ */
+export async function withVSCode(options, use) {
+  const { settings = {}, trusted = true, prepare, folders, scale = 1 } = options;
   const home = fs.mkdtempSync(path.join(root, "run-"));
   const workspace = path.join(home, "workspace");
   fs.cpSync(path.join(import.meta.dirname, "../workspace"), workspace, { recursive: true });
   prepare?.(workspace);
   writeFile(path.join(home, "User/settings.json"), { ...quietWorkbench, ...settings });
+
+  const roots = [".", ...(folders ?? [])].map((name) => ({ path: path.join(workspace, name) }));
+  const query = folders
+    ? `workspace=${writeFile(path.join(home, "both.code-workspace"), { folders: roots })}`
+    : `folder=${workspace}`;
 
   const server = serve(home, trusted);
   let browser;
@@ -87,7 +96,7 @@ export async function withVSCode({ settings = {}, trusted = true, prepare, scale
     browser = await launchBrowser();
     const viewport = { width: 1400, height: 800 };
     const page = await browser.newPage({ viewport, deviceScaleFactor: scale });
-    await page.goto(`${await server.address()}?folder=${workspace}`, { timeout: 120_000 });
+    await page.goto(`${await server.address()}?${query}`, { timeout: 120_000 });
     await use(new Workbench(page, workspace));
   } finally {
     await browser?.close();

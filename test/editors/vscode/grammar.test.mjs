@@ -29,7 +29,7 @@ const samples = {
   "«// ----- banner -----»": "comment.line.double-slash",
   "%a = «tensor.cast» %b": "entity.name.function.op",
   '«"my.op"»() : () -> ()': "entity.name.function.op",
-  "a.b {«my.key» = 1}": "entity.other.attribute-name",
+  "a.b {«my.key» = 1}": "variable.other.property",
   'a.b {url = "«a//b»"}': "string.quoted.double",
   "return «%pair#1»": "variable.other.value",
   "cf.br «^bb1»": "entity.name.tag.block",

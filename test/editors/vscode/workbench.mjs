@@ -49,6 +49,7 @@ export class Workbench {
   constructor(page, workspace) {
     this.page = page;
     this.workspace = workspace;
+    this.webview = page.frameLocator("iframe.webview").frameLocator("#active-frame");
     page.setDefaultTimeout(patiencePerGesture);
   }
 
@@ -99,11 +100,15 @@ export class Workbench {
     await this.open("model.mlir", /@project/);
   }
 
-  async showOnlyModel() {
+  async closeAll() {
     await until(
       () => this.run("View: Close All Editors"),
       async () => assert.equal(await this.count(".tab"), 0),
     );
+  }
+
+  async showOnlyModel() {
+    await this.closeAll();
     await this.openModel();
   }
 
@@ -139,7 +144,12 @@ export class Workbench {
   }
 
   async run(title) {
-    await this.press("Escape", "F1");
+    await this.press("Escape");
+    await this.runOnSelection(title);
+  }
+
+  async runOnSelection(title) {
+    await this.press("F1");
     await this.fill(`>${title}`);
     await this.pick(title);
   }

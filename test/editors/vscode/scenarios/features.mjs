@@ -24,10 +24,6 @@ function openQuickFixes(code) {
   );
 }
 
-function webviewOf(code) {
-  return code.page.frameLocator("iframe.webview").frameLocator("#active-frame");
-}
-
 const steps = {
   async squiggle(code) {
     await code.openModel();
@@ -64,7 +60,9 @@ const steps = {
           "Preview Pass Pipeline...",
           code.shows(".quick-input-title", /pass pipeline/),
         );
-        await code.fill("linalg-generalize-named-ops");
+        await code.fill("cse,generalize-named");
+        await code.pick("cse,linalg-generalize-named-ops");
+        await eventually(code.shows(".quick-input-list .focused", /Run these passes/), 8000);
         await code.press("Enter");
         await code.pick("The function at the cursor");
       },
@@ -89,7 +87,7 @@ const steps = {
   async graph(code) {
     await ensure(() => code.run("View: Toggle Panel Visibility"), code.shows(".part.panel", /^$/));
     await code.showOnlyModel();
-    const webview = webviewOf(code);
+    const webview = code.webview;
     await runAt(
       code,
       "%loose,",
@@ -99,13 +97,13 @@ const steps = {
     await code.sees("text.folded", /tensor<8x16xf32>/, webview);
   },
   async "jump from the graph"(code) {
-    const node = webviewOf(code).locator(".node", { hasText: "return" });
+    const node = code.webview.locator(".node", { hasText: "return" });
     await until(() => node.click(), code.shows("#status\\.editor\\.selection", /Ln 8, Col 3/));
-    await code.sees(".node.focus", /return/, webviewOf(code));
+    await code.sees(".node.focus", /return/, code.webview);
   },
   async "graph in a light theme"(code) {
     const ink = () =>
-      webviewOf(code)
+      code.webview
         .locator("text.op")
         .first()
         .evaluate((text) => globalThis.getComputedStyle(text).fill);

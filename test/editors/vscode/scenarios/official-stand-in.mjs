@@ -1,5 +1,5 @@
-// Does what LLVM's MLIR extension does with `mlir.server_path`: runs that program for MLIR files,
-// and again on `mlir.restart`.
+// Does what LLVM's MLIR extension does with `mlir.server_path` and `mlir.enable`: runs that
+// program for MLIR files unless it is turned off, and reads both again on `mlir.restart`.
 
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
@@ -8,10 +8,10 @@ let client;
 
 async function restart() {
   await client?.dispose();
-  const command = vscode.workspace.getConfiguration("mlir").get("server_path");
-  client = new LanguageClient("mlir", { command }, { documentSelector: ["mlir"] });
-  await client.start();
-  vscode.window.showInformationMessage(`The stand-in runs ${command}`);
+  const { enable, server_path: command } = vscode.workspace.getConfiguration("mlir");
+  client = enable ? new LanguageClient("mlir", { command }, { documentSelector: ["mlir"] }) : null;
+  await client?.start();
+  vscode.window.showInformationMessage(`The stand-in of ${command} is ${enable ? "on" : "off"}`);
 }
 
 export function activate() {

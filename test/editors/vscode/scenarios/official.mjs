@@ -18,7 +18,12 @@ async function installStandIn() {
     files: ["main.js"],
     activationEvents: ["onLanguage:mlir"],
     contributes: {
-      configuration: { properties: { "mlir.server_path": { type: "string", scope: "resource" } } },
+      configuration: {
+        properties: {
+          "mlir.server_path": { type: "string", scope: "resource" },
+          "mlir.enable": { type: "boolean", default: true },
+        },
+      },
       customEditors: [
         {
           viewType: "mlir.bytecode",
@@ -47,7 +52,7 @@ scenario("turns the official extension's server off", options, {
   },
   async "errors show once"(code) {
     await code.answer("Turn It Off");
-    await code.told(/The stand-in runs .*idle-server/);
+    await code.told(/The stand-in of .*mlir-lsp-server is off/);
     await code.sees(problems, /^\s*1\s/);
   },
   async "bytecode still opens"(code) {

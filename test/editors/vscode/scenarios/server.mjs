@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import * as path from "node:path";
 import { writeFile } from "../extension.mjs";
 import { scenario } from "../scenario.mjs";
-import { ensure, eventually, until } from "../workbench.mjs";
+import { ensure, eventually } from "../workbench.mjs";
 
 /** Gives the workspace a server of its own, which leaves its process id in a file. */
 function addServer(workspace) {
@@ -13,6 +13,24 @@ function addServer(workspace) {
 
 function ensureServer(code) {
   return ensure(() => code.run("tensor-lsp: Restart Server"), code.hasSquiggle);
+}
+
+function parentOf(id) {
+  try {
+    return /^PPid:\s*(\d+)/m.exec(fs.readFileSync(`/proc/${id}/status`, "utf8"))[1];
+  } catch {
+    return undefined;
+  }
+}
+
+/** Once it is up, which shows in the worker that it starts for the open file. */
+function kill(code) {
+  return eventually(() => {
+    const pid = code.read("pid").trim();
+    assert.ok(fs.readdirSync("/proc").some((id) => parentOf(id) === pid));
+    process.kill(Number(pid), "SIGKILL");
+    return pid;
+  });
 }
 
 const settings = {
@@ -31,15 +49,15 @@ const lifeSteps = {
     addServer(code.workspace);
     await ensureServer(code);
   },
-  async "server stopped"(code) {
-    await until(
-      async () => {
-        await ensureServer(code);
-        process.kill(Number(code.read("pid")), "SIGKILL");
-        await code.run("Notifications: Show Notifications");
-      },
-      code.shows(".notification-list-item-message", /The server stopped/),
-    );
+  async "server revived three times"(code) {
+    for (let deaths = 0; deaths < 3; ++deaths) {
+      const killed = await kill(code);
+      await eventually(() => assert.notEqual(code.read("pid").trim(), killed));
+    }
+  },
+  async "server stays off after that"(code) {
+    await kill(code);
+    await code.told(/The server stopped 4 times/);
   },
   async "server restarted"(code) {
     const killed = code.read("pid");
