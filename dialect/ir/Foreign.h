@@ -6,6 +6,7 @@
 #ifndef TENSOR_LSP_DIALECT_IR_FOREIGN_H
 #define TENSOR_LSP_DIALECT_IR_FOREIGN_H
 
+#include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/IR/Attributes.h"
 #include "mlir/IR/Types.h"
 #include <string>
@@ -14,16 +15,34 @@ namespace tlsp {
 
 inline constexpr llvm::StringLiteral foreignPrefix = "tlsp.";
 
+/// Before the spelling of an attribute, marks it as a memref's layout.
+inline constexpr llvm::StringLiteral foreignLayoutPrefix = "tlsp._layout.";
+
+/// Whether it is itself of an unknown dialect.
+bool isForeign(mlir::Type type);
+bool isForeign(mlir::Attribute attribute);
 bool containsForeign(mlir::Type type);
 bool containsForeign(mlir::Attribute attribute);
 
-/// Takes the prefix out of text that MLIR printed. All printed IR and every
+/// We compare unknown values by their spelling, which proves no difference.
+bool differOnlyInForeign(mlir::Type a, mlir::Type b);
+/// Makes `replacer` give, for each unknown value, the first of its kind.
+void unifyForeign(mlir::AttrTypeReplacer &replacer);
+
+/// A struct's name lasts as long as the context, and gets only one body. So we
+/// put this before the name, with a number for the body.
+std::string getStructPrefix(uint64_t body);
+
+/// Takes the prefixes out of text that MLIR printed. All printed IR and every
 /// MLIR message passes through here on its way to the user.
 std::string respellForeign(llvm::StringRef printed);
 
 /// As the user would write it, without aliases.
 std::string spell(mlir::Type type);
 std::string spell(mlir::Attribute attribute);
+
+/// In place of `distinct[id]<`. MLIR's own gives a new attribute in each parse.
+std::string spellDistinctHead(llvm::StringRef id);
 
 /// Makes text that parses as exactly the given attribute or type, however large
 /// that is. The text is good while this object lives; one may live at a time.

@@ -1,6 +1,7 @@
 #include "dialect/ir/StandIn.h"
 #include "dialect/ir/Foreign.h"
 #include "dialect/ir/PrintedSize.h"
+#include "mlir/Dialect/SCF/IR/DeviceMappingInterface.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/DialectImplementation.h"
@@ -30,11 +31,39 @@ struct SpellingStorage : Base {
 };
 
 struct ForeignAttr : Attribute::AttrBase<ForeignAttr, Attribute,
-                                         SpellingStorage<AttributeStorage>> {
+                                         SpellingStorage<AttributeStorage>,
+                                         DeviceMappingAttrInterface::Trait> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ForeignAttr)
   using Base::Base;
   static constexpr StringLiteral name = "tlsp.foreign_attribute";
   StringRef getSpelling() const { return getImpl()->spelling; }
+
+  // It may map a loop to a device. Only lowerings ask how.
+  int64_t getMappingId() const { return 0; }
+  bool isLinearMapping() const { return false; }
+  int64_t getRelativeIndex() const { return 0; }
+};
+
+struct ForeignLayoutAttr
+    : Attribute::AttrBase<ForeignLayoutAttr, Attribute,
+                          SpellingStorage<AttributeStorage>,
+                          MemRefLayoutAttrInterface::Trait> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ForeignLayoutAttr)
+  using Base::Base;
+  static constexpr StringLiteral name = "tlsp.foreign_layout";
+  StringRef getSpelling() const { return getImpl()->spelling; }
+
+  AffineMap getAffineMap() const { return AffineMap::get(getContext()); }
+  bool isIdentity() const { return false; }
+  LogicalResult verifyLayout(ArrayRef<int64_t>,
+                             function_ref<InFlightDiagnostic()>) const {
+    return success();
+  }
+  LogicalResult getStridesAndOffset(ArrayRef<int64_t>,
+                                    SmallVectorImpl<int64_t> &,
+                                    int64_t &) const {
+    return failure();
+  }
 };
 
 struct ForeignType
@@ -82,7 +111,7 @@ static Attribute decodeHexData(StringRef digits, Type type) {
 
 void StandInDialect::initialize() {
   addOperations<StandInOp, StandInTerminatorOp>();
-  addAttributes<ForeignAttr>();
+  addAttributes<ForeignAttr, ForeignLayoutAttr>();
   addTypes<ForeignType>();
   addInterfaces<KeepConstantsInside>();
 }
@@ -94,6 +123,17 @@ Attribute StandInDialect::parseAttribute(DialectAsmParser &parser,
     return direct;
   if (StringRef index = spelling; index.consume_front("+"))
     return decodeHexData(findDirect(directHexData, index), type);
+  if (succeeded(parser.parseOptionalStar())) {
+    uint64_t id = 0;
+    Attribute referenced = UnitAttr::get(getContext());
+    if (parser.parseInteger(id) || parser.parseColon() ||
+        (!spelling.rtrim().ends_with(":") && parser.parseAttribute(referenced)))
+      return {};
+    Attribute &distinct = distinctAttributes[{id, referenced}];
+    return distinct ? distinct : distinct = DistinctAttr::create(referenced);
+  }
+  if (spelling.consume_front(foreignLayoutPrefix.substr(foreignPrefix.size())))
+    return ForeignLayoutAttr::get(getContext(), spelling);
   if (!type || isa<NoneType>(type))
     return ForeignAttr::get(getContext(), spelling);
   // Only MLIR's opaque attribute carries a type.
@@ -108,7 +148,9 @@ Attribute StandInDialect::parseAttribute(DialectAsmParser &parser,
 
 void StandInDialect::printAttribute(Attribute attribute,
                                     DialectAsmPrinter &printer) const {
-  printer << cast<ForeignAttr>(attribute).getSpelling();
+  auto layout = dyn_cast<ForeignLayoutAttr>(attribute);
+  printer << (layout ? layout.getSpelling()
+                     : cast<ForeignAttr>(attribute).getSpelling());
 }
 
 Type StandInDialect::parseType(DialectAsmParser &parser) const {
@@ -122,13 +164,19 @@ void StandInDialect::printType(Type type, DialectAsmPrinter &printer) const {
   printer << cast<ForeignType>(type).getSpelling();
 }
 
+bool tlsp::isForeign(Type type) { return isa<ForeignType>(type); }
+bool tlsp::isForeign(Attribute attribute) {
+  return isa_and_nonnull<ForeignAttr, ForeignLayoutAttr, OpaqueAttr>(attribute);
+}
+
 template <typename T>
 static bool walkFindsForeign(T element) {
-  auto stop = [](auto) { return WalkResult::interrupt(); };
+  auto stop = [](auto part) {
+    return isForeign(part) ? WalkResult::interrupt() : WalkResult::advance();
+  };
   return element
-      .walk([&](ForeignAttr a) { return stop(a); },
-            [&](OpaqueAttr a) { return stop(a); },
-            [&](ForeignType t) { return stop(t); })
+      .walk([&](Attribute part) { return stop(part); },
+            [&](Type part) { return stop(part); })
       .wasInterrupted();
 }
 
@@ -137,12 +185,47 @@ bool tlsp::containsForeign(Attribute attribute) {
   return walkFindsForeign(attribute);
 }
 
+template <typename Foreign>
+static void unify(AttrTypeReplacer &replacer) {
+  replacer.addReplacement([first = std::make_shared<Foreign>()](Foreign value) {
+    return *first ? *first : *first = value;
+  });
+}
+
+void tlsp::unifyForeign(AttrTypeReplacer &replacer) {
+  unify<ForeignAttr>(replacer);
+  unify<ForeignLayoutAttr>(replacer);
+  unify<ForeignType>(replacer);
+}
+
+bool tlsp::differOnlyInForeign(Type a, Type b) {
+  AttrTypeReplacer replacer;
+  unifyForeign(replacer);
+  return replacer.replace(a) == replacer.replace(b);
+}
+
+static constexpr StringLiteral structPrefix = "tlsp._struct";
+
+std::string tlsp::getStructPrefix(uint64_t body) {
+  return (structPrefix + Twine(body) + ".").str();
+}
+
+std::string tlsp::spellDistinctHead(StringRef id) {
+  return ("#tlsp<* " + id + " : ").str();
+}
+
 std::string tlsp::respellForeign(StringRef printed) {
   std::string text;
   for (size_t at; (at = printed.find(foreignPrefix)) != StringRef::npos;) {
-    bool afterSigil = at && (printed[at - 1] == '#' || printed[at - 1] == '!');
-    text += printed.take_front(afterSigil ? at : at + foreignPrefix.size());
-    printed = printed.drop_front(at + foreignPrefix.size());
+    text += printed.take_front(at);
+    printed = printed.drop_front(at);
+    if (printed.consume_front(structPrefix)) {
+      printed = printed.split('.').second;
+      continue;
+    }
+    if (!text.ends_with('#') && !text.ends_with('!'))
+      text += foreignPrefix;
+    printed = printed.drop_front(foreignPrefix.size());
   }
   return text += printed;
 }

@@ -16,6 +16,10 @@ inline bool isStandIn(mlir::Operation *op) {
   return llvm::isa_and_nonnull<StandInOp, StandInTerminatorOp>(op);
 }
 
+/// A stand-in with this attribute may bind its operands' names anew in its
+/// regions, so none of them can be swapped for another.
+inline constexpr llvm::StringLiteral mayRebindAttribute = "may_rebind";
+
 } // namespace tlsp
 
 #endif

@@ -13,14 +13,17 @@ def StandInDialect : Dialect {
     mlir::Type parseType(mlir::DialectAsmParser &parser) const override;
     void printType(mlir::Type type,
                    mlir::DialectAsmPrinter &printer) const override;
+
+  private:
+    mutable llvm::DenseMap<std::pair<uint64_t, mlir::Attribute>,
+                           mlir::Attribute> distinctAttributes;
   }];
 }
 
-// The traits grant whatever the ops inside may need of an ancestor.
+// It grants the ops inside nothing, such as an affine scope.
 class StandInBase<string mnemonic, list<Trait> traits = []>
     : Op<StandInDialect, mnemonic, traits # [
-        AffineScope, AutomaticAllocationScope, NoTerminator,
-        DeclareOpInterfaceMethods<RegionKindInterface>]> {
+        NoTerminator, DeclareOpInterfaceMethods<RegionKindInterface>]> {
   let arguments = (ins Variadic<AnyType>:$inputs);
   let results = (outs Variadic<AnyType>:$outputs);
   let regions = (region VariadicRegion<AnyRegion>:$bodies);

@@ -76,8 +76,9 @@ static Outcome check(Job &job, const Options &options, Painter paint) {
       outcome.code = Unclean;
     outcome.findings.push_back(count(finding, isLitTest));
   }
-  for (const auto &dialect : file.document.getUnknownDialects())
-    outcome.uncheckedOps += dialect.ops;
+  for (const auto &group : file.document.getUnchecked())
+    (group.doubt == Doubt::UnknownOp ? outcome.uncheckedOps
+                                     : outcome.otherUnchecked) += group.count;
   if (!options.statistics)
     outcome.report = format({file, findings}, options.format, paint);
   return outcome;

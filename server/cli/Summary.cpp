@@ -14,6 +14,7 @@ struct Totals {
   explicit Totals(ArrayRef<Outcome> outcomes);
 
   uint64_t checked = 0, failed = 0, changed = 0, fixed = 0, uncheckedOps = 0;
+  uint64_t otherUnchecked = 0;
   uint64_t bySeverity[3] = {}, safeFixes = 0, unsafeFixes = 0;
 };
 
@@ -23,6 +24,7 @@ Totals::Totals(ArrayRef<Outcome> outcomes) {
     changed += outcome.changed;
     fixed += outcome.fixed;
     uncheckedOps += outcome.uncheckedOps;
+    otherUnchecked += outcome.otherUnchecked;
     for (Counted finding : outcome.findings) {
       ++bySeverity[int(finding.severity)];
       safeFixes += finding.fixable == Counted::Fixable::Safely;
@@ -64,10 +66,17 @@ void printSummary(const Inputs &inputs, ArrayRef<Outcome> outcomes,
     out << totals.safeFixes << " can be fixed with --fix.\n";
   if (totals.unsafeFixes && !(options.unsafeFixes && options.write))
     out << totals.unsafeFixes << " can be fixed with --fix --unsafe-fixes.\n";
+  SmallVector<std::string> unchecked;
   if (totals.uncheckedOps)
-    out << countOf(totals.uncheckedOps, "op")
-        << " of unknown dialects could not be checked; --select "
-           "unknown-dialect names them.\n";
+    unchecked.push_back(countOf(totals.uncheckedOps, "op") +
+                        " of unknown dialects");
+  if (totals.otherUnchecked)
+    unchecked.push_back(countOf(totals.otherUnchecked, totals.uncheckedOps
+                                                           ? "other statement"
+                                                           : "statement"));
+  if (!unchecked.empty())
+    out << join(unchecked, " and ")
+        << " could not be checked; --select unknown-dialect names them.\n";
   if (uint64_t failed = totals.failed + inputs.failures)
     out << paint(Ink::Red, countOf(failed, "path") + " could not be checked.")
         << "\n";

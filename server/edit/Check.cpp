@@ -1,10 +1,13 @@
 // Reads the edited text afresh, and trusts nothing that the builder worked out.
+// Then MLIR and a check on tokens have the last word.
 
 #include "dialect/ir/StandIn.h"
 #include "dialect/rewrite/Draft.h"
 #include "server/edit/EditBuilder.h"
+#include "server/edit/MlirCheck.h"
 #include "server/edit/Originals.h"
 #include "server/edit/Spelling.h"
+#include "server/edit/TokenCheck.h"
 #include "server/edit/Trivia.h"
 #include "server/model/Document.h"
 #include "llvm/ADT/StringMap.h"
@@ -13,48 +16,6 @@ using namespace mlir;
 using namespace tlsp;
 
 namespace {
-/// Carries offsets between the old text and the edited part of it.
-class OffsetMap {
-public:
-  OffsetMap(ArrayRef<TextEdit> edits, Offset begin) : edits(edits) {
-    shifts.push_back(-int64_t(begin));
-    for (const TextEdit &edit : edits)
-      shifts.push_back(shifts.back() + edit.text.size() - edit.range.size());
-  }
-
-  /// An offset inside an edit goes to that edit's start.
-  Offset toNew(Offset offset) const {
-    size_t index = llvm::partition_point(edits,
-                                         [&](const TextEdit &edit) {
-                                           return edit.range.end <= offset;
-                                         }) -
-                   edits.begin();
-    if (index < edits.size())
-      offset = std::min(offset, edits[index].range.begin);
-    return offset + shifts[index];
-  }
-
-  /// Nothing for an offset in the text of an edit.
-  std::optional<Offset> toOld(Offset offset) const {
-    size_t index = llvm::partition_point(
-                       edits,
-                       [&](const TextEdit &edit) {
-                         size_t at = &edit - edits.data();
-                         return edit.range.end + shifts[at + 1] <= offset;
-                       }) -
-                   edits.begin();
-    Offset old = offset - shifts[index];
-    if (index < edits.size() && old >= edits[index].range.begin)
-      return std::nullopt;
-    return old;
-  }
-
-private:
-  ArrayRef<TextEdit> edits;
-  /// Before each edit, and after the last.
-  std::vector<int64_t> shifts;
-};
-
 /// Compares a draft with the IR of the edited text. Constants count by their
 /// values wherever they stand, and regions without text not at all.
 class Comparison {
@@ -272,6 +233,10 @@ static tlsp::Range findTouchedSections(const Document &document,
   tlsp::Range touched{Offset(document.getText().size()), 0};
   auto add = [&](Statement &statement) {
     tlsp::Range section = statement.getSection().getRange();
+    // A tool's output is known as such by the dump before it.
+    if (section.begin && statement.getSection().bodies[0]->range.begin == 0)
+      section.begin =
+          document.getStatementAt(section.begin - 1).getSection().getBegin();
     touched = {std::min(touched.begin, section.begin),
                std::max(touched.end, section.end)};
   };
@@ -298,9 +263,13 @@ llvm::Error tlsp::checkEdits(Document &document, ArrayRef<TextEdit> edits,
   std::string edited = applyEdits(text, touched, edits);
   if (llvm::Error error = checkComments(touched.in(text), edited))
     return error;
-  Document after(document.getWorkspace(), edited);
+  Document after(document.getWorkspace(), edited, document.getSplitRule());
   OffsetMap offsets(edits, touched.begin);
   if (llvm::Error error = checkProblems(document, after, offsets))
     return error;
-  return checkDrafts(document, after, offsets, drafts);
+  if (llvm::Error error = checkDrafts(document, after, offsets, drafts))
+    return error;
+  if (llvm::Error error = checkUnparsedNames(document, edits))
+    return error;
+  return checkWithMlir(document, edits, /*mendsErrors=*/drafts.empty());
 }

@@ -36,8 +36,9 @@ private:
 };
 
 /// The last check before edits reach a file or an editor: the edited text has
-/// no new error, keeps every comment, and holds the IR of the drafts. It
-/// reads all the sections that the edits touch, so check edits together.
+/// no new error, keeps every comment, holds the IR of the drafts, and passes
+/// the checks of MlirCheck.h and TokenCheck.h. It reads all the sections that
+/// the edits touch, so check edits together.
 llvm::Error checkEdits(Document &document, llvm::ArrayRef<TextEdit> edits,
                        llvm::ArrayRef<const Draft *> drafts);
 

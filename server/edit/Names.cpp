@@ -10,6 +10,9 @@ using namespace tlsp;
 void NameCounts::add(NameRef definition, Value value, const Statement &root,
                      int amount) {
   const Name &name = *definition.name;
+  // It repeats a name from outside.
+  if (name.role == Name::Role::Use)
+    return;
   const Body *body = definition.statement->parent;
   bool isHere = name.definesValue();
   for (const auto &own : definition.statement->bodies)
@@ -55,8 +58,12 @@ void Names::visit(Region &region, bool isDisplaced) {
       continue;
     for (Value argument : item.block->getArguments()) {
       Value original = draft.getPredecessor(argument);
-      if (!isDisplaced && isa_and_present<BlockArgument>(original) &&
-          original.getParentRegion() == arrangement.home->region)
+      // What may be an operand of a stand-in must not get another name.
+      NameRef definition = Document::getDefinition(original);
+      if ((definition && isa<BlockArgument>(original) &&
+           definition.statement->op && !definition.statement->prototype) ||
+          (!isDisplaced && isa_and_present<BlockArgument>(original) &&
+           original.getParentRegion() == arrangement.home->region))
         kept.push_back(original);
       else if (Spelling wanted = getWrittenSpelling(document, original))
         claims.push_back({argument, wanted.name, 1});

@@ -108,7 +108,8 @@ bool Renaming::renameOperands() {
                  return context.names.isSpeltAs(value, was);
                }))
     return true;
-  if (!isStandIn(op) && source.prototype->captures)
+  if (isStandIn(op) ? op->hasAttr(mayRebindAttribute)
+                    : source.prototype->captures)
     return false;
   SmallVector<Name *> uses = findUses(Name::Kind::Value);
   llvm::SmallDenseMap<Value, Value> replacements;

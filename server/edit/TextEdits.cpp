@@ -49,3 +49,37 @@ bool tlsp::normalizeEdits(StringRef text, std::vector<TextEdit> &edits) {
   edits = std::move(joined);
   return true;
 }
+
+llvm::ArrayRef<TextEdit> tlsp::getEditsIn(llvm::ArrayRef<TextEdit> edits,
+                                          Range range) {
+  const TextEdit *first = llvm::partition_point(
+      edits, [&](const TextEdit &e) { return e.range.begin < range.begin; });
+  return edits.drop_front(first - edits.begin())
+      .take_while([&](const TextEdit &e) { return e.range.end <= range.end; });
+}
+
+OffsetMap::OffsetMap(llvm::ArrayRef<TextEdit> edits, Offset begin)
+    : edits(edits) {
+  shifts.push_back(-int64_t(begin));
+  for (const TextEdit &edit : edits)
+    shifts.push_back(shifts.back() + edit.text.size() - edit.range.size());
+}
+
+Offset OffsetMap::toNew(Offset offset) const {
+  auto isBefore = [&](const TextEdit &e) { return e.range.end <= offset; };
+  size_t index = llvm::partition_point(edits, isBefore) - edits.begin();
+  if (index < edits.size())
+    offset = std::min(offset, edits[index].range.begin);
+  return offset + shifts[index];
+}
+
+std::optional<Offset> OffsetMap::toOld(Offset offset) const {
+  auto isBefore = [&](const TextEdit &edit) {
+    return edit.range.end + shifts[&edit - edits.data() + 1] <= offset;
+  };
+  size_t index = llvm::partition_point(edits, isBefore) - edits.begin();
+  Offset old = offset - shifts[index];
+  if (index < edits.size() && old >= edits[index].range.begin)
+    return std::nullopt;
+  return old;
+}

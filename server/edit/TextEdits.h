@@ -3,6 +3,7 @@
 
 #include "server/text/Range.h"
 #include "llvm/ADT/ArrayRef.h"
+#include <optional>
 #include <vector>
 
 namespace tlsp {
@@ -16,6 +17,26 @@ std::string applyEdits(llvm::StringRef text, Range range,
 /// Sorts edits, joins those that meet, and drops those that change nothing.
 /// Insertions at one place keep their order. False if two overlap.
 bool normalizeEdits(llvm::StringRef text, std::vector<TextEdit> &edits);
+
+/// Those of the sorted `edits` that lie in `range`.
+llvm::ArrayRef<TextEdit> getEditsIn(llvm::ArrayRef<TextEdit> edits,
+                                    Range range);
+
+/// Carries offsets between the old text and its edited part from `begin` on.
+class OffsetMap {
+public:
+  OffsetMap(llvm::ArrayRef<TextEdit> edits, Offset begin);
+
+  /// An offset inside an edit goes to that edit's start.
+  Offset toNew(Offset offset) const;
+  /// Nothing for an offset in the text of an edit.
+  std::optional<Offset> toOld(Offset offset) const;
+
+private:
+  llvm::ArrayRef<TextEdit> edits;
+  /// Before each edit, and after the last.
+  std::vector<int64_t> shifts;
+};
 
 } // namespace tlsp
 

@@ -188,8 +188,9 @@ private:
   /// All that is known of an unknown dialect is how this section uses it.
   void addOpsOfFile() {
     bool isUnknown = cursor.typed.contains('.');
-    for (const auto &dialect : document.getUnknownDialects())
-      add(Kind::Dialect, dialect.name, "not loaded");
+    for (const auto &dialect : document.getUnchecked())
+      if (dialect.doubt == Doubt::UnknownOp)
+        add(Kind::Dialect, dialect.dialect, "not loaded");
     if (!isUnknown)
       return;
     cursor.body->owner->getSection().walk([&](Statement &statement) {

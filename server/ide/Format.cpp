@@ -1,4 +1,6 @@
 #include "server/ide/Format.h"
+#include "server/edit/MlirCheck.h"
+#include "server/edit/TokenCheck.h"
 #include "server/ide/Syntax.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -211,8 +213,8 @@ private:
 };
 } // namespace
 
-std::vector<TextEdit> tlsp::format(const Document &document, Range range,
-                                   FormatStyle style) {
+llvm::Expected<std::vector<TextEdit>>
+tlsp::format(const Document &document, Range range, FormatStyle style) {
   StringRef text = document.getText();
   // A selection of whole lines ends at the start of the next.
   if (!range.empty() && range.end < text.size() &&
@@ -234,5 +236,9 @@ std::vector<TextEdit> tlsp::format(const Document &document, Range range,
   std::vector<TextEdit> &edits = formatter.edits;
   llvm::sort(edits, [](auto &a, auto &b) { return a.range < b.range; });
   edits.erase(llvm::unique(edits), edits.end());
+  if (llvm::Error error = checkSameTokens(text, edits))
+    return error;
+  if (llvm::Error error = checkWithMlir(document, edits))
+    return error;
   return std::move(edits);
 }

@@ -5,6 +5,7 @@
 #define TENSOR_LSP_SERVER_IDE_FORMAT_H
 
 #include "server/model/Document.h"
+#include "llvm/Support/Error.h"
 
 namespace tlsp {
 
@@ -14,8 +15,8 @@ struct FormatStyle {
 };
 
 /// Formats the lines that `range` touches. The edits are sorted and apart.
-std::vector<TextEdit> format(const Document &document, Range range,
-                             FormatStyle style = {});
+llvm::Expected<std::vector<TextEdit>>
+format(const Document &document, Range range, FormatStyle style = {});
 
 } // namespace tlsp
 

@@ -1,5 +1,8 @@
 #include "server/ide/Rename.h"
+#include "server/edit/MlirCheck.h"
+#include "server/edit/TokenCheck.h"
 #include "server/ide/Navigation.h"
+#include "server/ide/RenameScope.h"
 #include "server/ide/Syntax.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -59,6 +62,8 @@ static bool isTaken(const Document &document, NameRef definition,
   Statement &statement = *definition.statement;
   const Name &name = *definition.name;
   uint64_t id = getNameId(spelling);
+  if (name.kind == Name::Kind::Symbol && !statement.prototype)
+    return mentionsInside(statement.getSection(), name, id);
   if (name.kind == Name::Kind::Value) {
     if (document.lookup(statement, spelling))
       return true;
@@ -96,21 +101,34 @@ tlsp::rename(const Document &document, Offset offset, StringRef newName) {
       newName);
   if (!spelling)
     return spelling.takeError();
-  if (getNameId(*spelling) != definition.name->id &&
-      isTaken(document, definition, *spelling))
+  uint64_t from = definition.name->id, to = getNameId(*spelling);
+  llvm::Expected<RenameScope> scope = findRenameScope(document, definition);
+  if (!scope)
+    return scope.takeError();
+  if (to != from && llvm::any_of(scope->definitions, [&](NameRef each) {
+        return isTaken(document, each, *spelling);
+      }))
     return llvm::createStringError(*spelling +
                                    " is already used in this scope");
 
+  StringRef text = document.getText();
   std::vector<TextEdit> edits;
-  for (Reference reference : references) {
-    StringRef old = reference.range.in(document.getText());
-    if (kind == Name::Kind::Value)
-      reference.range.end = reference.range.begin + old.split('#').first.size();
+  for (NameRef mention : scope->mentions) {
+    Range range = getStemRange(document, mention);
     // The generic form defines a symbol as `sym_name = "name"`.
-    edits.push_back({reference.range,
-                     old.starts_with("\"")
-                         ? quote(unquote(StringRef(*spelling).drop_front()))
-                         : *spelling});
+    std::string written =
+        range.in(text).starts_with("\"")
+            ? quote(unquote(StringRef(*spelling).drop_front()))
+            : *spelling;
+    // `%0-1` is a difference, but `%i-1` is a name.
+    if (range.end < text.size() && text[range.end] != '#' &&
+        isOneToken(written + text[range.end]))
+      written += ' ';
+    edits.push_back({range, std::move(written)});
   }
+  if (llvm::Error error = checkSameTokens(text, edits, from, to))
+    return error;
+  if (llvm::Error error = checkWithMlir(document, edits))
+    return error;
   return edits;
 }

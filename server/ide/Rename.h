@@ -10,7 +10,7 @@ namespace tlsp {
 std::optional<Range> prepareRename(const Document &document, Offset offset);
 
 /// `newName` may lack the sigil. It is an error if it is no valid name, or
-/// would clash with another.
+/// would clash with another, or if we cannot be sure of every mention.
 llvm::Expected<std::vector<TextEdit>>
 rename(const Document &document, Offset offset, llvm::StringRef newName);
 

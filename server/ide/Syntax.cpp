@@ -106,28 +106,9 @@ NameRef tlsp::resolveName(const Document &document, NameRef name) {
 Range tlsp::getStemRange(const Document &document, NameRef name) {
   Range range = name.getRange();
   if (name.name->kind == Name::Kind::Value)
-    range.end = range.begin + getText(document, name).split('#').first.size();
+    range.end =
+        range.begin + getText(document, name).split('#').first.rtrim().size();
   return range;
-}
-
-std::string tlsp::unquote(StringRef token) {
-  if (!token.consume_front("\""))
-    return token.str();
-  token.consume_back("\"");
-  std::string bytes;
-  for (size_t i = 0; i < token.size(); ++i) {
-    uint8_t byte = token[i];
-    if (byte == '\\' && i + 1 < token.size()) {
-      char next = token[++i];
-      if (i + 1 < token.size() &&
-          llvm::tryGetHexFromNibbles(next, token[i + 1], byte))
-        ++i;
-      else
-        byte = next == 'n' ? '\n' : next == 't' ? '\t' : next;
-    }
-    bytes += char(byte);
-  }
-  return bytes;
 }
 
 NameRef tlsp::getSymbol(Statement &statement) {

@@ -35,8 +35,6 @@ llvm::StringRef getText(const Document &document, NameRef name);
 NameRef resolveName(const Document &document, NameRef name);
 /// The name's range without the `#1` of `%x#1`.
 Range getStemRange(const Document &document, NameRef name);
-/// The bytes of a string token, or a bare word as it is.
-std::string unquote(llvm::StringRef token);
 
 /// The symbol that the statement defines, if any.
 NameRef getSymbol(Statement &statement);

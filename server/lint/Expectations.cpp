@@ -97,7 +97,14 @@ std::vector<Expectation> readExpectations(StringRef text,
   std::vector<Expectation> expectations;
   DenseSet<Offset> ownLines;
   for (Range directive : directives.get(Directives::Expectation)) {
-    if (std::optional<Expectation> expectation = parse(text, directive)) {
+    std::optional<Expectation> expectation = parse(text, directive);
+    // The keyword may also stand in the prose before it.
+    for (size_t at; !expectation && (at = directive.in(text).find(keyword)) !=
+                                        StringRef::npos;) {
+      directive.begin += at + keyword.size();
+      expectation = parse(text, directive);
+    }
+    if (expectation) {
       expectations.push_back(*expectation);
       ownLines.insert(findLineStart(text, directive.begin));
     }

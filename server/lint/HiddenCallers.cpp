@@ -26,42 +26,24 @@ bool hasStrayCall(const Document &document) {
   });
 }
 
-static std::string unescape(StringRef text) {
-  std::string bytes;
-  for (size_t at; (at = text.find('\\')) < text.size() - 1 && !text.empty();) {
-    bytes += text.take_front(at);
-    text = text.drop_front(at + 1);
-    uint8_t byte;
-    bool isHex =
-        text.size() > 1 && tryGetHexFromNibbles(text[0], text[1], byte);
-    bytes += isHex            ? char(byte)
-             : text[0] == 'n' ? '\n'
-             : text[0] == 't' ? '\t'
-                              : text[0];
-    text = text.drop_front(isHex ? 2 : 1);
-  }
-  return bytes += text;
-}
-
-void HiddenCallers::addWords(StringRef text) {
-  words.insert(text);
+static void addWords(StringRef text, DenseSet<uint64_t> &symbols) {
+  symbols.insert(getSymbolId(text));
   // A dot or a dash may be part of a name, or end it.
   for (StringRef inner : {"_$", "_$.-"}) {
     auto isInside = [&](char c) { return isAlnum(c) || inner.contains(c); };
     for (StringRef rest = text; !rest.empty();) {
       rest = rest.drop_until(isInside);
-      words.insert(rest.take_while(isInside));
+      symbols.insert(getSymbolId(rest.take_while(isInside)));
       rest = rest.drop_while(isInside);
     }
   }
 }
 
-HiddenCallers::HiddenCallers(const Document &document)
-    : isAny(hasStrayCall(document)) {
-  StringRef text = document.getText();
-  if (isAny || !text.contains('"'))
-    return;
-  Lexer lexer(text);
+DenseSet<uint64_t> findSymbolsInStrings(StringRef text, Range range) {
+  DenseSet<uint64_t> symbols;
+  if (!range.in(text).contains('"'))
+    return symbols;
+  Lexer lexer(text, range);
   Token before, beforeThat;
   // Locations name functions all the time, and call none.
   unsigned locationDepth = 0;
@@ -71,16 +53,19 @@ HiddenCallers::HiddenCallers(const Document &document)
       ++locationDepth;
     else if (token.is(')') && locationDepth)
       --locationDepth;
-    bool isEscapedSymbol =
-        token.kind == TokenKind::Symbol && token.text.contains('\\');
-    bool isMention = token.kind == TokenKind::String && !locationDepth &&
-                     beforeThat.text != "sym_name" &&
-                     !token.text.starts_with("\"0x") &&
-                     !Lexer(lexer).nextCode().is('(');
-    if (isEscapedSymbol || isMention)
-      addWords(unescape(
-          token.text.split('"').second.drop_back(!isUnclosedString(token))));
+    if (token.kind == TokenKind::String && !locationDepth &&
+        beforeThat.text != "sym_name" && !token.text.starts_with("\"0x") &&
+        !Lexer(lexer).nextCode().is('('))
+      addWords(unquote(token.text), symbols);
   }
+  return symbols;
+}
+
+HiddenCallers::HiddenCallers(const Document &document)
+    : isAny(hasStrayCall(document)) {
+  StringRef text = document.getText();
+  if (!isAny)
+    inStrings = findSymbolsInStrings(text, {0, Offset(text.size())});
 }
 
 } // namespace tlsp

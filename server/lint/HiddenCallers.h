@@ -3,7 +3,8 @@
 #ifndef TENSOR_LSP_SERVER_LINT_HIDDENCALLERS_H
 #define TENSOR_LSP_SERVER_LINT_HIDDENCALLERS_H
 
-#include "llvm/ADT/StringSet.h"
+#include "server/text/Range.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace tlsp {
 
@@ -12,21 +13,22 @@ class Document;
 /// Whether a statement with an error may be a call of any function.
 bool hasStrayCall(const Document &document);
 
+/// The ids of the symbols that the strings in `range` may name.
+llvm::DenseSet<uint64_t> findSymbolsInStrings(llvm::StringRef text,
+                                              Range range);
+
 class HiddenCallers {
 public:
   explicit HiddenCallers(const Document &document);
 
-  /// Whether a string, a symbol spelt with escapes or a stray call may mean the
-  /// function of this name.
-  bool mayCall(llvm::StringRef name) const {
-    return isAny || words.contains(name);
+  /// Whether a string or a stray call may mean the function with this id.
+  bool mayCall(uint64_t symbol) const {
+    return isAny || inStrings.contains(symbol);
   }
 
 private:
-  void addWords(llvm::StringRef text);
-
   bool isAny;
-  llvm::StringSet<> words;
+  llvm::DenseSet<uint64_t> inStrings;
 };
 
 } // namespace tlsp

@@ -12,8 +12,7 @@ namespace tlsp {
 Linter::Linter(Document &document, Canonicalizer &canonicalizer,
                const Settings &settings)
     : document(document), canonicalizer(canonicalizer), settings(settings),
-      directives(std::make_unique<Directives>(document.getText())),
-      cache(std::make_unique<Cache>()) {}
+      directives(&document.getDirectives()), cache(std::make_unique<Cache>()) {}
 
 Linter::~Linter() = default;
 
@@ -27,10 +26,7 @@ void Linter::Cache::clear() {
   spentDraft.reset();
 }
 
-void Linter::update(Change change) {
-  directives->update(document.getText(), change);
-  cache->clear();
-}
+void Linter::update(Change change) { cache->clear(); }
 
 bool Linter::isLitTest() const {
   return !directives->get(Directives::Run).empty();

@@ -81,7 +81,7 @@ public:
   Document &document;
   Canonicalizer &canonicalizer;
   const Settings &settings;
-  const std::unique_ptr<Directives> directives;
+  const Directives *const directives;
 
   struct Cache;
   const std::unique_ptr<Cache> cache;

@@ -1,5 +1,6 @@
 #include "server/lint/TextContext.h"
 #include "server/lint/Directives.h"
+#include "server/model/Prototype.h"
 #include "server/settings/Settings.h"
 #include "server/text/Lexer.h"
 #include "llvm/ADT/DenseSet.h"
@@ -37,10 +38,39 @@ static Range getBlamedLines(StringRef text, const Problem &problem) {
 
 /// The function around a problem, or else its section.
 static Range getScope(const Document &document, ArrayRef<Statement *> units,
-                      const Problem &problem) {
-  if (Statement *unit = findUnit(units, problem.range.begin))
+                      Offset offset) {
+  if (Statement *unit = findUnit(units, offset))
     return unit->getRange();
-  return document.getStatementAt(problem.range.begin).getSection().getRange();
+  return document.getStatementAt(offset).getSection().getRange();
+}
+
+/// A dialect verifies its attributes on any op.
+static bool involvesUnknownDialect(const Statement &statement) {
+  if (statement.doubt != Doubt::None ||
+      (statement.prototype && statement.prototype->mentionsForeign))
+    return true;
+  if (!statement.op || !statement.prototype)
+    return false;
+  auto stopAtUnknown = [](mlir::DictionaryAttr dictionary) {
+    for (mlir::NamedAttribute attribute : dictionary)
+      if (attribute.getName().strref().contains('.') &&
+          !attribute.getNameDialect())
+        return mlir::WalkResult::interrupt();
+    return mlir::WalkResult::advance();
+  };
+  return statement.op->getAttrDictionary().walk(stopAtUnknown).wasInterrupted();
+}
+
+bool TextContext::isUnchecked(Offset line) const {
+  Statement &target = document.getStatementAt(
+      line + getIndent(document.getText(), line).size());
+  bool found = false;
+  for (Statement *outer = &target; outer; outer = outer->getParent())
+    found |= involvesUnknownDialect(*outer);
+  if (target.getBegin() >= line)
+    target.walk(
+        [&](Statement &inner) { found |= involvesUnknownDialect(inner); });
+  return found;
 }
 
 void TextContext::matchExpectations() {
@@ -52,13 +82,12 @@ void TextContext::matchExpectations() {
 
   DenseSet<const Expectation *> met;
   auto meet = [&](const Problem &problem, Range lines) {
-    // Our scanner finds an open bracket, where MLIR would have other words.
-    bool isOurWording = problem.message.ends_with("is not closed");
     size_t matches = 0;
     for (auto [line, expectation] : make_range(open.lower_bound(lines.begin),
                                                open.upper_bound(lines.end))) {
       bool isPlaced = line != anywhere || expectation->designator == "unknown";
-      if (isPlaced && (isOurWording || expectation->matches(problem.message))) {
+      if (isPlaced &&
+          (problem.isOurWording || expectation->matches(problem.message))) {
         met.insert(expectation);
         ++matches;
       }
@@ -72,12 +101,23 @@ void TextContext::matchExpectations() {
         meet(problem, {anywhere, anywhere});
     if (isExpected)
       neverReached.push_back(
-          {problem.range.begin, getScope(document, units, problem).end});
+          {problem.range.begin,
+           getScope(document, units, problem.range.begin).end});
     return isExpected;
   });
   for (const Expectation *expectation : make_second_range(open))
     if (!met.contains(expectation))
       unmet.push_back(expectation);
+  // The user's tool has the dialect, and so stops at an error that we lack.
+  if (problems.empty() || runsPasses(document.getText(), directives))
+    return;
+  for (const Expectation *expectation : unmet)
+    if (std::optional<Offset> line = expectation->line;
+        line && isUnchecked(*line)) {
+      Offset begin = *line + getIndent(document.getText(), *line).size();
+      neverReached.push_back({begin, getScope(document, units, begin).end});
+    }
+  llvm::sort(neverReached);
 }
 
 Finding &TextContext::report(const Rule &rule, Range range,
@@ -108,7 +148,8 @@ void TextContext::reportProblems(const Rule &rule, Problem::Kind kind) {
     if (!settings.hintsByDefault && directives.get(Directives::Run).empty())
       continue;
     // Our advice is no part of what MLIR says.
-    StringRef said = StringRef(problem.message).split("; did you mean").first;
+    StringRef said = problem.message;
+    said.consume_back(problem.advice);
     TextEdit edit = addExpectation(document.getText(), expectations,
                                    {problem.range, said.str()}, problem.notes);
     finding.fixes.push_back({.title = "Add an expected-error comment",

@@ -20,6 +20,8 @@ public:
   Finding &report(const Rule &rule, Range range, std::string message);
   /// Reports the problems of one kind, but for those of renamed ops.
   void reportProblems(const Rule &rule, Problem::Kind kind);
+  /// Whether MLIR could give an error on this line that we cannot see.
+  bool isUnchecked(Offset line) const;
 
   const Document &document;
   const Directives &directives;

@@ -3,6 +3,7 @@
 #include "mlir/IR/OpDefinition.h"
 #include "server/lint/Linter.h"
 #include "server/lint/Replay.h"
+#include "server/lint/SymbolRevision.h"
 
 using namespace mlir;
 
@@ -40,7 +41,8 @@ Finding &UnitContext::report(const Rule &rule, Operation *op,
 void UnitContext::readOtherUnits(uint64_t symbol) {
   if (!sectionView)
     sectionView.emplace(document, unit.getSection());
-  result.symbolsRead.push_back(symbol);
+  // The calls of a hidden function are hidden too, and lead us nowhere.
+  result.symbolsRead.push_back(sectionView->hidesSymbol ? wholeText : symbol);
 }
 
 ValueFact *UnitContext::getFact(Value value) {

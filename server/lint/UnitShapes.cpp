@@ -52,7 +52,7 @@ DocumentSymbols::findUsers(Operation *function) {
   if (!symbol || isInBrokenUnit(*definition.statement))
     return std::nullopt;
   if (linter && symbol.isPrivate() &&
-      getHiddenCallers(*linter).mayCall(symbol.getName())) {
+      getHiddenCallers(*linter).mayCall(definition.name->id)) {
     readOtherUnits(wholeText);
     return std::nullopt;
   }

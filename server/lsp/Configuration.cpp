@@ -83,12 +83,16 @@ void Configurations::load(const std::string &path, File &file) {
       file.configuration ? *file.configuration : Configuration();
   if (!path.empty()) {
     if (Error error = loadSettings(path).moveInto(loaded.settings)) {
+      loaded.settings.hasError = true;
       // A notification shows only its first words until it is unfolded.
       std::string message = toString(std::move(error));
       StringRef cause = message;
       cause.consume_front(path + ": ");
-      transport.send(formatShowMessage(MessageType::Error,
-                                       (cause + " (in " + path + ")").str()));
+      transport.send(formatShowMessage(
+          MessageType::Error,
+          (cause + " (in " + path +
+           "). Until it is mended, nothing is fixed automatically")
+              .str()));
     }
   }
   Plugins named{loaded.settings.dialectPlugins, loaded.settings.passPlugins,

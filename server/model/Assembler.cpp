@@ -90,6 +90,9 @@ void Assembler::buildAll(Body &body, Statements &statements, Offset origin,
       continue;
     if (problem)
       state.parseProblems[&statement] = std::move(*problem);
+    state.unchecked.setDoubt(statement, reader.getDoubt());
+    if (statement.prototype && !statement.prototype->identities.empty())
+      state.identifying.insert(&statement);
     statement.revision = state.revision;
     dropSymbolMentions(state, statement);
 
@@ -119,10 +122,12 @@ void Assembler::buildOp(Statement &statement, Variation *variation,
     StringRef dialect = name.split('.').first.ltrim('"');
     if (name.contains('.') && (statement.opName.in(text).contains('.') ||
                                !state.getOpNames().isDialect(dialect)))
-      state.unknownOps.add(statement, dialect);
+      state.unchecked.setDoubt(statement, Doubt::UnknownOp, dialect);
+    else
+      state.unchecked.setDoubt(statement, Doubt::Neighbour);
   } else if (!statement.op->getDialect()) {
-    state.unknownOps.add(statement,
-                         statement.op->getName().getDialectNamespace());
+    state.unchecked.setDoubt(statement, Doubt::UnknownOp,
+                             statement.op->getName().getDialectNamespace());
   }
 
   for (auto &body : statement.bodies) {
@@ -156,8 +161,11 @@ void Assembler::noteSymbols(Statement &statement) {
     pending.changedSymbols.insert(*defined);
     dropSymbolCaches(state);
   }
+  auto stopAtUser = [](SymbolUserOpInterface) {
+    return WalkResult::interrupt();
+  };
   if (defined || (statement.prototype &&
-                  isa<SymbolUserOpInterface>(statement.prototype->op)))
+                  statement.prototype->op->walk(stopAtUser).wasInterrupted()))
     state.symbolic.insert(&statement);
 }
 
@@ -179,7 +187,8 @@ void Assembler::forget(Statement &statement) {
   state.parseProblems.erase(&statement);
   state.linkProblems.erase(&statement);
   state.verifyProblems.erase(&statement);
-  state.unknownOps.remove(statement);
+  state.unchecked.setDoubt(statement, Doubt::None);
+  state.identifying.erase(&statement);
   dropSymbolMentions(state, statement);
   pending.relink.erase(&statement);
   pending.recheck.erase(&statement);

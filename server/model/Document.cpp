@@ -9,9 +9,6 @@ using namespace mlir;
 using namespace tlsp;
 using Kind = Statement::Kind;
 
-/// MLIR quotes whole types and attributes, which may be of any size.
-static constexpr size_t maxMessageSize = 2000;
-
 Workspace::Workspace(MLIRContext &context, Watch &watch)
     : context(context), watch(watch),
       parser(std::make_unique<StatementParser>(*this)) {
@@ -22,6 +19,12 @@ Workspace::~Workspace() = default;
 
 Document::Document(Workspace &workspace, StringRef text)
     : state(std::make_unique<State>(workspace, text)) {
+  open(*state);
+}
+
+Document::Document(Workspace &workspace, StringRef text, const SplitRule &rule)
+    : state(std::make_unique<State>(workspace, text)) {
+  state->splitRule = rule;
   open(*state);
 }
 
@@ -43,47 +46,13 @@ ArrayRef<std::unique_ptr<Statement>> Document::getSections() const {
   return state->sections;
 }
 
+const Directives &Document::getDirectives() const { return state->directives; }
+
+const SplitRule &Document::getSplitRule() const { return state->splitRule; }
+
 StringRef Document::getDumpTitle(const Statement &section) const {
   return tlsp::getDumpTitle(
       state->getText(section).take_front(section.bodies[0]->range.begin));
-}
-
-std::vector<Problem> Document::getProblems() const {
-  std::vector<Problem> problems;
-  StatementSet told;
-  auto add = [&](Problem problem, Statement *statement) {
-    if (problem.message.empty() || !told.insert(statement).second)
-      return;
-    problem.statement = statement;
-    if (problem.message.size() > maxMessageSize)
-      problem.message.replace(maxMessageSize, std::string::npos, "...");
-    problems.push_back(std::move(problem));
-  };
-  for (auto [statement, problem] : state->parseProblems) {
-    problem.range = problem.range.shifted(statement->getBegin());
-    add(std::move(problem), statement);
-  }
-  for (const auto &[statement, problem] : state->linkProblems)
-    add(problem, statement);
-  // Several verifiers may blame one statement.
-  std::vector<Problem> invalid;
-  for (const auto &[checked, problem] : state->verifyProblems)
-    // An op that is unverified in its own right has had its say.
-    if (problem.statement == checked ||
-        (problem.statement->prototype && !problem.statement->unverified))
-      invalid.push_back(problem);
-  llvm::sort(invalid, [](auto &a, auto &b) { return a.message < b.message; });
-  for (const Problem &problem : invalid)
-    add(problem, problem.statement);
-
-  llvm::sort(problems, [](const Problem &a, const Problem &b) {
-    return std::tie(a.range, a.message) < std::tie(b.range, b.message);
-  });
-  return problems;
-}
-
-std::vector<Document::UnknownDialect> Document::getUnknownDialects() const {
-  return state->unknownOps.list();
 }
 
 static bool namesValues(const Statement &statement, bool countArguments) {

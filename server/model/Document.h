@@ -1,12 +1,14 @@
 #ifndef TENSOR_LSP_SERVER_MODEL_DOCUMENT_H
 #define TENSOR_LSP_SERVER_MODEL_DOCUMENT_H
 
+#include "server/text/Sections.h"
 #include "server/text/Statement.h"
 #include "server/worker/Watch.h"
 #include <optional>
 
 namespace tlsp {
 
+class Directives;
 class StatementParser;
 
 /// What documents share: the context, and every statement parsed in it so far.
@@ -32,6 +34,10 @@ struct Problem {
   std::string message;
   std::vector<Note> notes;
   Statement *statement = nullptr;
+  /// What we add to MLIR's words, which `message` ends with.
+  std::string advice;
+  /// Set if MLIR rejects the text too, but in words that we do not know.
+  bool isOurWording = false;
 };
 
 /// A text with its statements and their IR, kept in step edit by edit. After
@@ -44,6 +50,9 @@ class Document {
 public:
   /// The caller keeps `text` alive and unchanged until the next `update`.
   Document(Workspace &workspace, llvm::StringRef text);
+  /// For some sections of a file, whose RUN lines may be elsewhere. It is never
+  /// updated.
+  Document(Workspace &workspace, llvm::StringRef text, const SplitRule &rule);
   ~Document();
 
   /// The old text need not exist any more.
@@ -52,19 +61,25 @@ public:
   Workspace &getWorkspace() const;
   llvm::StringRef getText() const;
   llvm::ArrayRef<std::unique_ptr<Statement>> getSections() const;
+  const Directives &getDirectives() const;
+  const SplitRule &getSplitRule() const;
   /// "After CSE (cse)" for a section of a pass dump, and otherwise empty.
   llvm::StringRef getDumpTitle(const Statement &section) const;
 
-  /// In the order of the text; at most one for a statement.
+  /// In the order of the text; one for a statement, and one for each use of a
+  /// value that nothing defines.
   std::vector<Problem> getProblems() const;
 
-  struct UnknownDialect {
-    std::string name;
-    Range firstOp;
-    unsigned ops;
+  /// The statements with one doubt.
+  struct Unchecked {
+    Doubt doubt;
+    /// Set for unknown ops, which are counted by dialect.
+    std::string dialect;
+    Range first;
+    unsigned count;
   };
-  /// The dialects of the ops that could not be checked, in order of first use.
-  std::vector<UnknownDialect> getUnknownDialects() const;
+  /// In the order of their first statements.
+  std::vector<Unchecked> getUnchecked() const;
 
   /// The statements that are analysed one at a time: functions and the like,
   /// or a whole module if it has values of its own. None is inside another, and
@@ -83,10 +98,13 @@ public:
   /// The op's full name: `func.return` for `return`.
   std::string getFullOpName(const Statement &statement) const;
 
-  /// Where a value, block, symbol or alias is defined.
+  /// Where a value, block, symbol or alias is defined. Around a stand-in, this
+  /// and the uses are guesses.
   NameRef findDefinition(NameRef name) const;
   /// The uses of a definition, in the order of the text.
   std::vector<NameRef> findUses(NameRef definition) const;
+  /// The statements, in any section, that have this symbol in their own text.
+  llvm::ArrayRef<Statement *> findMentions(const Name &symbol) const;
   /// What the value or alias `spelling` would mean in `statement`.
   NameRef lookup(Statement &statement, llvm::StringRef spelling) const;
   /// The value that a name defines or uses; null if there is none.
@@ -95,8 +113,8 @@ public:
   static NameRef getDefinition(mlir::Value value);
   /// How a use spells it, such as `%x` or `%pair#1`; empty if it has no name.
   std::string getSpelling(mlir::Value value) const;
-  /// The type of a stand-in's value is known only if a parsed op uses it.
-  /// Otherwise it is a guess from the text, or `none`.
+  /// The type of a stand-in's value is known only if a parsed op uses it, or a
+  /// function's header gives it. Otherwise it is a guess, or `none`.
   bool isTypeGuessed(mlir::Value value) const;
 
   /// The alias statements of a section, in order. `prototype->value` is the
@@ -127,6 +145,9 @@ public:
   SoundView(Document &document, Statement &scope);
   SoundView(const SoundView &) = delete;
   ~SoundView();
+
+  /// Whether a symbol inside the scope is swapped, and with it its users.
+  bool hidesSymbol = false;
 
 private:
   struct Swap;

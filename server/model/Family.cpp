@@ -63,6 +63,7 @@ bool Denumberer::takeSymbol(StringRef text) {
 bool Denumberer::takeSizes(StringRef &text) {
   if (!text.consume_front("<"))
     return false;
+  out.push_back('<');
   while (!text.empty() && !llvm::isAlpha(text[0])) {
     uint32_t size = 0;
     const char *end = text[0] == '?'

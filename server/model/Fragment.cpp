@@ -81,6 +81,20 @@ void Fragment::prepare(MLIRContext &context) {
 }
 
 void Fragment::copy(Range range) {
+  const TextEdit *edit =
+      llvm::partition_point(respellings, [&](const TextEdit &candidate) {
+        return candidate.range.begin < range.begin;
+      });
+  for (; edit != respellings.end() && edit->range.end <= range.end; ++edit) {
+    copyAsIs({range.begin, edit->range.begin});
+    pieces.push_back({Offset(text.size()), edit->range});
+    text += edit->text;
+    range.begin = edit->range.end;
+  }
+  copyAsIs(range);
+}
+
+void Fragment::copyAsIs(Range range) {
   if (range.empty())
     return;
   Offset at = text.size();
@@ -89,13 +103,14 @@ void Fragment::copy(Range range) {
   text += piece;
   if (!piece.contains('\n') && !piece.contains('\r'))
     return;
-  Lexer lexer(piece);
+  Lexer lexer(source, range);
   Offset blankFrom = 0;
   for (Token token = lexer.nextCode();; token = lexer.nextCode()) {
-    std::fill_n(text.begin() + at + blankFrom, token.begin - blankFrom, ' ');
+    std::fill_n(text.begin() + at + blankFrom,
+                token.begin - range.begin - blankFrom, ' ');
     if (token.kind == TokenKind::End)
       break;
-    blankFrom = token.end();
+    blankFrom = token.end() - range.begin;
     // Its line break is what ends a string that is not closed.
     if (isUnclosedString(token) && blankFrom < piece.size())
       return;

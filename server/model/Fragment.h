@@ -15,6 +15,9 @@ public:
 
   explicit Fragment(llvm::StringRef statementText) : source(statementText) {}
 
+  /// Changes to make in the pieces that are copied, sorted and apart.
+  llvm::ArrayRef<TextEdit> respellings;
+
   /// Appends a piece of the statement, with comments and line breaks blanked.
   void copy(Range range);
   void add(const llvm::Twine &text);
@@ -46,6 +49,8 @@ public:
   Offset locate(mlir::Location location) const;
 
 private:
+  void copyAsIs(Range range);
+
   struct Piece {
     Offset at;
     Range from;

@@ -4,7 +4,9 @@
 #include "mlir/IR/IRMapping.h"
 #include "server/model/Document.h"
 #include "server/model/Family.h"
+#include "server/model/Guesses.h"
 #include "server/model/StatementLoc.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
 using namespace tlsp;
@@ -89,6 +91,13 @@ static void copyPrototype(Statement &statement, Variation *variation,
   }
 }
 
+static void noteRebinding(Statement &statement, Operation *standIn) {
+  if (!statement.prototype && llvm::any_of(statement.bodies, [](auto &body) {
+        return !body->arguments.empty();
+      }))
+    standIn->setAttr(mayRebindAttribute, UnitAttr::get(standIn->getContext()));
+}
+
 Operation *tlsp::createStandIn(Statement &statement, StringRef text,
                                Location location, TypeRange results,
                                ValueRange operands, bool isTerminator,
@@ -96,9 +105,10 @@ Operation *tlsp::createStandIn(Statement &statement, StringRef text,
   MLIRContext *context = location.getContext();
   SmallVector<Attribute> symbols;
   for (const Name &name : statement.names)
-    if (name.kind == Name::Kind::Symbol && name.role == Name::Role::Use)
+    if (name.kind == Name::Kind::Symbol &&
+        (name.role == Name::Role::Use || !statement.prototype))
       symbols.push_back(FlatSymbolRefAttr::get(
-          context, name.range.in(text).drop_front().trim('"')));
+          context, unquote(name.range.in(text).ltrim('@'))));
   NamedAttrList attributes;
   if (!symbols.empty())
     attributes.append("symbols", ArrayAttr::get(context, symbols));
@@ -106,9 +116,47 @@ Operation *tlsp::createStandIn(Statement &statement, StringRef text,
       isTerminator ? TypeID::get<StandInTerminatorOp>()
                    : TypeID::get<StandInOp>(),
       context);
-  return Operation::create(location, *name, results, operands,
-                           std::move(attributes), nullptr, successors,
-                           statement.bodies.size());
+  Operation *op = Operation::create(location, *name, results, operands,
+                                    std::move(attributes), nullptr, successors,
+                                    statement.bodies.size());
+  noteRebinding(statement, op);
+  return op;
+}
+
+/// Any name before a body may be its argument, so inside it means nothing else.
+/// Of several mentions, one that stands between the same two bodies is chosen.
+static void bindHeaderNames(Statement &statement, StringRef text,
+                            Location location) {
+  Guesses guesses(statement, text);
+  llvm::SmallMapVector<uint64_t, Name *, 8> binders;
+  Name *name = statement.names.begin();
+  for (auto [body, region] :
+       llvm::zip(statement.bodies, statement.op->getRegions())) {
+    for (Name *first = name;
+         name != statement.names.end() && name->range.begin < body->range.begin;
+         ++name) {
+      if (name->kind != Name::Kind::Value || name->role == Name::Role::Result ||
+          name->range.in(text).contains('#'))
+        continue;
+      Name *&binder = binders[name->id];
+      if (!binder || binder < first ||
+          (guesses.shadows(*name) && !guesses.shadows(*binder)))
+        binder = name;
+    }
+    body->region = &region;
+    Block &entry = region.emplaceBlock();
+    // A region with named arguments cannot start with a label.
+    if (!body->statements.empty() &&
+        body->statements[0]->kind == Statement::Kind::Label)
+      continue;
+    for (Name *binder : llvm::make_second_range(binders)) {
+      Value value =
+          entry.addArgument(NoneType::get(location.getContext()), location);
+      body->arguments.push_back({{&statement, binder}, value});
+      if (!binder->value)
+        binder->value = value;
+    }
+  }
 }
 
 static void makeStandIn(Statement &statement, StringRef text, Location location,
@@ -126,17 +174,9 @@ static void makeStandIn(Statement &statement, StringRef text, Location location,
   }
   statement.op = createStandIn(statement, text, location, results, {},
                                !successors.empty(), successors);
-
-  // Any name before a body may turn out to be its argument.
-  for (auto [body, region] :
-       llvm::zip(statement.bodies, statement.op->getRegions())) {
-    body->region = &region;
-    Block &entry = region.emplaceBlock();
-    for (const Name &name : statement.names)
-      if (name.kind == Name::Kind::Value && name.role != Name::Role::Result &&
-          name.range.begin < body->range.begin)
-        entry.addArgument(unknown, location);
-  }
+  if (!statement.bodies.empty())
+    bindHeaderNames(statement, text, location);
+  noteRebinding(statement, statement.op);
 }
 
 void tlsp::instantiateOp(Statement &statement, Variation *variation,

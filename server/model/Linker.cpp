@@ -1,9 +1,7 @@
 #include "server/model/Linker.h"
 #include "dialect/ir/Foreign.h"
 #include "mlir/IR/RegionKindInterface.h"
-#include "server/model/Guesses.h"
 #include "server/model/StandInTypes.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace mlir;
 using namespace tlsp;
@@ -40,7 +38,6 @@ void Linker::run() {
     pending.relink.insert(statement);
   state.linkProblems.clear();
 
-  // Parents come first, as a stand-in decides which names its bodies see.
   std::vector<std::pair<Offset, Statement *>> order;
   for (Statement *statement : pending.relink) {
     declare(*statement);
@@ -55,16 +52,9 @@ void Linker::run() {
         return true;
     return false;
   };
-  for (auto [begin, statement] : order) {
-    if (isFresh(*statement))
-      continue;
-    if (!statement->prototype && changesArguments(*statement)) {
-      pending.fresh.push_back(statement);
-      roots.insert(statement);
-    } else {
+  for (auto [begin, statement] : order)
+    if (!isFresh(*statement))
       link(*statement);
-    }
-  }
   for (Statement *root : pending.fresh)
     root->walk([&](Statement &statement) { link(statement); });
 
@@ -86,12 +76,14 @@ void Linker::report(Statement &statement, Name &name, const Twine &message,
   if (other)
     problem.notes.push_back({other.getRange(), note.str()});
   // Whatever order the faults are found in, the first in the text is told.
-  auto rank = [](const Problem &p) {
-    return std::pair(p.message.empty(), p.range.begin);
-  };
-  auto [known, isNew] = state.linkProblems.try_emplace(&statement, problem);
-  if (!isNew && rank(problem) < rank(known->second))
-    known->second = std::move(problem);
+  std::optional<Problem> &first = state.linkProblems[&statement].problem;
+  if (!first || problem.range.begin < first->range.begin)
+    first = std::move(problem);
+}
+
+void Linker::doubt(Statement &statement, Doubt doubt) {
+  Doubt &known = state.linkProblems[&statement].doubt;
+  known = std::max(known, doubt);
 }
 
 void Linker::link(Statement &statement) {
@@ -137,10 +129,21 @@ void Linker::checkDeclarations(Statement &statement) {
   forEachDeclaration(statement, [&](Name &name) {
     checkUnique(statement, name, *statement.parent);
   });
-  if (statement.prototype)
-    for (auto &body : statement.bodies)
-      for (Binding &argument : body->arguments)
-        checkUnique(statement, *argument.definition.name, *body);
+  if (!statement.prototype || !statement.op)
+    return;
+  for (auto &body : statement.bodies)
+    for (Binding &argument : body->arguments)
+      checkUnique(statement, *argument.definition.name, *body);
+  // A region without a body has no names but these.
+  Body empty{&statement};
+  for (const Prototype::Argument &argument : statement.prototype->arguments)
+    if (llvm::none_of(statement.prototype->holes, [&](const auto &hole) {
+          return hole.region == argument.region;
+        })) {
+      Name &name = statement.names[argument.name];
+      empty.arguments.assign({{{&statement, &name}, name.value}});
+      checkUnique(statement, name, empty);
+    }
 }
 
 void Linker::checkUnique(Statement &statement, Name &name, Body &body) {
@@ -149,7 +152,8 @@ void Linker::checkUnique(Statement &statement, Name &name, Body &body) {
     // Some isolated ops hide the names outside them, and so may any op that we
     // cannot parse.
     Statement *anchor = body.owner;
-    other = {};
+    other =
+        anchor->prototype ? NameRef() : findArgument(body, name.id).definition;
     while (!other && name.kind == Name::Kind::Value && anchor->prototype &&
            (!isIsolated(*anchor) || isModuleOrFunc(anchor->op))) {
       Resolution outer{findIn(*anchor->parent, name.id), anchor};
@@ -162,10 +166,11 @@ void Linker::checkUnique(Statement &statement, Name &name, Body &body) {
     return;
   StringRef spelling = getSpelling(statement, name);
   // That it is an argument of a stand-in is only a guess.
-  if (other.name->role == Name::Role::Argument && other.statement->op &&
-      !other.statement->prototype)
-    report(statement, name, "");
-  else if (name.kind == Name::Kind::Block)
+  if (other.name->role != Name::Role::Result && other.statement->op &&
+      !other.statement->prototype &&
+      !isFunctionArgument(state, *other.statement, *other.name))
+    return;
+  if (name.kind == Name::Kind::Block)
     report(statement, name, "redefinition of block '" + spelling + "'", other,
            "previously defined here");
   else if (name.role == Name::Role::Argument && statement.op)
@@ -239,17 +244,9 @@ void Linker::noteUse(Value value) {
 
 void Linker::reportMismatch(Statement &user, Name &name, Type demanded,
                             Value value) {
-  // We compare unknown types by their spelling, which proves nothing.
-  if (containsForeign(demanded) && containsForeign(value.getType()))
-    return report(user, name, "");
-  // The name may be an argument of a stand-in in between.
+  if (differOnlyInForeign(demanded, value.getType()))
+    return doubt(user, Doubt::UnknownValue);
   NameRef definition = Document::getDefinition(value);
-  for (Statement *outer = user.getParent();
-       outer && outer != definition.statement; outer = outer->getParent())
-    if (!outer->prototype && llvm::any_of(outer->names, [&](const Name &other) {
-          return other.id == name.id && other.role == Name::Role::Use;
-        }))
-      return report(user, name, "");
   report(user, name,
          "use of value '" + getSpelling(user, name).split('#').first +
              "' expects different type than prior uses: '" + spell(demanded) +
@@ -262,6 +259,7 @@ static bool mayLackArguments(Statement &statement) {
   for (Body *body = statement.parent; body; body = body->owner->parent) {
     Statement &first = *body->statements.front();
     if ((body->owner->state == Statement::State::Broken &&
+         body->owner->doubt != Doubt::UnknownValue &&
          body->owner->bodies.back()->closed) ||
         (first.kind == Kind::Label && !first.prototype))
       return true;
@@ -269,47 +267,66 @@ static bool mayLackArguments(Statement &statement) {
   return false;
 }
 
-Value Linker::bindInput(Statement &statement, Name &name) {
-  Resolution resolution = resolve(statement, name.id);
-  Value value = resolution.getValue(name.number);
-  NameRef definition = resolution.binding.definition;
-  if (!value) {
-    if (resolution)
-      report(statement, name, "reference to invalid result number", definition,
-             "defined here");
-    else
-      report(statement, name,
-             mayLackArguments(statement) ? ""
-                                         : "use of undeclared SSA value name");
-    return {};
-  }
+void Linker::reportUndefined(Statement &statement, Name &name) {
+  if (mayLackArguments(statement))
+    return doubt(statement);
+  auto &undefined = state.linkProblems[&statement].undefined;
+  Range range = NameRef{&statement, &name}.getRange();
+  auto *place = llvm::lower_bound(undefined, range);
+  if (place == undefined.end() || *place != range)
+    undefined.insert(place, range);
+}
 
-  if (definition.statement->prototype && value.getType() != name.demanded)
-    reportMismatch(statement, name, name.demanded, value);
+void Linker::checkReach(Statement &statement, Name &name,
+                        const Resolution &resolution) {
+  NameRef definition = resolution.binding.definition;
+  if (!resolution)
+    return reportUndefined(statement, name);
+  if (!resolution.getValue(name.number)) {
+    // A stand-in's header has the name, but it may mean a group outside.
+    if (definition.name->role == Name::Role::Use)
+      return doubt(statement);
+    return report(statement, name, "reference to invalid result number",
+                  definition, "defined here");
+  }
   if (Statement *barrier = resolution.barrier) {
     report(statement, name,
-           "'" + statement.op->getName().getStringRef() +
+           "'" +
+               OpNames::getFullName(statement.getOpNameRange().in(state.text),
+                                    statement.parent->defaultDialect) +
                "' op using value defined outside the region",
            {}, {}, Problem::Kind::Invalid);
-    if (auto &notes = state.linkProblems[&statement].notes; notes.empty())
+    if (auto &notes = state.linkProblems[&statement].problem->notes;
+        notes.empty())
       notes.push_back({barrier->getOpNameRange(),
                        "required by region isolation constraints"});
-  } else if (!dominates(resolution, dominance)) {
-    // The regions of an op that we cannot parse may be graphs.
-    if (!resolution.anchor->getParent()->prototype) {
-      report(statement, name, "");
-      return value;
-    }
+    return;
+  }
+  if (dominates(resolution, dominance))
+    return;
+  // The regions of an op that we cannot parse may be graphs.
+  if (!resolution.anchor->getParent()->prototype)
+    return doubt(statement);
+  std::string operand = getSpelling(statement, name).str();
+  if (statement.prototype) {
     auto operands = statement.prototype->op->getOperands();
-    auto operand = llvm::find_if(operands, [&](Value input) {
+    auto found = llvm::find_if(operands, [&](Value input) {
       unsigned index = cast<BlockArgument>(input).getArgNumber();
       return &statement.names[statement.prototype->inputs[index]] == &name;
     });
-    report(statement, name,
-           "operand #" + Twine(std::distance(operands.begin(), operand)) +
-               " does not dominate this use",
-           definition, "operand defined here", Problem::Kind::Invalid);
+    operand = "#" + std::to_string(std::distance(operands.begin(), found));
   }
+  report(statement, name, "operand " + operand + " does not dominate this use",
+         definition, "operand defined here", Problem::Kind::Invalid);
+}
+
+Value Linker::bindInput(Statement &statement, Name &name) {
+  Resolution resolution = resolve(statement, name.id);
+  Value value = resolution.getValue(name.number);
+  if (value && resolution.binding.definition.statement->prototype &&
+      value.getType() != name.demanded)
+    reportMismatch(statement, name, name.demanded, value);
+  checkReach(statement, name, resolution);
   return value;
 }
 
@@ -356,65 +373,5 @@ void Linker::checkSuccessor(Statement &statement, Name &name) {
   if (!label)
     report(statement, name, "reference to an undefined block");
   else if (label.statement->state == Statement::State::Broken)
-    report(statement, name, "");
-}
-
-/// A name before a body is its argument unless it is known from outside.
-void Linker::findArguments(Statement &statement) {
-  for (auto &body : statement.bodies) {
-    body->arguments.clear();
-    body->index.reset();
-  }
-  Guesses guesses(statement, state.getText(statement));
-  llvm::SmallDenseSet<uint64_t> arguments;
-  unsigned number = 0;
-  for (Name &name : statement.names) {
-    if (name.kind != Name::Kind::Value || name.role == Name::Role::Result ||
-        name.range.begin > statement.bodies.back()->range.begin)
-      continue;
-    Resolution outside = resolve(statement, name.id);
-    bool isKnown = outside && outside.comesFirst() && !outside.barrier;
-    name.value = {};
-    name.role = Name::Role::Use;
-    if ((!isKnown || guesses.shadows(name)) &&
-        arguments.insert(name.id).second) {
-      name.role = Name::Role::Argument;
-      for (auto &body : llvm::reverse(statement.bodies)) {
-        if (body->range.begin < name.range.begin)
-          break;
-        name.value = body->region->getArgument(number);
-        body->arguments.push_back({{&statement, &name}, name.value});
-      }
-    }
-    ++number;
-  }
-}
-
-bool Linker::changesArguments(Statement &statement) {
-  if (statement.bodies.empty())
-    return false;
-  auto getRoles = [&] {
-    return llvm::map_to_vector(statement.names,
-                               [](Name &name) { return name.role; });
-  };
-  auto before = getRoles();
-  findArguments(statement);
-  return before != getRoles();
-}
-
-void Linker::bindStandIn(Statement &statement) {
-  if (!statement.bodies.empty())
-    findArguments(statement);
-  SmallVector<Value> operands;
-  for (Name &name : statement.names) {
-    if (name.role != Name::Role::Use || name.kind != Name::Kind::Value)
-      continue;
-    Resolution resolution = resolve(statement, name.id);
-    Value value = resolution.getValue(name.number);
-    if (value)
-      operands.push_back(value);
-    if (value && (resolution.barrier || !dominates(resolution, dominance)))
-      report(statement, name, "");
-  }
-  statement.op->setOperands(operands);
+    doubt(statement);
 }

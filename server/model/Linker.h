@@ -7,6 +7,8 @@
 
 namespace tlsp {
 
+class Guesses;
+
 /// Whether a definition may be used where it was looked up from.
 bool dominates(const Resolution &resolution, mlir::DominanceInfo &dominance);
 
@@ -31,8 +33,15 @@ private:
   void bindParsed(Statement &statement);
   mlir::Value bindInput(Statement &statement, Name &name);
   void bindStandIn(Statement &statement);
-  void findArguments(Statement &statement);
-  bool changesArguments(Statement &statement);
+  void checkForeignName(Statement &statement, Name &name,
+                        llvm::function_ref<Guesses &()> getGuesses);
+  void checkFunctionHeader(Statement &statement, Guesses &guesses);
+  void checkReturn(Statement &statement, Guesses &guesses);
+  mlir::Type readType(Statement &statement, Range range);
+  void checkReach(Statement &statement, Name &name,
+                  const Resolution &resolution);
+  void reportUndefined(Statement &statement, Name &name);
+  void doubt(Statement &statement, Doubt doubt = Doubt::Neighbour);
   void checkSuccessor(Statement &statement, Name &name);
   void noteUse(mlir::Value value);
   void reportMismatch(Statement &user, Name &name, mlir::Type demanded,

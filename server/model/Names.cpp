@@ -42,7 +42,14 @@ NameRef Document::findDefinition(NameRef use) const {
   Statement &user = *use.statement;
   switch (use.name->kind) {
   case Name::Kind::Value:
-    return resolve(user, use.name->id).binding.definition;
+    // What a stand-in's body finds in its header may itself be a use.
+    if (NameRef found = resolve(user, use.name->id).binding.definition)
+      return findDefinition(found);
+    for (auto &body : user.bodies)
+      if (NameRef own = findArgument(*body, use.name->id).definition;
+          own && own != use && !user.prototype)
+        return own;
+    return {};
   case Name::Kind::Block:
     return findIn(*user.parent, use.name->id).definition;
   case Name::Kind::Symbol:
@@ -82,12 +89,19 @@ std::vector<NameRef> Document::findUses(NameRef definition) const {
   if (!definition)
     return {};
   if (definition.name->value) {
-    StatementSet users;
-    for (Value value : getValues(definition))
-      for (Operation *op : value.getUsers())
-        if (Statement *user = getStatement(op->getLoc());
-            user && users.insert(user).second)
-          search(*user);
+    StatementSet users{definition.statement};
+    search(*definition.statement);
+    for (SmallVector<Value> values = getValues(definition); !values.empty();)
+      for (Operation *op : values.pop_back_val().getUsers()) {
+        Statement *user = getStatement(op->getLoc());
+        if (!user || !users.insert(user).second)
+          continue;
+        search(*user);
+        for (auto &body : user->bodies)
+          if (Binding inner = findArgument(*body, definition.name->id);
+              inner.value && inner.definition.name->role == Name::Role::Use)
+            values.push_back(inner.value);
+      }
   } else if (definition.name->kind == Name::Kind::Block) {
     for (auto &user : definition.statement->parent->statements)
       search(*user);
@@ -100,6 +114,10 @@ std::vector<NameRef> Document::findUses(NameRef definition) const {
   llvm::sort(uses, llvm::less_first());
   auto sorted = llvm::make_second_range(uses);
   return {sorted.begin(), sorted.end()};
+}
+
+ArrayRef<Statement *> Document::findMentions(const Name &symbol) const {
+  return findSymbolMentions(*state, symbol.id);
 }
 
 NameRef Document::lookup(Statement &statement, StringRef spelling) const {
@@ -163,7 +181,9 @@ std::string Document::getSpelling(Value value) const {
 
 bool Document::isTypeGuessed(Value value) const {
   Statement *definer = getDefiner(value);
+  NameRef definition = getDefinition(value);
   return definer && !definer->prototype &&
+         !(definition && definition.name->demanded) &&
          llvm::none_of(value.getUses(), [](OpOperand &use) {
            return bool(getDemandedType(use));
          });

@@ -57,6 +57,48 @@ bool OpNames::isForeign(StringRef name, StringRef defaultDialect) {
   return !isDialect(dialect);
 }
 
+bool OpNames::isForeignSymbol(StringRef head) {
+  StringRef name = head.drop_front(), dialect = name.split('.').first;
+  if (dialect.empty() || !isDialect(dialect))
+    return !dialect.empty();
+  return dialect == "transform" && name != dialect &&
+         !AbstractType::lookup(name, &context) &&
+         !AbstractAttribute::lookup(name, &context);
+}
+
+/// One slip of the fingers. Projects derive their dialects' names by changing
+/// the first letter or adding one at an end, as in `tpu` and `linalgx`.
+static bool isSlipFor(StringRef typed, StringRef known) {
+  if (typed.equals_insensitive(known))
+    return true;
+  if (known.size() < 3)
+    return typed.size() == 2 && typed[0] == known[1] && typed[1] == known[0];
+  size_t at = std::ranges::mismatch(typed, known).in1 - typed.begin();
+  if (typed.size() + 1 == known.size())
+    return typed.substr(at) == known.substr(at + 1);
+  if (typed.size() == known.size() + 1)
+    return at > 0 && typed.substr(at + 1) == known.substr(at) &&
+           (at < known.size() || typed.back() == known.back() ||
+            typed.back() == 's');
+  if (typed.size() != known.size())
+    return false;
+  if (typed.substr(at + 1) == known.substr(at + 1))
+    return at > 0 || known.size() > 4;
+  return typed[at] == known[at + 1] && typed[at + 1] == known[at] &&
+         typed.substr(at + 2) == known.substr(at + 2);
+}
+
+StringRef OpNames::suggestDialect(StringRef name) {
+  auto [entry, isNew] = dialectSuggestions.try_emplace(name);
+  auto [typed, mnemonic] = name.split('.');
+  if (isNew && !mnemonic.empty())
+    for (StringRef known : context.getAvailableDialects())
+      if (isSlipFor(typed, known))
+        if (auto op = find((known + "." + mnemonic).str(), ""))
+          return entry->second = op->getStringRef();
+  return entry->second;
+}
+
 StringRef OpNames::suggest(StringRef name, StringRef defaultDialect) {
   std::string fullName = getFullName(name, defaultDialect);
   auto [entry, isNew] = suggestions.try_emplace(fullName);

@@ -23,6 +23,10 @@ public:
   /// Whether an op in custom syntax belongs to code that we do not have, rather
   /// than being known or misspelt.
   bool isForeign(llvm::StringRef name, llvm::StringRef defaultDialect);
+  /// The same for the head of `#dialect.name` or `!dialect<...>`.
+  bool isForeignSymbol(llvm::StringRef head);
+  /// The op that `name` would be without a slip in its dialect, or nothing.
+  llvm::StringRef suggestDialect(llvm::StringRef name);
   /// The known op that `name` may be a misspelling of, or nothing.
   llvm::StringRef suggest(llvm::StringRef name, llvm::StringRef defaultDialect);
 
@@ -31,7 +35,7 @@ private:
   find(llvm::StringRef name, llvm::StringRef defaultDialect);
 
   mlir::MLIRContext &context;
-  llvm::StringMap<llvm::StringRef> suggestions;
+  llvm::StringMap<llvm::StringRef> suggestions, dialectSuggestions;
 };
 
 } // namespace tlsp

@@ -12,6 +12,14 @@
 
 namespace tlsp {
 
+/// A named struct or a `distinct[id]`, which means one thing in a whole chunk.
+struct Identity {
+  /// Hashes.
+  uint64_t name, content;
+  /// What MLIR says if it meets the name with another content.
+  llvm::StringRef clash;
+};
+
 /// Names are given by their place in `Statement::names`.
 struct Prototype {
   /// The body of the text that fills one of the op's regions.
@@ -43,6 +51,7 @@ struct Prototype {
   llvm::SmallVector<mlir::Type, 0> types;
   /// An alias's value; a type is wrapped in a TypeAttr.
   mlir::Attribute value;
+  llvm::SmallVector<Identity, 0> identities;
   /// Whether the text has an attribute or type of an unknown dialect.
   bool mentionsForeign = false;
   /// Whether ops in its regions use arguments of `storage`.

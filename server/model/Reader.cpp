@@ -5,6 +5,12 @@ using namespace mlir;
 using namespace tlsp;
 using Kind = Statement::Kind;
 
+static void advise(Problem &problem, StringRef suggestion) {
+  if (!suggestion.empty())
+    problem.message += problem.advice =
+        "; did you mean '" + suggestion.str() + "'?";
+}
+
 StatementParser::Output Reader::parse(const Statement &what, StringRef source) {
   auto findAlias = [&](const Name &name) -> const Statement * {
     return &place == &statement ? state.findEarlierAlias(place, name.id)
@@ -56,6 +62,7 @@ std::optional<Problem> Reader::fail(Range range, const Twine &message) {
 std::optional<Problem> Reader::fail(const StatementParser::Output &output) {
   if (output.error.empty()) {
     statement.state = Statement::State::Broken;
+    doubt = output.doubt == Doubt::None ? Doubt::Neighbour : output.doubt;
     return std::nullopt;
   }
   // MLIR points at a token, or just behind the last one that it accepted.
@@ -69,14 +76,11 @@ std::optional<Problem> Reader::fail(const StatementParser::Output &output) {
   StringRef name = statement.opName.in(text);
   StringRef dialect = statement.parent->defaultDialect;
   OpNames &opNames = state.getOpNames();
-  if (range != statement.opName ||
-      !StringRef(output.error).contains("is unknown") ||
-      opNames.isOp(name, dialect))
-    return fail(range, output.error);
-  StringRef suggestion = opNames.suggest(name, dialect);
-  return fail(range, suggestion.empty() ? output.error
-                                        : output.error + "; did you mean '" +
-                                              suggestion.str() + "'?");
+  std::optional<Problem> problem = fail(range, output.error);
+  if (range == statement.opName && !name.starts_with("\"") &&
+      !opNames.isOp(name, dialect))
+    advise(*problem, opNames.suggest(name, dialect));
+  return problem;
 }
 
 std::optional<Problem> Reader::read() {
@@ -138,7 +142,8 @@ std::optional<Problem> Reader::readOp() {
 
   if (isForeign()) {
     statement.state = Statement::State::Foreign;
-    return checkBrackets();
+    std::optional<Problem> problem = checkBrackets();
+    return problem ? problem : checkDialectName();
   }
 
   StatementParser::Output output = parse(statement, text);
@@ -148,15 +153,53 @@ std::optional<Problem> Reader::readOp() {
   if (statement.prototype || parseInOnePiece())
     return std::nullopt;
   // MLIR has read one op, and then a second or the name of an unknown one.
-  Offset second = StringRef(output.error).contains("not found for custom op")
-                      ? output.errorOffset
-                      : output.secondOp;
-  bool isOwnText =
-      llvm::any_of(getOwnTokens(statement, text), [&](const OwnToken &token) {
-        return token.begin == second && token.depth == 0;
-      });
-  cut = second > statement.opName.begin && isOwnText ? second : findCut();
+  cut = findSecondOp(output);
+  if (!cut)
+    cut = findCut();
   return fail(output);
+}
+
+Offset Reader::findSecondOp(const StatementParser::Output &output) {
+  Offset offset = output.secondOp ? output.secondOp : output.errorOffset;
+  SmallVector<OwnToken, 32> tokens = getOwnTokens(statement, text);
+  for (auto [previous, token] : llvm::zip(tokens, llvm::drop_begin(tokens)))
+    if (token.begin == offset && token.depth == 0 &&
+        offset > statement.opName.begin &&
+        (output.secondOp ||
+         (token.kind == TokenKind::Word && token.text.contains('.') &&
+          state.getOpNames().isForeign(token.text, "") &&
+          parseUpTo(previous.end()).prototype)))
+      return offset;
+  return 0;
+}
+
+/// An op is misspelt, not unknown, if it parses with a slip in its name mended.
+std::optional<Problem> Reader::checkDialectName() {
+  StringRef name = statement.opName.in(text);
+  StringRef meant = state.getOpNames().suggestDialect(name);
+  if (meant.empty())
+    return std::nullopt;
+  std::string mended = text.str();
+  mended.replace(statement.opName.begin, name.size(), meant);
+  int64_t shift = int64_t(meant.size()) - name.size();
+  Statement copy;
+  copy.parent = statement.parent;
+  copy.opName = statement.opName;
+  copy.opName.end += shift;
+  copy.names = statement.names;
+  for (Name &each : copy.names)
+    if (each.role != Name::Role::Result)
+      each.range = each.range.shifted(shift);
+  for (const auto &body : statement.bodies)
+    copy.bodies.emplace_back(new Body)->range = body->range.shifted(shift);
+  StatementParser::Output output = parse(copy, mended);
+  if (!output.prototype && !output.needsBodies)
+    return std::nullopt;
+  std::optional<Problem> problem =
+      fail(statement.opName, "Dialect `" + name.split('.').first +
+                                 "' not found for custom op '" + name + "'");
+  advise(*problem, meant);
+  return problem;
 }
 
 /// This much holds in any dialect.
@@ -172,8 +215,10 @@ std::optional<Problem> Reader::checkBrackets() {
   }
   if (open.empty())
     return std::nullopt;
-  return fail(open.back().range(),
-              "this '" + open.back().text + "' is not closed");
+  std::optional<Problem> problem = fail(
+      open.back().range(), "this '" + open.back().text + "' is not closed");
+  problem->isOurWording = true;
+  return problem;
 }
 
 /// The parser is told only how many results there are.
@@ -206,7 +251,6 @@ std::optional<Problem> Reader::checkResults() {
 /// For braces that were no region after all, and for an op whose parser looks
 /// into its regions.
 bool Reader::parseInOnePiece() {
-
   if (statement.bodies.empty() || text.size() > onePieceLimit)
     return false;
   Statement whole;

@@ -21,6 +21,8 @@ public:
   /// a range that counts from the statement's start.
   std::optional<Problem> read();
 
+  /// After `read`: why a statement without a problem has no prototype.
+  Doubt getDoubt() const { return doubt; }
   /// After `read`: where the statement has to be cut in two, or 0.
   Offset getCut() const { return cut; }
   /// After `read`: null unless the prototype is a family's.
@@ -33,7 +35,9 @@ private:
   Range findTokenBefore(Offset end) const;
   std::optional<Problem> readOp();
   std::optional<Problem> checkBrackets();
+  std::optional<Problem> checkDialectName();
   std::optional<Problem> checkResults();
+  Offset findSecondOp(const StatementParser::Output &output);
   bool parseInOnePiece();
   Offset findCut();
   std::optional<Problem> fail(Range range, const llvm::Twine &message);
@@ -44,6 +48,7 @@ private:
   llvm::StringRef text;
   Statement &place;
   Offset cut = 0;
+  Doubt doubt = Doubt::None;
   std::optional<Variation> variation;
 };
 

@@ -32,10 +32,18 @@ void tlsp::undeclare(Statement &statement) {
 static void buildIndex(Body &body) {
   body.index = std::make_unique<DenseMap<uint64_t, Binding>>(
       body.statements.size() + body.arguments.size());
-  for (const Binding &argument : body.arguments)
-    body.index->try_emplace(argument.definition.name->id, argument);
+  if (body.owner->prototype)
+    for (const Binding &argument : body.arguments)
+      body.index->try_emplace(argument.definition.name->id, argument);
   for (auto &statement : body.statements)
     declare(*statement);
+}
+
+Binding tlsp::findArgument(Body &body, uint64_t id) {
+  for (const Binding &argument : body.arguments)
+    if (argument.definition.name->id == id)
+      return argument;
+  return {};
 }
 
 Binding tlsp::findIn(Body &body, uint64_t id) {
@@ -46,15 +54,17 @@ Binding tlsp::findIn(Body &body, uint64_t id) {
   if (body.index) {
     found = body.index->lookup(id);
   } else {
-    for (const Binding &argument : body.arguments)
-      if (argument.definition.name->id == id)
-        return argument;
+    if (body.owner->prototype)
+      found = findArgument(body, id);
     for (auto &statement : body.statements)
       forEachDeclaration(*statement, [&](Name &name) {
         if (name.id == id && !found.definition)
           found.definition = {statement.get(), &name};
       });
   }
+  // What the body itself defines is no argument of a stand-in.
+  if (!found.definition && !body.owner->prototype)
+    return findArgument(body, id);
   if (found.definition && !found.value)
     found.value = found.definition.name->value;
   return found;
@@ -99,6 +109,12 @@ bool Resolution::comesFirst() const {
   Statement *definer = binding.definition.statement;
   return definer == anchor->getParent() ||
          definer->range.begin < anchor->range.begin;
+}
+
+bool tlsp::mayBeOperand(const Statement &statement, const Name &name) {
+  return name.kind == Name::Kind::Value &&
+         (name.role == Name::Role::Use ||
+          (name.role == Name::Role::Argument && !statement.prototype));
 }
 
 Statement *tlsp::getDefiner(Value value) {

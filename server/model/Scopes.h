@@ -26,6 +26,8 @@ void undeclare(Statement &statement);
 
 /// The first definition in this very body.
 Binding findIn(Body &body, uint64_t id);
+/// The same, among the names in its owner's own text.
+Binding findArgument(Body &body, uint64_t id);
 
 struct Resolution {
   Binding binding;
@@ -46,6 +48,9 @@ struct Resolution {
 
 /// The nearest definition, seen from `user`.
 Resolution resolve(Statement &user, uint64_t id);
+
+/// In a stand-in, what we take for an argument may be an operand too.
+bool mayBeOperand(const Statement &statement, const Name &name);
 
 /// The statement that defines a value; null for a placeholder.
 Statement *getDefiner(mlir::Value value);

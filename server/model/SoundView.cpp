@@ -54,7 +54,8 @@ public:
           function_ref<void(Undo)> record)
       : state(state), scope(scope), record(record), verifier(state) {}
 
-  void run(ArrayRef<Statement *> unsound) {
+  /// Returns whether a symbol was lost.
+  bool run(ArrayRef<Statement *> unsound) {
     for (Statement *statement : unsound)
       swap(*statement);
     // Taking an op away may be what fails its neighbours.
@@ -64,6 +65,7 @@ public:
           isInScope(suspect) && !verifier.passes(suspect))
         swap(suspect);
     }
+    return lostSymbol;
   }
 
 private:
@@ -78,9 +80,11 @@ private:
     SmallVector<Value> operands;
     DominanceInfo dominance;
     for (Name &name : statement.names) {
-      if (name.kind != Name::Kind::Value || name.role != Name::Role::Use)
+      if (!mayBeOperand(statement, name))
         continue;
       Resolution resolution = resolve(statement, name.id);
+      if (resolution.barrier && name.role != Name::Role::Use)
+        continue;
       Value value = resolution.getValue(name.number);
       bool isSure =
           statement.prototype && !state.linkProblems.contains(&statement);
@@ -187,7 +191,7 @@ private:
     owner.walk([&](Statement &inner) {
       if (&inner != &owner && inner.op &&
           llvm::any_of(inner.names, [&](Name &name) {
-            if (name.kind != Name::Kind::Value || name.role != Name::Role::Use)
+            if (!mayBeOperand(inner, name))
               return false;
             Resolution resolution = resolve(inner, name.id);
             return resolution && !resolution.comesFirst();
@@ -224,11 +228,11 @@ private:
       suspects.insert(outer);
     if (!statement.bodies.empty())
       statement.walk([&](Statement &inner) { suspects.insert(&inner); });
-    if (&statement == &scope || !getDefinedSymbol(statement))
+    if (!getDefinedSymbol(statement))
       return;
     state.symbolTables.emplace();
     record([&state = state] { state.symbolTables.emplace(); });
-    if (!std::exchange(lostSymbol, true))
+    if (&statement != &scope && !std::exchange(lostSymbol, true))
       suspects.insert_range(state.symbolic);
   }
 
@@ -261,9 +265,9 @@ SoundView::SoundView(Document &document, Statement &scope) {
   if (unsound.empty())
     return;
 
-  Swapper(state, scope, [&](Swapper::Undo undo) {
-    swaps.push_back({std::move(undo)});
-  }).run(unsound);
+  hidesSymbol = Swapper(state, scope, [&](Swapper::Undo undo) {
+                  swaps.push_back({std::move(undo)});
+                }).run(unsound);
 }
 
 SoundView::~SoundView() {

@@ -1,13 +1,38 @@
 #include "server/model/StandInTypes.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "server/model/Guesses.h"
+#include "server/model/Scopes.h"
 
 using namespace mlir;
 using namespace tlsp;
 
+Type tlsp::parseWrittenType(Document::State &state, Statement &statement,
+                            Range range, std::string *error) {
+  if (range.empty())
+    return {};
+  auto findAlias = [&](const Name &name) -> const Statement * {
+    return state.findEarlierAlias(statement, name.id);
+  };
+  StringRef text = state.getText(statement);
+  StatementParser::Output output =
+      state.workspace.parser->parseValue({statement, text, findAlias}, range);
+  StringRef head = range.in(text).take_front(7);
+  if (error && (head == "tensor<" || head == "memref<" || head == "vector<"))
+    *error = output.error;
+  auto type = dyn_cast_if_present<TypeAttr>(
+      output.prototype ? output.prototype->value : nullptr);
+  return type ? type.getValue() : nullptr;
+}
+
 Type tlsp::getDemandedType(OpOperand &use) {
   Operation *owner = use.getOwner();
   Statement *user = Document::getStatement(owner->getLoc());
+  if (user && user->state == Statement::State::Foreign &&
+      user->bodies.empty() && owner == user->op)
+    for (const Name &name : user->names)
+      if (name.demanded &&
+          resolve(*user, name.id).getValue(name.number) == use.get())
+        return name.demanded;
   if (!user || !user->prototype || !user->prototype->op)
     return {};
   const Prototype &prototype = *user->prototype;
@@ -41,6 +66,17 @@ static Type findDemand(Value value) {
   return demand;
 }
 
+bool tlsp::isFunctionArgument(Document::State &state, Statement &statement,
+                              const Name &name, const Guesses *guesses) {
+  Resolution outside = resolve(statement, name.id);
+  if (statement.state != Statement::State::Foreign ||
+      (outside && !outside.barrier))
+    return false;
+  return guesses ? guesses->isFunctionArgument(name)
+                 : Guesses(statement, state.getText(statement))
+                       .isFunctionArgument(name);
+}
+
 void tlsp::retype(Document::State &state, Pending &pending,
                   Statement &statement,
                   function_ref<void(OpOperand &)> onMismatch) {
@@ -50,21 +86,13 @@ void tlsp::retype(Document::State &state, Pending &pending,
     return guesses ? *guesses : guesses.emplace(statement, text);
   };
   auto parseType = [&](Range range) -> Type {
-    auto findAlias = [&](const Name &name) -> const Statement * {
-      return state.findEarlierAlias(statement, name.id);
-    };
-    if (!range.empty())
-      if (auto parsed = state.workspace.parser
-                            ->parseValue({statement, text, findAlias}, range)
-                            .prototype)
-        if (auto type = dyn_cast<TypeAttr>(parsed->value))
-          return type.getValue();
-    return NoneType::get(&state.workspace.context);
+    Type type = parseWrittenType(state, statement, range);
+    return type ? type : NoneType::get(&state.workspace.context);
   };
-  auto settle = [&](Value value, function_ref<Range()> guess) {
-    Type demand = findDemand(value);
+  auto settle = [&](Value value, Type known, function_ref<Type()> guess) {
+    Type demand = known ? known : findDemand(value);
     bool changes = demand && demand != value.getType();
-    value.setType(demand ? demand : parseType(guess()));
+    value.setType(demand ? demand : guess());
     for (OpOperand &use : value.getUses()) {
       Type wanted = getDemandedType(use);
       if (wanted && wanted != demand)
@@ -74,12 +102,23 @@ void tlsp::retype(Document::State &state, Pending &pending,
         pending.recheck.insert(user);
     }
   };
-  auto settleArgument = [&](Value value, const Name &name) {
-    settle(value, [&] { return getGuesses().findArgumentType(name); });
+  auto settleArgument = [&](Value value, Name &name) {
+    auto guess = [&] { return parseType(getGuesses().findArgumentType(name)); };
+    Resolution outside = resolve(statement, name.id);
+    name.demanded = {};
+    if (isFunctionArgument(state, statement, name, &getGuesses()))
+      if (Type written = guess(); !isa<NoneType>(written))
+        name.demanded = written;
+    settle(value, name.demanded, [&] {
+      return name.role == Name::Role::Use &&
+                     outside.binding.definition.statement->prototype
+                 ? outside.binding.value.getType()
+                 : guess();
+    });
   };
 
   if (statement.block) {
-    for (const Name &name : statement.names)
+    for (Name &name : statement.names)
       if (name.value)
         settleArgument(name.value, name);
   }
@@ -87,12 +126,13 @@ void tlsp::retype(Document::State &state, Pending &pending,
     return;
   std::optional<SmallVector<Range>> resultTypes;
   for (OpResult result : statement.op->getResults())
-    settle(result, [&] {
+    settle(result, {}, [&] {
       if (!resultTypes)
         resultTypes =
             getGuesses().findResultTypes(statement.op->getNumResults());
-      return resultTypes->empty() ? Range()
-                                  : (*resultTypes)[result.getResultNumber()];
+      return parseType(resultTypes->empty()
+                           ? Range()
+                           : (*resultTypes)[result.getResultNumber()]);
     });
   for (auto &body : statement.bodies)
     for (const Binding &argument : body->arguments)

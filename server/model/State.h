@@ -5,9 +5,10 @@
 #define TENSOR_LSP_SERVER_MODEL_STATE_H
 
 #include "mlir/IR/SymbolTable.h"
+#include "server/lint/Directives.h"
 #include "server/model/Document.h"
 #include "server/model/StatementParser.h"
-#include "server/model/UnknownOps.h"
+#include "server/model/Tallies.h"
 #include "server/text/Scanner.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -22,6 +23,15 @@ struct SectionState {
   llvm::DenseMap<uint64_t, Statement *> aliases;
 };
 
+/// What is wrong with a statement's names, or not known about them.
+struct LinkFaults {
+  /// The first in the text, but for the following.
+  std::optional<Problem> problem;
+  /// The uses of values that nothing defines.
+  llvm::SmallVector<Range, 1> undefined;
+  Doubt doubt = Doubt::None;
+};
+
 /// The work that an edit leaves to do.
 struct Pending {
   /// New statements, with all inside them.
@@ -34,23 +44,31 @@ struct Pending {
 
 struct Document::State {
   State(Workspace &workspace, llvm::StringRef text)
-      : workspace(workspace), text(text) {}
+      : workspace(workspace), text(text), directives(text),
+        splitRule(text, directives.get(Directives::Run)) {}
 
   Workspace &workspace;
   llvm::StringRef text;
+  Directives directives;
+  SplitRule splitRule;
+  /// Whether a marker stands inside braces, and so does not split.
+  bool passesOverMarker = false;
   Statements sections;
   llvm::DenseMap<const Statement *, SectionState> sectionStates;
   uint32_t revision = 1;
 
   /// Their ranges count from the statement's start.
   llvm::DenseMap<Statement *, Problem> parseProblems;
-  /// These two are redone on every update, which keeps their ranges right. An
-  /// entry without a message is no fault of the statement.
-  llvm::DenseMap<Statement *, Problem> linkProblems, verifyProblems;
+  /// These two are redone on every update, which keeps their ranges right. A
+  /// problem without a message is a doubt that any edit may end.
+  llvm::DenseMap<Statement *, LinkFaults> linkProblems;
+  llvm::DenseMap<Statement *, Problem> verifyProblems;
 
   /// The statements that define or use a symbol.
   StatementSet symbolic;
-  UnknownOps unknownOps;
+  /// Those whose prototypes have identities.
+  StatementSet identifying;
+  Tallies unchecked;
 
   // Caches, dropped when an edit could change them.
   std::optional<mlir::SymbolTableCollection> symbolTables{std::in_place};
@@ -83,6 +101,11 @@ struct Document::State {
   Statement *findEarlierAlias(Statement &user, uint64_t id) const {
     Statement *alias = findAlias(user, id);
     return alias && alias->getBegin() < user.getBegin() ? alias : nullptr;
+  }
+  /// Whether the user's tool may read all sections as one.
+  bool mayBeOneChunk() const {
+    return splitRule.isGuess && sections.size() > 1 &&
+           !sectionStates.find(sections.back().get())->second.isDump;
   }
   /// Marks the statement and all around it as changed.
   void touch(Statement *statement) const {

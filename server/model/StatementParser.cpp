@@ -6,6 +6,7 @@
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "server/model/Document.h"
 #include "server/model/ReadPrototype.h"
+#include "server/model/Respelling.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -91,7 +92,8 @@ StatementParser::Key StatementParser::computeKey(const Input &input,
   };
 
   const Statement &statement = input.statement;
-  keyText.clear();
+  // A text that is taken as it is must not pass for a family's.
+  keyText.assign(1, denumberer ? 'F' : 'T');
   if (!asValue) {
     keyText += statement.parent->defaultDialect;
     // Prototypes give names by their place, which the results shift.
@@ -110,8 +112,10 @@ StatementParser::Key StatementParser::computeKey(const Input &input,
     if (name.kind == Name::Kind::Value || name.kind == Name::Kind::Block) {
       uint64_t ordinal =
           ordinals.try_emplace(name.id, ordinals.size()).first->second;
-      return addWord(ordinal << 32 | name.number |
-                     uint32_t(name.range.size() == 1) << 31);
+      // `%` and `%x#0` are wrong where `%x` is right.
+      keyText.push_back(char((name.range.size() == 1) +
+                             2 * name.range.in(input.text).contains('#')));
+      return addWord(ordinal << 32 | name.number);
     }
     if (name.kind == Name::Kind::Location)
       return addWord(llvm::count_if(statement.names, [&](const Name &inner) {
@@ -148,31 +152,89 @@ public:
     prototype->serial = ++parser.serials;
     if (parseLocation(asValue))
       return {std::move(prototype)};
-    if (!defineAliases())
-      return {};
-    if (asValue)
-      addValue();
-    else
-      addStatement();
-    if (!output.error.empty())
-      return std::move(output);
-
-    StringRef dialect = input.statement.parent->defaultDialect;
-    auto error =
-        fragment.parse(parser.workspace.context,
-                       dialect == unknownDialect ? "builtin" : dialect,
-                       {[&](Region &region) { receive(region); },
-                        [&](Attribute value) { prototype->value = value; }});
-    if (error && !isForLackOfKnowledge(error->message)) {
-      output.error = respellForeign(error->message);
-      output.errorOffset = error->offset;
-    }
-    if (!error && !output.secondOp && !output.needsBodies)
+    parse(asValue);
+    if (!output.error.empty() && mayBeDueToUnknown(asValue))
+      return {.doubt = Doubt::UnknownValue};
+    if (output.error.empty() && output.doubt == Doubt::None &&
+        !output.secondOp && !output.needsBodies)
       output.prototype = std::move(prototype);
     return std::move(output);
   }
 
 private:
+  void parse(bool asValue) {
+    if (!defineAliases())
+      return;
+    if (mayNeedRespelling()) {
+      respelling.emplace(input, range, parser.opNames);
+      fragment.respellings = respelling->edits;
+      prototype->identities = respelling->identities;
+      prototype->mentionsForeign = respelling->mentionsForeign;
+    }
+    if (asValue)
+      addValue();
+    else
+      addStatement();
+    if (!output.error.empty())
+      return;
+
+    StringRef dialect = input.statement.parent->defaultDialect;
+    if (auto error = fragment.parse(
+            parser.workspace.context,
+            dialect == unknownDialect ? "builtin" : dialect,
+            {[&](Region &region) { receive(region); },
+             [&](Attribute value) { prototype->value = value; }})) {
+      output.error = respellForeign(error->message);
+      output.errorOffset = error->offset;
+    }
+  }
+
+  bool mayNeedRespelling() const {
+    bool found = prototype->mentionsForeign;
+    forEachPiece(
+        input.statement, range,
+        [&](Range piece) {
+          StringRef text = piece.in(input.text).take_front(bulkSize);
+          found |= text.contains("distinct") || text.contains("struct");
+        },
+        [&](const Name &name) {
+          StringRef text = name.range.in(input.text);
+          found |= name.kind == Name::Kind::DialectSymbol &&
+                   (text.ends_with("struct") ||
+                    parser.opNames.isForeignSymbol(text));
+        },
+        [](unsigned) {});
+    return found;
+  }
+
+  /// A parser that objects to an attribute or type has read it, and then points
+  /// at it or further back.
+  bool mayBeDueToUnknown(bool asValue) {
+    if (input.statement.kind == Kind::Resources) {
+      Lexer lexer(input.text, {output.errorOffset, range.end});
+      Token key = lexer.nextCode();
+      return key.kind == TokenKind::Word && lexer.nextCode().is(':') &&
+             lexer.nextCode().is('{') && !parser.opNames.isDialect(key.text) &&
+             !input.text.take_front(key.begin).rtrim().ends_with("{-#");
+    }
+    if (!respelling || input.text.substr(output.errorOffset).starts_with("%"))
+      return false;
+    const Range *wildcard = llvm::find_if(respelling->wildcards, [&](Range r) {
+      return r.end > output.errorOffset;
+    });
+    if (wildcard == respelling->wildcards.end())
+      return false;
+    // Its brackets must match in any dialect.
+    Job alone(parser, input, *wildcard, bypassWeights);
+    alone.parse(/*asValue=*/true);
+    Job head(parser, input, {range.begin, wildcard->begin}, bypassWeights);
+    head.ending = "*";
+    head.parse(asValue);
+    return alone.output.error.empty() &&
+           (head.output.errorOffset != output.errorOffset ||
+            head.output.error != output.error);
+  }
+
   /// A file with debug information has about as many locations as ops, and they
   /// need no op around them. Any fault is left for the full parse to tell.
   bool parseLocation(bool asValue) {
@@ -209,16 +271,24 @@ private:
   /// Returns false if one of them is itself broken.
   bool defineAliases() {
     llvm::SmallDenseSet<uint64_t> defined;
+    // An op's location is no part of its prototype.
+    Range location;
     for (const Name &name : input.statement.names) {
+      if (name.kind == Name::Kind::Location && name.range != range)
+        location = name.range;
       if (name.kind != Name::Kind::Alias || name.role != Name::Role::Use ||
-          !range.contains(name.range) || !defined.insert(name.id).second)
+          location.contains(name.range) || !range.contains(name.range) ||
+          !defined.insert(name.id).second)
         continue;
       const Statement *alias = input.findAlias(name);
       if (!alias)
         continue;
       Attribute value = getAliasValue(alias);
-      if (!value)
+      if (!value) {
+        output.doubt = alias->doubt == Doubt::UnknownValue ? Doubt::UnknownValue
+                                                           : Doubt::Neighbour;
         return false;
+      }
       prototype->mentionsForeign |= alias->prototype->mentionsForeign;
       StringRef spelling = name.range.in(input.text);
       fragment.add(spelling + " = " +
@@ -228,19 +298,6 @@ private:
                    " ");
     }
     return true;
-  }
-
-  void addName(const Name &name) {
-    if (name.kind == Name::Kind::Location)
-      return;
-    StringRef dialect = name.range.in(input.text).drop_front().split('.').first;
-    if (name.kind != Name::Kind::DialectSymbol || dialect.empty() ||
-        parser.opNames.isDialect(dialect))
-      return fragment.copy(name.range);
-    prototype->mentionsForeign = true;
-    fragment.copy({name.range.begin, name.range.begin + 1});
-    fragment.add(foreignPrefix);
-    fragment.copy({name.range.begin + 1, name.range.end});
   }
 
   void addText(Range piece) {
@@ -263,8 +320,12 @@ private:
   void addOwnText() {
     forEachPiece(
         input.statement, range, [&](Range piece) { addText(piece); },
-        [&](const Name &name) { addName(name); },
+        [&](const Name &name) {
+          if (name.kind != Name::Kind::Location)
+            fragment.copy(name.range);
+        },
         [&](unsigned body) { fragment.addHole(body); });
+    fragment.add(ending);
   }
 
   void addValue() {
@@ -329,26 +390,14 @@ private:
     }
   }
 
-  bool isForLackOfKnowledge(StringRef message) const {
-    // Named LLVM structs live in the context, which outlasts one text.
-    if (message.contains("identified type already used"))
-      return true;
-    if (input.statement.kind == Kind::Resources)
-      return message.starts_with("dialect '");
-    if (message.contains("unknown type mnemonic") ||
-        message.contains("in dialect `transform`"))
-      return input.text.contains("transform.");
-    return prototype->mentionsForeign &&
-           (message.contains("invalid") || message.contains("but got") ||
-            message.contains("must be") || message.contains("unsupported") ||
-            message.contains(foreignPrefix));
-  }
-
   StatementParser &parser;
   const Input &input;
   Range range;
   bool bypassWeights;
+  /// What stands in place of the text behind `range`.
+  StringRef ending;
   DirectSpelling direct;
+  std::optional<Respelling> respelling;
   Fragment fragment;
   std::shared_ptr<Prototype> prototype = std::make_shared<Prototype>();
   Output output;

@@ -31,10 +31,10 @@ public:
   };
   struct Output {
     std::shared_ptr<const Prototype> prototype;
-    /// Without a prototype: what is wrong. It is empty if the fault lies
-    /// elsewhere, or is only that we lack a dialect.
+    /// Without a prototype: what is wrong, or else why we cannot tell.
     std::string error;
     Offset errorOffset = 0;
+    Doubt doubt = Doubt::None;
     /// Where a second op starts, if the text holds more than one.
     Offset secondOp = 0;
     /// The op's parser looks into a body, so it must see all of the text.

@@ -17,7 +17,7 @@ std::optional<uint64_t> tlsp::getDefinedSymbol(const Statement &statement) {
     // A family's prototype has the name of another function.
     if (statement.variant && op->getName().getStringRef() == "func.func")
       return llvm::find_if(statement.names, isSymbol)->id;
-    return getNameId(("@" + name.getValue()).str());
+    return getSymbolId(name.getValue());
   }
   for (const Name &name : statement.names)
     if (name.kind == Name::Kind::Symbol && name.role == Name::Role::Definition)
@@ -69,14 +69,11 @@ void tlsp::markSymbolDefinition(Document::State &state, Statement &statement) {
   }
   if (!getDefinedSymbol(statement))
     return;
-  // Its id is that of its spelling, which may hold escapes.
   uint64_t id = *getDefinedSymbol(statement);
   Name *exact = llvm::find_if(statement.names,
                               [&](const Name &name) { return name.id == id; });
   if (exact != statement.names.end())
     exact->role = Name::Role::Definition;
-  else if (symbol->range.in(text).contains('\\'))
-    symbol->role = Name::Role::Definition;
 }
 
 static NameRef findIn(Document::State &state, Body &body, uint64_t id) {

@@ -57,11 +57,13 @@ static void rebuildSections(Document::State &state, Change change) {
     untouched[section->range.begin] = &section;
   }
 
-  std::vector<SectionExtent> extents = findSections(state.text);
+  std::vector<SectionExtent> extents =
+      findSections(state.text, state.splitRule, &state.passesOverMarker);
   Statements sections(extents.size());
   for (auto [extent, section] : llvm::zip(extents, sections))
     if (auto *old = untouched.lookup(extent.marker.begin))
       if (*old && (*old)->range.end == extent.end &&
+          (*old)->bodies[0]->range.begin == extent.marker.size() &&
           state.sectionStates[old->get()].isDump == extent.isDump)
         section = std::move(*old);
   for (auto &section : state.sections)
@@ -157,13 +159,39 @@ static bool staysInSection(Document::State &state, size_t section,
   Range body = state.sections[section]->bodies[0]->getRange();
   bool isLast = section + 1 == state.sections.size();
   return change.begin >= body.begin && change.oldEnd + !isLast <= body.end &&
-         (section == 0 || isLineBreak(state.text[body.begin - 1])) &&
-         !touchesSectionMarker(state.text, {change.begin, change.newEnd});
+         (section == 0 ||
+          findLineStart(state.text, change.begin) >= body.begin) &&
+         !touchesSectionMarker(state.text, state.splitRule,
+                               {change.begin, change.newEnd});
+}
+
+/// Whether an edit inside the section may have moved an edge that rests on more
+/// than a marker: on braces, or on what follows a dump.
+static bool mayHaveMovedEdge(Document::State &state, size_t index) {
+  Statements &sections = state.sections;
+  auto isOutput = [&](size_t at) {
+    return at > 0 && at < sections.size() &&
+           sections[at]->bodies[0]->range.begin == 0;
+  };
+  index -= isOutput(index);
+  Statement &section = *sections[index];
+  if (index > 0 && state.sectionStates[&section].isDump)
+    return section.range.end !=
+           findOutputBehindDump(
+               state.text, {section.bodies[0]->getRange().begin,
+                            sections[index + isOutput(index + 1)]->range.end});
+  return state.passesOverMarker ||
+         (state.mayBeOneChunk() &&
+          llvm::any_of(state.sectionStates,
+                       [](auto &each) { return !each.second.balanced; }));
 }
 
 void tlsp::update(Document::State &state, Change change) {
+  state.directives.update(state.text, change);
+  SplitRule rule(state.text, state.directives.get(Directives::Run));
+  bool keepsRule = std::exchange(state.splitRule, rule) == rule;
   size_t section = state.findSection(change.begin);
-  if (!staysInSection(state, section, change))
+  if (!keepsRule || !staysInSection(state, section, change))
     return rebuildSections(state, change);
 
   // How a statement is cut depends on its indentation, so one that the change
@@ -177,4 +205,7 @@ void tlsp::update(Document::State &state, Change change) {
     change.newEnd += blanks + 1;
   }
   updateInside(state, section, change);
+  constexpr Offset nowhere = UINT32_MAX;
+  if (mayHaveMovedEdge(state, section))
+    rebuildSections(state, {nowhere, nowhere, nowhere});
 }

@@ -5,9 +5,10 @@
 #include "dialect/ir/StandIn.h"
 
 #include "mlir/IR/Verifier.h"
-#include "server/model/Excuses.h"
+#include "server/model/Doubts.h"
 #include "server/model/Instantiate.h"
 #include "server/model/Scopes.h"
+#include "server/model/Symbols.h"
 #include "llvm/ADT/StableHashing.h"
 
 using namespace mlir;
@@ -16,15 +17,6 @@ using namespace tlsp;
 /// A few verifiers look further than an op's neighbours, so as much around an
 /// edit as fits in this many bytes is checked again in full.
 static constexpr Offset wholeCheckLimit = 16384;
-
-static tlsp::Range getHeadRange(const Statement &statement) {
-  if (!statement.opName.empty())
-    return statement.getOpNameRange();
-  tlsp::Range range = statement.getRange();
-  return {range.begin, statement.names.empty()
-                           ? range.begin
-                           : range.begin + statement.names[0].range.end};
-}
 
 Verifier::Verifier(Document::State &state)
     : state(state),
@@ -36,10 +28,15 @@ Verifier::Verifier(Document::State &state)
                    getMessage(diagnostic),
                    {},
                    Document::getStatement(diagnostic.getLocation())};
+        complaint = 0;
+        for (const DiagnosticArgument &part : diagnostic.getArguments())
+          if (part.getKind() ==
+              DiagnosticArgument::DiagnosticArgumentKind::String)
+            complaint = llvm::hash_combine(complaint, part.getAsString());
         for (Diagnostic &note : diagnostic.getNotes())
           if (Statement *at = Document::getStatement(note.getLocation()))
             failure->notes.push_back(
-                {getHeadRange(*at), respellForeign(note.str())});
+                {at->getHeadRange(), respellForeign(note.str())});
         // Some follow the order of uses, which depends on the edits so far.
         llvm::sort(failure->notes, [](const Note &a, const Note &b) {
           return std::tie(a.range, a.message) < std::tie(b.range, b.message);
@@ -87,10 +84,16 @@ LogicalResult Verifier::verifySymbolUses(Statement &statement) {
       return error;
     }
   }
-  auto user = dyn_cast<SymbolUserOpInterface>(op);
-  if (!user || !SymbolTable::getNearestSymbolTable(parent))
+  auto verifyUses = [&](SymbolUserOpInterface user) -> WalkResult {
+    return user.verifySymbolUses(*state.symbolTables);
+  };
+  if (!SymbolTable::getNearestSymbolTable(parent))
     return success();
-  return user.verifySymbolUses(*state.symbolTables);
+  // A region without a body is part of the statement.
+  if (statement.bodies.empty())
+    return mlir::failure(op->walk(verifyUses).wasInterrupted());
+  auto user = dyn_cast<SymbolUserOpInterface>(op);
+  return mlir::failure(user && verifyUses(user).wasInterrupted());
 }
 
 LogicalResult Verifier::verifyBlocks(Body &body) {
@@ -135,8 +138,7 @@ LogicalResult Verifier::verifyRegions(Statement &statement) {
   return op->getName().verifyRegionInvariants(op);
 }
 
-bool Verifier::attempt(Statement &statement,
-                       LogicalResult (Verifier::*check)(Statement &)) {
+bool Verifier::attempt(Statement &statement, Check check) {
   failure.reset();
   // A verifier may die of what the op's producers hold.
   uint64_t key = statement.prototype->key + statement.variant;
@@ -161,15 +163,45 @@ bool Verifier::attempt(Statement &statement,
   return succeeded((this->*check)(statement));
 }
 
-void Verifier::reject(Statement &statement) {
+void Verifier::doubt(Statement &statement, Doubt doubt) {
+  if (statement.doubt != doubt && statement.doubt != Doubt::UnknownOp)
+    state.unchecked.setDoubt(statement, doubt);
+}
+
+void Verifier::reject(Statement &statement, Check check) {
   statement.unverified = true;
-  if (!failure || isExcused(statement, failure->message))
+  if (!failure)
+    return doubt(statement, Doubt::Neighbour);
+  Problem problem = std::move(*failure);
+  uint64_t first = complaint;
+  Statement &culprit = problem.statement ? *problem.statement : statement;
+  auto retry = [&]() -> std::optional<uint64_t> {
+    if (attempt(statement, check))
+      return std::nullopt;
+    return failure ? complaint : 0;
+  };
+
+  FoundDoubt found = doubtSurroundings(
+      state, statement, check == &Verifier::verifySymbolUses, retry);
+  if (!found && &culprit != &statement)
+    found = {doubtSurroundings(state, culprit, false, retry).doubt, true};
+  SmallVector<Operation *> symbols;
+  for (Name &name : statement.names)
+    if (name.kind == Name::Kind::Symbol && name.role == Name::Role::Use)
+      if (NameRef target = findSymbol(state, {&statement, &name}))
+        symbols.push_back(target.statement->op);
+  if (!found && mayFailForUnknownValue(statement.op, symbols, first, retry))
+    found = {Doubt::UnknownValue};
+  if (found) {
+    doubt(statement, found.doubt);
+    if (found.isFleeting)
+      state.verifyProblems[&statement].statement = &statement;
     return;
-  Statement *culprit = failure->statement ? failure->statement : &statement;
-  failure->statement = culprit;
-  failure->range = getHeadRange(*culprit);
-  failure->message = respellForeign(failure->message);
-  state.verifyProblems[&statement] = std::move(*failure);
+  }
+  problem.statement = &culprit;
+  problem.range = culprit.getHeadRange();
+  problem.message = respellForeign(problem.message);
+  state.verifyProblems[&statement] = std::move(problem);
 }
 
 /// An op's verifier takes the terminators of its regions on trust.
@@ -240,37 +272,43 @@ bool Verifier::attemptOnce(Statement &statement, bool isHead) {
 }
 
 void Verifier::checkHead(Statement &statement) {
-  bool isLinked = !state.linkProblems.contains(&statement);
+  auto link = state.linkProblems.find(&statement);
+  bool isLinked = link == state.linkProblems.end();
   statement.unverified = !isLinked;
   statement.headVerified = statement.kind == Statement::Kind::Section ||
                            (statement.block && statement.prototype);
-  if (!statement.op || !statement.prototype || !isLinked)
+  if (!statement.prototype)
+    return;
+  bool isWrong =
+      !isLinked && (link->second.problem || !link->second.undefined.empty());
+  doubt(statement, isLinked || isWrong ? Doubt::None : link->second.doubt);
+  if (!statement.op || !isLinked)
     return;
   if (!endsSoundly(statement, /*beforeChildren=*/true) ||
       isScriptWithStandIn(statement) ||
+      (statement.op->getNumResults() && mayHideTerminator(statement)) ||
       (!statement.getParent()->headVerified &&
        statement.op->hasTrait<OpTrait::IsTerminator>())) {
     statement.unverified = true;
-    return;
+    return doubt(statement, Doubt::Neighbour);
   }
   if (!attemptOnce(statement, /*isHead=*/true))
-    return reject(statement);
+    return reject(statement, &Verifier::verifyHead);
   statement.headVerified = true;
-  if (!state.symbolic.contains(&statement) ||
-      attempt(statement, &Verifier::verifySymbolUses))
-    return;
-  if (isSymbolUseExcused(state, statement))
-    failure.reset();
-  reject(statement);
+  if (state.symbolic.contains(&statement) &&
+      !attempt(statement, &Verifier::verifySymbolUses))
+    reject(statement, &Verifier::verifySymbolUses);
 }
 
 void Verifier::checkRegions(Statement &statement) {
   if (statement.bodies.empty() || !statement.prototype || statement.unverified)
     return;
-  if (!endsSoundly(statement, /*beforeChildren=*/false))
+  if (!endsSoundly(statement, /*beforeChildren=*/false)) {
     statement.unverified = true;
-  else if (!attemptOnce(statement, /*isHead=*/false))
-    reject(statement);
+    doubt(statement, Doubt::Neighbour);
+  } else if (!attemptOnce(statement, /*isHead=*/false)) {
+    reject(statement, &Verifier::verifyRegions);
+  }
 }
 
 void Verifier::checkTree(Statement &statement) {

@@ -29,15 +29,19 @@ private:
   mlir::LogicalResult verifySymbolUses(Statement &statement);
   mlir::LogicalResult verifyBlocks(Body &body);
   mlir::LogicalResult verifyRegions(Statement &statement);
+  using Check = mlir::LogicalResult (Verifier::*)(Statement &);
   /// Runs a check under watch. A failure leaves `failure` set.
-  bool attempt(Statement &statement,
-               mlir::LogicalResult (Verifier::*check)(Statement &));
+  bool attempt(Statement &statement, Check check);
   /// The same, unless an op just like it has passed before.
   bool attemptOnce(Statement &statement, bool isHead);
-  void reject(Statement &statement);
+  /// After a check has failed: finds the statement invalid, or doubtful.
+  void reject(Statement &statement, Check check);
+  void doubt(Statement &statement, Doubt doubt);
 
   Document::State &state;
   std::optional<Problem> failure;
+  /// A hash of its form, without the types, attributes and numbers in it.
+  uint64_t complaint = 0;
   mlir::ScopedDiagnosticHandler handler;
 };
 

@@ -82,6 +82,24 @@ static bool endsLineWithComma(Lexer rest) {
   return false;
 }
 
+/// Whether the token's line is indented under the statement before it.
+static bool hangs(const Surroundings &at) {
+  return getIndent(at.text, at.token.begin).size() >
+         getIndent(at.text, at.statementBegin).size();
+}
+
+/// The syntax of an op that we do not know may hold the name of any other.
+static bool followsUnknownOp(const Surroundings &at) {
+  return at.opName.contains('.') && !at.opName.starts_with("\"") &&
+         !at.vocabulary.isOp(at.opName, at.defaultDialect);
+}
+
+bool Surroundings::startsAlias() const {
+  return (token.kind == TokenKind::Attribute ||
+          token.kind == TokenKind::Type) &&
+         peek(rest).is('=') && !token.text.contains('.');
+}
+
 bool Surroundings::startsStatement() const {
   switch (token.kind) {
   case TokenKind::Value: {
@@ -94,13 +112,18 @@ bool Surroundings::startsStatement() const {
     std::optional<Token> name = skipResults(ahead);
     if (name && name->kind == TokenKind::Value)
       return name->startsLine && skipResults(ahead);
-    return name && name->kind != TokenKind::Number;
+    return name && name->kind != TokenKind::Number &&
+           (isDotted(*name) || isKnownOp(*this, *name) ||
+            isGenericName(*name, ahead) || !hangs(*this));
   }
   case TokenKind::Word:
     if (!token.startsLine)
       return !wantsMore(previous) &&
              (isDotted(token) || token.text == "return") &&
-             isKnownOp(*this, token);
+             isKnownOp(*this, token) && !followsUnknownOp(*this);
+    if (isDotted(token) && isOneOf(peek(rest), ":,)]=") &&
+        followsUnknownOp(*this) && hangs(*this))
+      return false;
     return isKnownOp(*this, token) ? isDotted(token) || !previous.is('=')
                                    : isDotted(token) && !wantsMore(previous);
   case TokenKind::String:
@@ -117,8 +140,12 @@ bool Surroundings::startsStatement() const {
   }
   case TokenKind::Attribute:
   case TokenKind::Type:
-    return peek(rest).is('=') && (token.startsLine || !wantsMore(previous)) &&
-           !token.text.contains('.') && defaultDialect == "builtin";
+    if (!startsAlias())
+      return false;
+    if (token.startsLine)
+      return !hangs(*this) || (defaultDialect == "builtin" && opName.empty());
+    return !wantsMore(previous) && defaultDialect == "builtin" &&
+           !followsUnknownOp(*this);
   default:
     return token.text == "{-#";
   }
@@ -146,7 +173,7 @@ bool Surroundings::startsStatementInBrackets() const {
     return skipLabel(rest).has_value();
   case TokenKind::Attribute:
   case TokenKind::Type:
-    return startsStatement();
+    return startsAlias() && !hangs(*this);
   default:
     return false;
   }
@@ -155,17 +182,24 @@ bool Surroundings::startsStatementInBrackets() const {
 bool Surroundings::opensBody() const {
   Lexer ahead = rest;
   Token first = ahead.nextCode(), second = peek(ahead);
+  // An unknown op may have anything in braces, and no parser will correct us.
+  bool isUnknown = defaultDialect == unknownDialect;
   switch (first.kind) {
   case TokenKind::End:
     return false;
   case TokenKind::Block:
     return true;
   case TokenKind::Value:
-    return skipResults(ahead) || (first.startsLine && !isOneOf(second, ",:}"));
+    if (std::optional<Token> name = skipResults(ahead))
+      return !isUnknown || name->startsLine || name->kind == TokenKind::Word ||
+             name->kind == TokenKind::String;
+    return first.startsLine && !isOneOf(second, ",:}") &&
+           (!isUnknown || second.startsLine);
   case TokenKind::String:
     return second.is('(') || (first.startsLine && !isOneOf(second, "=,}"));
   case TokenKind::Word:
-    if (isOneOf(second, "=,"))
+    if (isOneOf(second, "=,") || (isUnknown && second.is(':') &&
+                                  !isDotted(first) && first.text != "return"))
       return false;
     if (second.is('}'))
       return first.startsLine &&
@@ -174,7 +208,7 @@ bool Surroundings::opensBody() const {
     return first.startsLine || isDotted(first) || isKnownOp(*this, first);
   default:
     return first.startsLine && !first.is('}') &&
-           first.kind != TokenKind::Symbol;
+           first.kind != TokenKind::Symbol && !isUnknown;
   }
 }
 

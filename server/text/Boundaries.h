@@ -24,12 +24,16 @@ inline constexpr llvm::StringLiteral unknownDialect = "?";
 
 /// A token with what comes before and after it.
 struct Surroundings {
+  llvm::StringRef text;
   const Token &previous;
   const Token &token;
   /// Stands just behind `token`.
   const Lexer &rest;
   Vocabulary &vocabulary;
   llvm::StringRef defaultDialect;
+  /// The statement that the token may continue, for the first two questions.
+  Offset statementBegin = 0;
+  llvm::StringRef opName;
 
   /// Whether the token starts a statement, all brackets being closed.
   bool startsStatement() const;
@@ -38,6 +42,8 @@ struct Surroundings {
   /// Whether the token, a brace, opens a region with something in it.
   /// `defaultDialect` is the one that would hold inside.
   bool opensBody() const;
+  /// Whether it starts `#name =` or `!name =`.
+  bool startsAlias() const;
   /// Whether it starts IR, in a log that also holds other output.
   bool startsDumpedStatement() const;
 };

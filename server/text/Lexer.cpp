@@ -1,4 +1,6 @@
 #include "server/text/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 #include <array>
 #include <cstring>
 
@@ -80,6 +82,24 @@ const char *Lexer::skipString(const char *at) const {
   }
 }
 
+/// MLIR sees no comment in `#dialect.url<https://host>`.
+bool Lexer::isInDialectSymbol(const char *slashes, const char *lineEnd) const {
+  if (findByte(slashes, lineEnd, '>') == lineEnd)
+    return false;
+  int depth = 0;
+  for (const char *at = slashes; at-- > base && !isLineBreak(*at);) {
+    depth += *at == '>' && (at == base || at[-1] != '-');
+    if (*at != '<' || depth-- > 0)
+      continue;
+    depth = 0;
+    while (at > base && hasClass(at[-1], InName))
+      --at;
+    if (at > base && (at[-1] == '#' || at[-1] == '!'))
+      return true;
+  }
+  return false;
+}
+
 Token Lexer::next() {
   for (; cursor < limit && hasClass(*cursor, Space); ++cursor)
     atLineStart |= isLineBreak(*cursor);
@@ -108,8 +128,11 @@ Token Lexer::next() {
     return finish(TokenKind::String, skipString(rest));
   case '%': {
     const char *end = skipName();
-    if (limit - end > 1 && *end == '#' && hasClass(end[1], Digit))
-      end = skipWhile(end + 1, Digit);
+    const char *hash = end;
+    while (hash < limit && *hash == ' ')
+      ++hash;
+    if (limit - hash > 1 && *hash == '#' && hasClass(hash[1], Digit))
+      end = skipWhile(hash + 1, Digit);
     return finish(TokenKind::Value, end);
   }
   case '^':
@@ -124,9 +147,12 @@ Token Lexer::next() {
   case '!':
     return finish(TokenKind::Type, skipName());
   case '/':
-    if (follows("/"))
-      return finish(TokenKind::Comment, findLineBreak(rest, limit));
-    break;
+    if (!follows("/"))
+      break;
+    if (const char *end = findLineBreak(rest, limit);
+        atLineStart || !isInDialectSymbol(start, end))
+      return finish(TokenKind::Comment, end);
+    return finish(TokenKind::Punctuation, rest + 1);
   case '-':
     return finish(TokenKind::Punctuation, rest + follows(">"));
   case '<':
@@ -177,6 +203,26 @@ StringRef tlsp::getIndent(StringRef text, Offset offset) {
   });
 }
 
+std::string tlsp::unquote(StringRef token) {
+  if (!token.consume_front("\""))
+    return token.str();
+  token.consume_back("\"");
+  std::string bytes;
+  for (size_t i = 0; i < token.size(); ++i) {
+    uint8_t byte = token[i];
+    if (byte == '\\' && i + 1 < token.size()) {
+      char next = token[++i];
+      if (i + 1 < token.size() &&
+          llvm::tryGetHexFromNibbles(next, token[i + 1], byte))
+        ++i;
+      else
+        byte = next == 'n' ? '\n' : next == 't' ? '\t' : next;
+    }
+    bytes += char(byte);
+  }
+  return bytes;
+}
+
 StringRef tlsp::getLineBreak(StringRef text) {
   StringRef rest = text.drop_front(findLineEnd(text, 0));
   if (rest.starts_with("\r"))
@@ -191,4 +237,20 @@ bool tlsp::isUnclosedString(const Token &token) {
     return false;
   return !rest.consume_back("\"") ||
          (rest.size() - rest.rtrim('\\').size()) % 2;
+}
+
+static uint64_t hashName(char sigil, StringRef name) {
+  // Without the top bit, it is never one of DenseMap's reserved keys.
+  return (llvm::xxh3_64bits(name) ^ uint64_t(uint8_t(sigil)) << 8) >> 1;
+}
+
+uint64_t tlsp::getSymbolId(StringRef name) { return hashName('@', name); }
+
+uint64_t tlsp::getNameId(StringRef spelling) {
+  char sigil = spelling.empty() ? 0 : spelling.front();
+  StringRef name = spelling.substr(1);
+  if (sigil == '%')
+    return hashName(sigil, name.split('#').first.rtrim(' '));
+  return name.starts_with("\"") ? hashName(sigil, unquote(name))
+                                : hashName(sigil, name);
 }

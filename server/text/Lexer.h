@@ -25,7 +25,7 @@ enum class TokenKind : uint8_t {
   Attribute,
   /// `!x` or `!dialect.x`.
   Type,
-  /// One byte, or one of `->`, `<=`, `{-#` and `#-}`.
+  /// One byte, or one of `->`, `<=`, `//`, `{-#` and `#-}`.
   Punctuation,
 };
 
@@ -64,6 +64,7 @@ public:
 
 private:
   const char *skipString(const char *at) const;
+  bool isInDialectSymbol(const char *slashes, const char *lineEnd) const;
   const char *skipWhile(const char *at, uint8_t characterClass) const;
 
   const char *base, *cursor, *limit;
@@ -72,6 +73,8 @@ private:
 
 /// Also a quoted symbol.
 bool isUnclosedString(const Token &token);
+/// The bytes of a string token, or a bare word as it is.
+std::string unquote(llvm::StringRef token);
 
 inline constexpr llvm::StringLiteral byteOrderMark = "\xEF\xBB\xBF";
 
@@ -87,6 +90,11 @@ Offset findLineEnd(llvm::StringRef text, Offset offset);
 llvm::StringRef getIndent(llvm::StringRef text, Offset offset);
 /// The first line break of the text; "\n" if it has none.
 llvm::StringRef getLineBreak(llvm::StringRef text);
+
+/// Equal for two spellings of one name: `%x` and `%x#1`, `@a` and `@"\61"`.
+uint64_t getNameId(llvm::StringRef spelling);
+/// The id of `@name`, for the name's own bytes.
+uint64_t getSymbolId(llvm::StringRef name);
 
 } // namespace tlsp
 

@@ -28,6 +28,18 @@ void tlsp::trackBrackets(char c, llvm::SmallVectorImpl<char> &brackets) {
 
 llvm::SmallVector<OwnToken, 32> tlsp::getOwnTokens(const Statement &statement,
                                                    StringRef text) {
+  return getOwnTokens(statement, text, {0, Offset(text.size())});
+}
+
+size_t tlsp::findCloser(llvm::ArrayRef<OwnToken> tokens, size_t open) {
+  size_t index = open + 1;
+  while (index < tokens.size() && tokens[index].depth > tokens[open].depth)
+    ++index;
+  return index;
+}
+
+llvm::SmallVector<OwnToken, 32> tlsp::getOwnTokens(const Statement &statement,
+                                                   StringRef text, Range part) {
   llvm::SmallVector<OwnToken, 32> tokens;
   llvm::SmallVector<char, 16> brackets;
   auto read = [&](Range range) {
@@ -39,11 +51,13 @@ llvm::SmallVector<OwnToken, 32> tlsp::getOwnTokens(const Statement &statement,
       tokens.push_back({token, unsigned(std::min(before, brackets.size()))});
     }
   };
-  Offset at = 0;
+  Offset at = part.begin;
   for (const auto &body : statement.bodies) {
+    if (!part.contains(body->range))
+      continue;
     read({at, body->range.begin});
     at = body->range.end;
   }
-  read({at, Offset(text.size())});
+  read({at, part.end});
   return tokens;
 }

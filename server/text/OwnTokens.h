@@ -16,6 +16,13 @@ struct OwnToken : Token {
 llvm::SmallVector<OwnToken, 32> getOwnTokens(const Statement &statement,
                                              llvm::StringRef text);
 
+/// The same, for a part of that text.
+llvm::SmallVector<OwnToken, 32> getOwnTokens(const Statement &statement,
+                                             llvm::StringRef text, Range part);
+
+/// The index of the bracket that closes `tokens[open]`, or else the size.
+size_t findCloser(llvm::ArrayRef<OwnToken> tokens, size_t open);
+
 /// Updates the stack of open brackets for one byte of punctuation.
 void trackBrackets(char c, llvm::SmallVectorImpl<char> &brackets);
 

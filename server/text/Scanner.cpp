@@ -58,8 +58,12 @@ bool Scanner::stillOpens(const Body &body, Offset origin) {
 
 bool Scanner::endsByIndentation(const Place &place,
                                 const Statements &statements) {
-  if (!place.indentedUnder || !expected.unclosed || !token.startsLine ||
-      token.kind == TokenKind::Block)
+  if (!expected.unclosed || !token.startsLine)
+    return false;
+  if (place.depth > 0 && (look({}).startsAlias() || token.text == "{-#") &&
+      getIndentOf(token.begin) == 0)
+    return true;
+  if (!place.indentedUnder || token.kind == TokenKind::Block)
     return false;
   size_t indent = getIndentOf(token.begin);
   size_t ownerIndent = getIndentOf(*place.indentedUnder);
@@ -235,7 +239,8 @@ void Scanner::scanHead(Statement &statement, Offset begin, const Place &place) {
     if (token.is(':')) {
       advance();
       if (token.kind == TokenKind::Number) {
-        if (token.text.getAsInteger(10, names.back().number))
+        if (token.text.getAsInteger(token.text.starts_with("0x") ? 0 : 10,
+                                    names.back().number))
           names.back().number = 0;
         advance();
       }
@@ -271,16 +276,19 @@ bool Scanner::endsStatement(const Statement &statement, Offset begin,
     return !brackets.contains('{') ||
            (place.indentedUnder && token.startsLine &&
             getIndentOf(token.begin) < getIndentOf(begin));
+  Surroundings at = look(place.body.defaultDialect);
+  at.statementBegin = begin;
+  at.opName = statement.opName.shifted(begin).in(text);
   if (!brackets.empty())
     return token.startsLine && !statement.tooDeep &&
-           look(place.body.defaultDialect).startsStatementInBrackets();
+           at.startsStatementInBrackets();
   if (statement.kind == Kind::Label && previous.is(':'))
     return true;
   if (token.startsLine &&
       (statement.kind == Kind::Junk ||
        (inDump && place.depth == 0 && getIndentOf(token.begin) == 0)))
     return true;
-  return look(place.body.defaultDialect).startsStatement();
+  return at.startsStatement();
 }
 
 void Scanner::scanTail(Statement &statement, Offset begin, const Place &place) {
@@ -292,9 +300,8 @@ void Scanner::scanTail(Statement &statement, Offset begin, const Place &place) {
   while (!endsStatement(statement, begin, open(), place)) {
     switch (token.kind) {
     case TokenKind::Punctuation:
-      if (token.is('{') && open().find_first_not_of('(') == StringRef::npos &&
-          !location && canHaveBodies(statement, place) &&
-          look(getInnerDialect(statement, begin, place)).opensBody()) {
+      if (token.is('{') && !location &&
+          opensBody(statement, begin, open(), place)) {
         advance();
         scanBody(statement, begin, place);
         if (!statement.bodies.back()->closed)
@@ -328,7 +335,7 @@ void Scanner::scanTail(Statement &statement, Offset begin, const Place &place) {
           text.take_front(previous.begin).rtrim().ends_with("sym_name") &&
           !location) {
         names.push_back({token.range().shifted(-int64_t(begin)),
-                         getNameId(("@" + token.text).str())});
+                         getSymbolId(unquote(token.text))});
         names.back().kind = Name::Kind::Symbol;
       }
       break;
@@ -342,6 +349,18 @@ void Scanner::scanTail(Statement &statement, Offset begin, const Place &place) {
   // One that is not closed is left for the parser to reject.
   if (location)
     names.erase(names.begin() + location->first);
+}
+
+bool Scanner::opensBody(const Statement &statement, Offset begin,
+                        StringRef brackets, const Place &place) {
+  if (brackets.contains('<') || !canHaveBodies(statement, place))
+    return false;
+  // An op that we do not know may have a region in a list of its own.
+  StringRef dialect = getInnerDialect(statement, begin, place);
+  return (brackets.find_first_not_of('(') == StringRef::npos ||
+          (dialect == unknownDialect && !previous.is('=') &&
+           !statement.opName.shifted(begin).in(text).starts_with("\""))) &&
+         look(dialect).opensBody();
 }
 
 bool Scanner::canHaveBodies(const Statement &statement,

@@ -55,7 +55,7 @@ private:
   void seek(Range range);
   void advance();
   Surroundings look(llvm::StringRef defaultDialect) {
-    return {previous, token, lexer, vocabulary, defaultDialect};
+    return {text, previous, token, lexer, vocabulary, defaultDialect};
   }
   size_t getIndentOf(Offset offset) const {
     return getIndent(text, offset).size();
@@ -72,6 +72,8 @@ private:
   void scanTail(Statement &statement, Offset begin, const Place &place);
   bool endsStatement(const Statement &statement, Offset begin,
                      llvm::StringRef brackets, const Place &place);
+  bool opensBody(const Statement &statement, Offset begin,
+                 llvm::StringRef brackets, const Place &place);
   bool canHaveBodies(const Statement &statement, const Place &place) const;
   bool lacksOpeningBrace(Offset begin) const;
   llvm::StringRef getInnerDialect(const Statement &owner, Offset begin,

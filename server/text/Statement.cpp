@@ -1,18 +1,6 @@
 #include "server/text/Statement.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace tlsp;
-
-uint64_t tlsp::getNameId(llvm::StringRef spelling) {
-  char sigil = spelling.empty() ? 0 : spelling.front();
-  llvm::StringRef name = spelling.substr(1);
-  if (sigil == '%')
-    name = name.split('#').first;
-  else if (name.consume_front("\""))
-    name.consume_back("\"");
-  // Without the top bit, it is never one of DenseMap's reserved keys.
-  return (llvm::xxh3_64bits(name) ^ uint64_t(uint8_t(sigil)) << 8) >> 1;
-}
 
 Range NameRef::getRange() const {
   return name->range.shifted(statement->getBegin());
@@ -38,6 +26,12 @@ Offset Statement::getBegin() const {
   for (const Body *body = parent; body; body = body->owner->parent)
     begin += body->range.begin + body->owner->range.begin;
   return begin;
+}
+
+Range Statement::getHeadRange() const {
+  if (!opName.empty())
+    return getOpNameRange();
+  return Range{0, names.empty() ? 0 : names[0].range.end}.shifted(getBegin());
 }
 
 Statement &Statement::getSection() {

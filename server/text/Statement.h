@@ -6,7 +6,7 @@
 #define TENSOR_LSP_SERVER_TEXT_STATEMENT_H
 
 #include "mlir/IR/Value.h"
-#include "server/text/Range.h"
+#include "server/text/Lexer.h"
 #include "llvm/ADT/DenseMap.h"
 #include <memory>
 #include <vector>
@@ -46,9 +46,11 @@ struct Name {
   Range range;
   /// Equal for equal spellings, whatever their `#1`; see `getNameId`.
   uint64_t id = 0;
-  /// For a result or an argument: its value, or the first of its group.
+  /// For a result or an argument: its value, or the first of its group. A use
+  /// before a body of a stand-in has one too, as the op may bind it anew.
   mlir::Value value;
   /// For the first use of a value in a parsed op: the type that it demands.
+  /// For an argument of an unknown function: the type in its header.
   mlir::Type demanded;
   /// The 1 of the use `%x#1`, or the 2 of the results `%x:2`.
   uint32_t number = 0;
@@ -59,8 +61,6 @@ struct Name {
     return role == Role::Result || role == Role::Argument;
   }
 };
-
-uint64_t getNameId(llvm::StringRef spelling);
 
 /// One name in one statement.
 struct NameRef {
@@ -101,6 +101,19 @@ struct Body {
   size_t countUpTo(Offset offset) const;
 };
 
+/// Why a statement is known neither to be valid nor to be invalid.
+enum class Doubt : uint8_t {
+  None,
+  /// It is an op of a dialect that is not loaded.
+  UnknownOp,
+  /// MLIR rejects it, but perhaps only for an attribute or type of one.
+  UnknownValue,
+  /// Its verdict rests on a statement that is unknown or has an error.
+  Neighbour,
+  /// Its verdict rests on what its dump or chunk leaves out.
+  LeftOut,
+};
+
 struct Statement {
   enum class Kind : uint8_t {
     /// A chunk between split markers, or one pass of a dump. It has one body,
@@ -139,6 +152,9 @@ struct Statement {
   Range opName;
   Kind kind = Kind::Op;
   State state = State::Parsed;
+  /// Its verdict: invalid if a problem names it, or else unchecked if it has a
+  /// doubt, or else valid.
+  Doubt doubt = Doubt::None;
   /// It parsed, but is not known to verify.
   bool unverified = false;
   /// It passed the checks that do not wait for the statements inside it.
@@ -165,6 +181,8 @@ struct Statement {
   Offset getBegin() const;
   Range getRange() const { return {getBegin(), getBegin() + range.size()}; }
   Range getOpNameRange() const { return opName.shifted(getBegin()); }
+  /// The op's name, or else the statement's first name.
+  Range getHeadRange() const;
   Statement *getParent() const { return parent ? parent->owner : nullptr; }
   Statement &getSection();
   /// Where it is in its parent body.

@@ -1,4 +1,5 @@
 #include "server/worker/Reports.h"
+#include "server/lint/HiddenCallers.h"
 #include "server/lint/SymbolRevision.h"
 #include "server/model/Document.h"
 
@@ -26,6 +27,16 @@ void Reports::update(Change change) {
   entries.reserve(before.size());
   auto old = before.begin();
   missing = 0;
+  // A new string may name a function whose callers were all known.
+  StringRef text = document.getText();
+  std::optional<DenseSet<uint64_t>> inStrings;
+  auto isNamedAnew = [&](uint64_t symbol) {
+    if (!inStrings)
+      inStrings =
+          findSymbolsInStrings(text, {findLineStart(text, change.begin),
+                                      findLineEnd(text, change.newEnd)});
+    return inStrings->contains(symbol);
+  };
   for (Statement *unit : document.getUnits()) {
     Entry entry{unit, unit->getRange(), unit->revision};
     while (old != before.end() && moveAlong(old->range, change) < entry.range)
@@ -33,6 +44,7 @@ void Reports::update(Change change) {
     if (old != before.end() && old->report &&
         moveAlong(old->range, change) == entry.range &&
         old->revision == entry.revision &&
+        none_of(old->report->symbolsRead, isNamedAnew) &&
         old->outsideRevision == getOutsideRevision(*unit, *old->report)) {
       entry.outsideRevision = old->outsideRevision;
       entry.report = std::move(old->report);

@@ -111,6 +111,18 @@ class Settings(ServerTest):
         self.assertRegex(self.shown(buffer.client), "ignroe.*ignore")
         self.assertNotIn("window/showMessage", str(buffer.client.inbox))
 
+    def test_an_error_stops_fix_all(self):
+        def fix_all():
+            action, = buffer.actions(buffer.span(0, 0), only=["source.fixAll"])
+            return buffer.edited(buffer.client.request("codeAction/resolve", action)["edit"])
+
+        self.save(ignroe=["foldable-cast"])
+        buffer = self.start().open(CAST, self.uri)
+        self.assertIn("nothing is fixed automatically", self.shown(buffer.client))
+        self.assertEqual(fix_all(), CAST)
+        self.save()
+        self.assertNotIn("tensor.cast", fix_all())
+
     def test_an_unsaved_buffer_has_the_settings_of_the_workspace(self):
         self.save(ignore=["foldable-cast"])
         buffer = self.start(rootUri=self.root.as_uri()).open(CAST)

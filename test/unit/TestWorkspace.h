@@ -6,13 +6,16 @@
 
 namespace tlsp {
 
+inline std::unique_ptr<mlir::MLIRContext> createTestContext() {
+  mlir::DialectRegistry registry;
+  registerUpstreamDialects(registry);
+  return createContext(registry);
+}
+
 /// One for the whole test program, as loading dialects takes a while.
 inline Workspace &getTestWorkspace() {
-  static Workspace *workspace = [] {
-    mlir::DialectRegistry registry;
-    registerUpstreamDialects(registry);
-    return new Workspace(*createContext(registry).release(), *new Watch);
-  }();
+  static auto *workspace =
+      new Workspace(*createTestContext().release(), *new Watch);
   return *workspace;
 }
 

@@ -26,9 +26,17 @@ static bool isMisplaced(Operation *op, const Draft &draft) {
          findStandInAround(original, draft.getOriginalRoot());
 }
 
-static bool usesOtherTypes(Operation *standIn, const Draft &draft) {
+static bool usesOtherOperands(Operation *standIn, const Draft &draft) {
   Operation *original = draft.getOriginal(standIn);
-  return original && original->getOperandTypes() != standIn->getOperandTypes();
+  if (!original)
+    return false;
+  if (original->getOperandTypes() != standIn->getOperandTypes())
+    return true;
+  return standIn->hasAttr(mayRebindAttribute) &&
+         !llvm::equal(standIn->getOperands(), original->getOperands(),
+                      [&](Value value, Value was) {
+                        return draft.getPredecessor(value) == was;
+                      });
 }
 
 /// Blocks change hands without notice, so this looks into every new op.
@@ -36,7 +44,7 @@ static bool holdsMisplacedStandIn(Operation *made, const Draft &draft) {
   for (Region &region : made->getRegions())
     for (Operation &op : region.getOps())
       if (isStandIn(&op) &&
-          (isMisplaced(&op, draft) || usesOtherTypes(&op, draft)))
+          (isMisplaced(&op, draft) || usesOtherOperands(&op, draft)))
         return true;
   return false;
 }
@@ -58,7 +66,7 @@ bool tlsp::disturbsStandIn(const Attempt &attempt) {
     return isStandIn(op) || holdsMisplacedStandIn(op, draft);
   };
   auto isBadlyModified = [&](Operation *op) {
-    return isStandIn(op) && usesOtherTypes(op, draft);
+    return isStandIn(op) && usesOtherOperands(op, draft);
   };
   auto isBadlyMoved = [&](Operation *op) {
     return isMisplaced(op, draft) ||

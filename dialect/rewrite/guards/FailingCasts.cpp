@@ -3,6 +3,7 @@
 
 #include "dialect/rewrite/checks/Checks.h"
 #include "dialect/rewrite/guards/Guards.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
@@ -14,9 +15,18 @@ const Guard guards::operandCastMustFail = {
       return llvm::any_of(op->getOperands(), isFailingCast);
     }};
 
+/// A padding may be negative.
+static std::optional<int64_t> findLeast(OpFoldResult padding) {
+  if (auto value = dyn_cast<Value>(padding))
+    if (auto max = value.getDefiningOp<arith::MaxSIOp>())
+      return std::max(getConstantIntValue(max.getLhs()),
+                      getConstantIntValue(max.getRhs()));
+  return getConstantIntValue(padding);
+}
+
 const Guard guards::padCastMustFail = {
     "tensor.pad", "FoldTargetTensorCast", Fault::Kind::WrongValue,
-    "it hides a cast that must fail, as padding cannot shrink a tensor",
+    "it hides a cast that must fail, as the padded tensor is larger",
     [](Operation *op) {
       auto pad = cast<tensor::PadOp>(op);
       auto user = op->hasOneUse() ? dyn_cast<tensor::CastOp>(*op->user_begin())
@@ -26,10 +36,9 @@ const Guard guards::padCastMustFail = {
       for (auto [source, low, high, target] :
            llvm::zip(pad.getSourceType().getShape(), pad.getMixedLowPad(),
                      pad.getMixedHighPad(), user.getType().getShape())) {
-        int64_t least = std::max<int64_t>(source, 0) +
-                        getConstantIntValue(low).value_or(0) +
-                        getConstantIntValue(high).value_or(0);
-        if (ShapedType::isStatic(target) && target < least)
+        std::optional<int64_t> before = findLeast(low), after = findLeast(high);
+        if (before && after && ShapedType::isStatic(target) &&
+            target < std::max<int64_t>(source, 0) + *before + *after)
           return true;
       }
       return false;

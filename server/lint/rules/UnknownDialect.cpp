@@ -1,28 +1,54 @@
 #include "server/lint/TextContext.h"
+#include "server/settings/Settings.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace tlsp {
 
+static std::string describe(const Document::Unchecked &group) {
+  bool isOne = group.count == 1;
+  auto count = [&](llvm::StringRef noun) {
+    return llvm::formatv("{0} {1}{2} not checked", group.count, noun,
+                         isOne ? " was" : "s were")
+        .str();
+  };
+  if (group.doubt == Doubt::UnknownOp)
+    return llvm::formatv("dialect '{0}' is not loaded, so {1}; load it with "
+                         "--load-dialect-plugin or --irdl-file",
+                         group.dialect, count("op"));
+  return llvm::formatv(
+      "{0}, {1} the verdict {2}", count("statement"),
+      isOne ? "as" : "this one first, as",
+      group.doubt == Doubt::UnknownValue
+          ? "rests on an attribute or type of a dialect that is not loaded"
+      : group.doubt == Doubt::Neighbour
+          ? "rests on a statement that is unknown or has an error"
+          : "rests on what the dump or chunk leaves out");
+}
+
 static void check(TextContext &context) {
-  for (const auto &dialect : context.document.getUnknownDialects())
-    context.report(
-        rules::unknownDialect, dialect.firstOp,
-        llvm::formatv("dialect '{0}' is not loaded, so {1} not checked; load "
-                      "it with --load-dialect-plugin or --irdl-file",
-                      dialect.name,
-                      dialect.ops == 1
-                          ? "1 op was"
-                          : std::to_string(dialect.ops) + " ops were"));
+  const auto &selected = context.settings.select;
+  bool isAskedFor = selected && selected->size() < getRules().size();
+  // What every dump leaves out needs no word, nor what only waits for an error
+  // to be mended.
+  for (const Document::Unchecked &group : context.document.getUnchecked())
+    if (isAskedFor ||
+        (group.doubt != Doubt::LeftOut &&
+         (group.doubt != Doubt::Neighbour || context.problems.empty())))
+      context.report(rules::unknownDialect, group.first, describe(group));
 }
 
 const Rule rules::unknownDialect = {
     .name = "unknown-dialect",
     .severity = Severity::Hint,
-    .what = "A dialect that is not loaded, once for each dialect and file.",
-    .why = "Its ops are neither verified nor folded, though the ops inside and "
-           "around them are. Load it with `--load-dialect-plugin`, "
-           "`--irdl-file` or the settings file.",
-    .skips = "Dialects that appear only in attributes and types.",
+    .what = "What was not checked: once for each dialect that is not loaded, "
+            "and once for each other reason in a file.",
+    .why = "Such a dialect's ops are neither verified nor folded, though most "
+           "ops inside and around them are. Load it with "
+           "`--load-dialect-plugin`, `--irdl-file` or the settings file.",
+    .skips =
+        "Attributes and types of such dialects, where the op verifies "
+        "whatever they are. Unless it is selected by name, statements that "
+        "wait for an error to be mended, or for what a dump leaves out.",
     .example = R"mlir(
 func.func @negate(%x: tensor<4xf32>) -> tensor<4xf32> {
   %minus = stablehlo.negate %x : tensor<4xf32>

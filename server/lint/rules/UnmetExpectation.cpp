@@ -1,31 +1,6 @@
 #include "server/lint/TextContext.h"
-#include "server/model/Prototype.h"
-#include "server/text/Lexer.h"
 
 namespace tlsp {
-
-static bool isForeign(const Statement &statement) {
-  return statement.state == Statement::State::Foreign ||
-         (statement.op && !statement.op->isRegistered()) ||
-         (statement.prototype && statement.prototype->mentionsForeign);
-}
-
-/// Whether MLIR could give an error on this line that we cannot see.
-static bool isUnchecked(const TextContext &context, Offset line) {
-  const Document &document = context.document;
-  llvm::StringRef text = document.getText();
-  Statement &target =
-      document.getStatementAt(line + getIndent(text, line).size());
-  bool found = target.unverified &&
-               llvm::none_of(context.problems, [&](const Problem &problem) {
-                 return problem.statement == &target;
-               });
-  for (Statement *outer = &target; outer; outer = outer->getParent())
-    found |= isForeign(*outer);
-  if (target.getBegin() >= line)
-    target.walk([&](Statement &inner) { found |= isForeign(inner); });
-  return found;
-}
 
 static void check(TextContext &context) {
   const Document &document = context.document;
@@ -35,7 +10,7 @@ static void check(TextContext &context) {
   for (const Expectation *expectation : context.unmet) {
     std::optional<Offset> line = expectation->line;
     if (expectation->designator == "unknown" ||
-        (line && isUnchecked(context, *line)))
+        (line && context.isUnchecked(*line)))
       continue;
     context.report(
         rules::unmetExpectation, expectation->range,

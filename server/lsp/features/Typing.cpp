@@ -112,7 +112,10 @@ static Expected<Reply> formatting(const Request &request, Range range) {
         maxWidth);
     style.useTabs = options->getBoolean("insertSpaces") == false;
   }
-  return streamObjects(format(request.document, range, style),
+  auto edits = format(request.document, range, style);
+  if (!edits)
+    return edits.takeError();
+  return streamObjects(std::move(*edits),
                        [&](json::OStream &out, const TextEdit &edit) {
                          request.write(out, "range", edit.range);
                          out.attribute("newText", edit.text);

@@ -7,9 +7,12 @@ using namespace tlsp;
 static std::string formatted(llvm::StringRef marked, FormatStyle style = {}) {
   Opened file(marked);
   if (!file.ranges.empty())
-    return file.apply(format(file.document, file.ranges[0], style));
-  Opened again(file.apply(format(file.document, file.getWhole(), style)));
-  EXPECT_THAT(format(again.document, again.getWhole(), style), IsEmpty());
+    return file.apply(
+        llvm::cantFail(format(file.document, file.ranges[0], style)));
+  Opened again(file.apply(
+      llvm::cantFail(format(file.document, file.getWhole(), style))));
+  EXPECT_THAT(llvm::cantFail(format(again.document, again.getWhole(), style)),
+              IsEmpty());
   return again.text;
 }
 

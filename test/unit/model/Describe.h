@@ -17,8 +17,9 @@ inline std::string describe(Document &document) {
       out << " " << note.range.begin << note.message;
     out << "\n";
   }
-  for (const auto &dialect : document.getUnknownDialects())
-    out << dialect.name << dialect.firstOp.begin << " " << dialect.ops << "\n";
+  for (const auto &group : document.getUnchecked())
+    out << int(group.doubt) << group.dialect << group.first.begin << " "
+        << group.count << "\n";
   for (Statement *unit : document.getUnits())
     out << "unit " << unit->getBegin() << "\n";
   for (const auto &section : document.getSections())
@@ -26,7 +27,7 @@ inline std::string describe(Document &document) {
       Range range = statement.getRange();
       out << range.begin << ".." << range.end << " kind " << int(statement.kind)
           << " state " << int(statement.state) << " unverified "
-          << statement.unverified;
+          << statement.unverified << " doubt " << int(statement.doubt);
       for (Name &name : statement.names) {
         NameRef ref{&statement, &name},
             definition = document.findDefinition(ref);

@@ -293,3 +293,123 @@ TEST(Problems, InABlobWithoutAlignment) {
   fine: "0x040000000000803F", bad: «"0x000000000000803F"» } } #-})",
                  {"alignment, which must not be 0"});
 }
+
+TEST(Problems, InTheNamesOfAnUnknownOp) {
+  expectProblems(R"(
+func.func @f(%a: f32) {
+  %pair:2 = vendor.split %a, «%typo», «%other»
+  vendor.use «%pair#2»
+  vendor.use «%late»
+  vendor.use %a {map = «#nowhere», own = #vendor.map<#free, %x>}
+  %late = vendor.each %unused = %a { }
+  vendor.jump «^nowhere»
+}
+vendor.func private @declared(%buffer[%from for %size]: !vendor.buffer))",
+                 {"undeclared", "undeclared", "invalid result number",
+                  "does not dominate", "undefined symbol alias",
+                  "undefined block"});
+}
+
+TEST(Problems, AgainstTheHeaderOfAnUnknownFunction) {
+  expectProblems(R"(
+vendor.func @f(%a: f32, %n: i32) -> f32 {
+  «%n» = arith.constant 1 : i32
+  vendor.return «%a» : f64
+}
+vendor.func @g(%a: f32) -> (i32 {vendor.name = "x"}) {
+  vendor.return «%a» : f32
+}
+vendor.func @h(%a: «tensor<4xx>») -> !vendor.future<f32> {
+  %b = vendor.first %a
+  vendor.return %b : f32
+})",
+                 {"redefinition", "doesn't match function result",
+                  "doesn't match function result", "expected"});
+}
+
+TEST(Problems, ForASlipInADialectButNotForARelatedName) {
+  expectProblems(R"(
+func.func @f(%a: f32, %t: tensor<4xf32>) {
+  %b = «arit.addf» %a, %a : f32
+  %c = «tensors.cast» %t : tensor<4xf32> to tensor<?xf32>
+  %d = arithx.addf %a, %a : f32
+  %e = arit.addf %a and %a
+  tpu.barrier
+  return
+})",
+                 {"mean 'arith.addf'", "mean 'tensor.cast'"});
+}
+
+TEST(Problems, AroundAnUnknownValueButNotInIt) {
+  expectProblems(
+      R"(
+func.func @f(%t: tensor<4xf32, #v.a>, %m: memref<4x4xf32, #v.tiled, #v.space>,
+             %x: !v.float, %i: index) -> tensor<4xf32, #v.b> {
+  %same = math.exp %t : tensor<4xf32, #v.a<default>>
+  %size = math.exp «%t» : tensor<8xf32, #v.a<default>>
+  %none = math.exp «%t» : tensor<4xf32>
+  %few = «memref.load» %m[%i] : memref<4x4xf32, #v.tiled, #v.space>
+  %view = memref.subview %m[1, 1] [2, 2] [1, 1] : memref<4x4xf32, #v.tiled, #v.space>
+      to memref<2x2xf32, #v.tiled<1>, #v.space>
+  %sum = arith.addf %x, %x : !v.float
+  %sums = arith.addf %x «%x» : !v.float
+  return %t : tensor<4xf32, #v.a>
+})",
+      {"different type", "different type", "incorrect number", "expected"});
+}
+
+TEST(Problems, ANamedStructHasOneBodyInAChunk) {
+  expectProblems(R"(
+!int = i32
+llvm.func @f(!llvm.struct<"s", (!int, !llvm.ptr)>)
+llvm.func @g(!llvm.array<2 x struct<"s",(i32,ptr)>>)
+«llvm.func» @h(!llvm.struct<"s", (i64)>))",
+                 {"different body"});
+}
+
+TEST(Problems, NoneForWhatAnotherChunkMayDefine) {
+  expectProblems(R"(
+!t = i32
+func.func private @g()
+// -----
+func.func @f(%a: !t) {
+  return
+}
+func.func @h() {
+  call @g() : () -> ()
+  «call» @missing() : () -> ()
+  return
+})",
+                 {"valid function"});
+}
+
+TEST(Problems, InAToolsOutputBehindADump) {
+  expectProblems(R"(// -----// IR Dump After CSE (cse) //----- //
+module {
+  func.func private @f()
+}
+
+module {
+  func.func @f() {
+    return «%0» : i32
+  }
+})",
+                 {"undeclared"});
+}
+
+TEST(Verdicts, WhatIsNotCheckedIsCounted) {
+  Document document(getTestWorkspace(), R"(
+vendor.func @f(%i: index, %x: !v.float, %m: memref<4xf32>) {
+  %a = affine.load %m[%i] : memref<4xf32>
+  %b = arith.addf %x, %x : !v.float
+  %c = arith.addf %a, %a : f32
+  vendor.return
+})");
+  std::vector<std::pair<Doubt, unsigned>> counts;
+  for (const Document::Unchecked &group : document.getUnchecked())
+    counts.emplace_back(group.doubt, group.count);
+  using testing::Pair;
+  EXPECT_THAT(counts, testing::ElementsAre(Pair(Doubt::UnknownOp, 2),
+                                           Pair(Doubt::Neighbour, 1),
+                                           Pair(Doubt::UnknownValue, 1)));
+}

@@ -1,8 +1,8 @@
 #include "mlir/IR/Verifier.h"
 #include "test/unit/TestWorkspace.h"
+#include "test/unit/Typist.h"
 #include "test/unit/model/Describe.h"
 #include <gtest/gtest.h>
-#include <random>
 
 using namespace tlsp;
 
@@ -67,81 +67,64 @@ util.func @foreign(%a: tensor<4xf32>, %n: index) -> f32 {
     vendor.yield %e
   }
   %f = tensor.extract %d[%n] : tensor<?xf32>
+  %g = scf.for %i = %n to %n step %n iter_args(%sum = %f) -> f32 {
+    %id = vendor.id %i
+    %next = affine.apply affine_map<()[s] -> (s + 1)>()[%id]
+    vendor.twice(%sum, %n) {
+      %h = arith.addf %sum, %sum : f32
+    }
+    scf.yield %sum : f32
+  }
   util.return %f : f32
+}
+!pair = !llvm.struct<"pair", (i32, i32)>
+llvm.func @second(%p: !pair, %m: !llvm.ptr) -> i32 attributes {id = distinct[0]<1>} {
+  %x = llvm.extractvalue %p[1] : !llvm.struct<"pair", (i32, i32)>
+  llvm.return {id = distinct[0]<1>} %x : i32
 }
 // -----// IR Dump After CSE (cse) //----- //
 func.func @dumped(%a: i32) -> i32 {
   %b = call @gone(%a) : (i32) -> i32
   return %b : i32
 }
+// RUN: mlir-opt %s --split-input-file
+
+module {
+  func.func private @printed()
+}
 )";
-
-namespace {
-/// Edits as people make them: keys, deletions, and lines moved about.
-class Typist {
-public:
-  explicit Typist(unsigned seed) : random(seed) {}
-
-  TextEdit next(llvm::StringRef text) {
-    Offset at = pick(text.size() + 1);
-    switch (pick(6)) {
-    case 0:
-      return {{at, at},
-              std::string(1, "{}()[]<>\"%^@#!=:, \n/ax03."[pick(26)])};
-    case 1:
-      return {{at, std::min<Offset>(at + 1 + pick(4), text.size())}, ""};
-    case 2:
-      return {pickLine(text), ""};
-    case 3: {
-      Offset start = pickLine(text).begin;
-      return {{start, start}, pickLine(sample).in(sample).str()};
-    }
-    case 4:
-      return {pickLine(text), pickLine(sample).in(sample).str()};
-    default:
-      return {{at, at}, sample.substr(pick(sample.size()), pick(120)).str()};
-    }
-  }
-  size_t pick(size_t count) { return random() % count; }
-
-private:
-  Range pickLine(llvm::StringRef text) {
-    size_t at = pick(text.size() + 1);
-    return {Offset(text.take_front(at).rfind('\n') + 1),
-            Offset(std::min(text.find('\n', at), text.size() - 1) + 1)};
-  }
-
-  std::mt19937 random;
-};
-} // namespace
 
 TEST(Update, TheSampleIsValid) {
   EXPECT_TRUE(Document(getTestWorkspace(), sample).getProblems().empty());
 }
 
 TEST(Update, GivesWhatOpeningTheFinalTextGives) {
-  for (unsigned seed = 0; seed < 100; ++seed) {
-    Typist typist(seed);
-    std::string text = sample.str();
-    Document document(getTestWorkspace(), text);
-    std::vector<TextEdit> undo;
+  const char *seeds = std::getenv("TENSOR_LSP_SEEDS");
+  for (int seed = 0; seed < (seeds ? std::atoi(seeds) : 100); ++seed) {
+    // Without a dump and a RUN line, braces decide where a chunk ends.
+    Typist typist(seed % 3 ? llvm::StringRef(sample)
+                           : sample.split("// -----//").first,
+                  seed);
+    Document document(getTestWorkspace(), typist.text);
     for (int step = 0; step < 30; ++step) {
-      bool undoes = !undo.empty() && typist.pick(5) < 2;
-      TextEdit edit = undoes ? undo.back() : typist.next(text);
-      Offset newEnd = edit.range.begin + edit.text.size();
-      if (undoes)
-        undo.pop_back();
-      else
-        undo.push_back({{edit.range.begin, newEnd}, edit.range.in(text).str()});
-      text.replace(edit.range.begin, edit.range.size(), edit.text);
-      document.update(text, {edit.range.begin, edit.range.end, newEnd});
-
+      Change change = typist.type();
+      document.update(typist.text, change);
       for (Statement *unit : document.getUnits()) {
         SoundView view(document, *unit);
-        ASSERT_TRUE(mlir::succeeded(mlir::verify(unit->op))) << "seed " << seed;
+        ASSERT_TRUE(mlir::succeeded(mlir::verify(unit->op)))
+            << "seed " << seed << "\n"
+            << typist.text;
       }
-      Document fresh(getTestWorkspace(), text);
-      ASSERT_EQ(describe(document), describe(fresh)) << "seed " << seed;
+      // Nothing that was parsed or verified before may count, and in the end
+      // nothing that the context holds.
+      auto context = step == 29 ? createTestContext() : nullptr;
+      Watch watch;
+      Workspace workspace(context ? *context : getTestWorkspace().context,
+                          watch);
+      Document fresh(workspace, typist.text);
+      ASSERT_EQ(describe(document), describe(fresh))
+          << "seed " << seed << ", at " << change.begin << "\n"
+          << typist.text;
     }
   }
 }

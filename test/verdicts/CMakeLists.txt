@@ -1,0 +1,12 @@
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+set(cases ${PROJECT_SOURCE_DIR}/test/cases)
+foreach(sweep disguises mutants)
+  set(command ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${sweep}.py
+    --tensor-lsp $<TARGET_FILE:tensor-lsp> --llvm ${LLVM_TOOLS_BINARY_DIR}/..)
+  add_test(NAME ${sweep} COMMAND ${command} --count 400
+    ${cases}/folds ${cases}/missed-cast ${cases}/drops-attribute)
+  if(TENSOR_LSP_CORPUS)
+    add_test(NAME corpus-${sweep} COMMAND ${command} --count 2000 ${TENSOR_LSP_CORPUS})
+  endif()
+endforeach()
