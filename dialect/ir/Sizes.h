@@ -3,7 +3,7 @@
 #ifndef TENSOR_LSP_DIALECT_IR_SIZES_H
 #define TENSOR_LSP_DIALECT_IR_SIZES_H
 
-#include "mlir/IR/Operation.h"
+#include "mlir/IR/BuiltinTypes.h"
 
 namespace tlsp {
 
@@ -19,12 +19,12 @@ inline size_t numberSize(llvm::SmallVectorImpl<int64_t> &seen, int64_t size) {
 }
 
 /// A number, or a ranked tensor of numbers without an encoding.
-bool isScalarOrPlainTensor(mlir::Type type);
-
-/// Whether a valid op of arith, math or linalg stays valid when its ordinary
-/// sizes change, with those that were equal still equal. A convolution does
-/// not.
-bool onlyComparesSizes(mlir::Operation *op);
+inline bool isScalarOrPlainTensor(mlir::Type type) {
+  auto tensor = llvm::dyn_cast<mlir::RankedTensorType>(type);
+  if (tensor && !tensor.getEncoding())
+    type = tensor.getElementType();
+  return type.isIntOrIndexOrFloat();
+}
 
 } // namespace tlsp
 

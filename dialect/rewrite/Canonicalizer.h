@@ -4,8 +4,8 @@
 #ifndef TENSOR_LSP_DIALECT_REWRITE_CANONICALIZER_H
 #define TENSOR_LSP_DIALECT_REWRITE_CANONICALIZER_H
 
+#include "dialect/ir/QuickVerifier.h"
 #include "dialect/rewrite/Draft.h"
-#include "dialect/rewrite/checks/QuickVerifier.h"
 #include <functional>
 #include <optional>
 #include <string>

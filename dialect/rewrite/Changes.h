@@ -1,7 +1,7 @@
 #ifndef TENSOR_LSP_DIALECT_REWRITE_CHANGES_H
 #define TENSOR_LSP_DIALECT_REWRITE_CHANGES_H
 
-#include "mlir/IR/Operation.h"
+#include "dialect/ir/QuickVerifier.h"
 
 namespace tlsp {
 
@@ -44,12 +44,6 @@ struct Changes {
 bool isShapeCast(mlir::OperationName name);
 inline bool isShapeCast(mlir::Operation *op) {
   return op && isShapeCast(op->getName());
-}
-
-/// Whether MLIR keeps this discardable attribute for itself and never prints
-/// it.
-inline bool isCache(mlir::NamedAttribute attribute) {
-  return attribute.getName() == "linalg.memoized_indexing_maps";
 }
 
 /// The discardable attributes of `op`, without caches.

@@ -1,4 +1,5 @@
 #include "dialect/shapes/Retyping.h"
+#include "dialect/ir/QuickVerifier.h"
 #include "dialect/shapes/Ops.h"
 #include "dialect/shapes/ShapeAnalysis.h"
 #include "dialect/shapes/Types.h"
@@ -167,8 +168,7 @@ static bool verifies(Operation *op, const Retyping &retyping) {
       operand.set(placeholders.addArgument(type, op->getLoc()));
   applyRetyping(copy.get(), retyping);
   ScopedDiagnosticHandler quiet(op->getContext(), [](Diagnostic &) {});
-  return succeeded(op->getName().verifyInvariants(copy.get())) &&
-         succeeded(op->getName().verifyRegionInvariants(copy.get()));
+  return succeeded(verifyAlone(copy.get()));
 }
 
 /// Gives all tensors and memrefs of `op` the shape that the operands share.

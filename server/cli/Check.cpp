@@ -47,7 +47,7 @@ static std::string format(const FileReport &report, Format format,
 /// Gives the text whose findings remain.
 static OpenText &fix(Job &job, const Options &options, Outcome &outcome) {
   OpenText &original = job.getOriginal();
-  Rewritten rewritten = original.linter.fixAll(options.unsafeFixes);
+  Rewritten rewritten = fixAll(original.linter, options.unsafeFixes);
   outcome.messages += describeLeftOut(original, rewritten.leftOut);
   if (rewritten.edits.empty())
     return original;

@@ -1,6 +1,7 @@
 #include "server/cli/Inputs.h"
 #include "server/cli/SourceFile.h"
 #include "server/cli/Terminal.h"
+#include "server/lint/Rule.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
@@ -47,7 +48,8 @@ void Finder::fail(StringRef name, const std::string &cause) {
 SharedProfile Finder::loadProfile(StringRef settingsFile) {
   Settings settings;
   if (!settingsFile.empty()) {
-    if (Error error = loadSettings(settingsFile).moveInto(settings)) {
+    if (Error error =
+            loadSettings(settingsFile, getRuleNames()).moveInto(settings)) {
       printError(toString(std::move(error)));
       if (options.write)
         printNote("nothing is fixed while the settings file has an error");

@@ -5,7 +5,7 @@
 
 #include "server/cli/Inputs.h"
 #include "server/cli/Outcome.h"
-#include "server/lint/Linter.h"
+#include "server/lint/Fixes.h"
 #include "server/model/Document.h"
 #include "server/text/LineIndex.h"
 #include "server/worker/Channel.h"

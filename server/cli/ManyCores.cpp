@@ -84,7 +84,7 @@ static std::optional<Rewritten> canonicalizeInForks(Linter &linter,
 Rewritten canonicalize(Linter &linter, unsigned cores) {
   size_t forks = countForks(linter.document, cores);
   auto all = forks < 2 ? std::nullopt : canonicalizeInForks(linter, forks);
-  return all ? std::move(*all) : linter.canonicalize();
+  return all ? std::move(*all) : tlsp::canonicalize(linter);
 }
 
 } // namespace tlsp::cli

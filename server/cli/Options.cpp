@@ -68,10 +68,10 @@ void addChoice(CLI::App &app, const std::string &name, T &target,
 
 using Words = std::vector<std::string>;
 
-void addRules(CLI::App &app, const std::string &name,
-              std::vector<const Rule *> &target, const std::string &help) {
+void addRules(CLI::App &app, const std::string &name, RuleNames &target,
+              const std::string &help) {
   auto choose = [name, &target](const Words &names) {
-    if (Error error = parseRuleNames(names).moveInto(target))
+    if (Error error = parseRuleNames(names, getRuleNames()).moveInto(target))
       throw CLI::ValidationError(name, toString(std::move(error)));
   };
   app.add_option_function<Words>(name, choose, help)

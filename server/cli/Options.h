@@ -36,7 +36,7 @@ struct Options {
   bool listChanged = false;
   bool unsafeFixes = false;
   bool statistics = false;
-  std::vector<const Rule *> select, ignore;
+  RuleNames select, ignore;
   Format format = Format::Full;
 
   /// `FILE[:LINE[:COL]]` for `explain`, and the name for `rule`.

@@ -112,7 +112,7 @@ void Writer::writeFix(const Finding &finding, const Fix &fix) {
                            maxPreviews));
     return;
   }
-  auto edits = file.linter.computeFix(finding, fix, /*check=*/false);
+  auto edits = computeFix(file.linter, finding, fix, /*check=*/false);
   if (edits)
     writePreview(*edits);
   else

@@ -303,13 +303,13 @@ std::vector<Action> listActions(const ActionQuery &query) {
 Expected<Rewritten> computeAction(Linter &linter, const Recipe &recipe) {
   const auto &[kind, range, finding, runLine] = recipe;
   if (kind == Recipe::Kind::Fix && !finding.fixes.empty())
-    return toRewritten(linter.computeFix(finding, finding.fixes.front()));
+    return toRewritten(computeFix(linter, finding, finding.fixes.front()));
   if (kind == Recipe::Kind::FixAll)
-    return linter.fixAll();
+    return fixAll(linter);
   if (kind == Recipe::Kind::Canonicalize)
-    return linter.canonicalize(range);
+    return canonicalize(linter, range);
   if (kind == Recipe::Kind::CanonicalizeFile)
-    return linter.canonicalize();
+    return canonicalize(linter);
   if (kind == Recipe::Kind::WriteChecks &&
       range.begin < linter.document.getText().size()) {
     Statement &function = linter.document.getStatementAt(range.begin);

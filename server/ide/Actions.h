@@ -3,6 +3,7 @@
 #ifndef TENSOR_LSP_SERVER_IDE_ACTIONS_H
 #define TENSOR_LSP_SERVER_IDE_ACTIONS_H
 
+#include "server/lint/Fixes.h"
 #include "server/lint/Serialize.h"
 #include "server/text/LineIndex.h"
 

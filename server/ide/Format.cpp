@@ -18,18 +18,6 @@ static bool isTestDirective(StringRef comment) {
   return word.size() > 2 && rest.drop_front(word.size()).starts_with(":");
 }
 
-/// Skips from a `<` to its `>`, and gives the last token skipped.
-static Token skipAngles(Lexer &lexer, Token token) {
-  for (int depth = 1; depth > 0;) {
-    Token next = lexer.next();
-    if (next.kind == TokenKind::End)
-      break;
-    token = next;
-    depth += token.is('<') - token.is('>');
-  }
-  return token;
-}
-
 /// To an unknown dialect, white space in its brackets is part of the value. In
 /// a dense literal it lines up the columns.
 static bool opensVerbatim(const Token &head, const Token &token) {
@@ -195,7 +183,7 @@ private:
       }
       layout.spacer.pass(token);
       if (opensVerbatim(last, token))
-        token = skipAngles(lexer, token);
+        token = skipBrackets(lexer, token);
     }
   }
 

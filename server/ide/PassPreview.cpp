@@ -9,7 +9,7 @@
 #include "server/ide/ScopedEdit.h"
 #include "server/ide/Spelling.h"
 #include "server/ide/Syntax.h"
-#include "server/lint/Linter.h"
+#include "server/lint/Fixes.h"
 #include "server/settings/Settings.h"
 
 using namespace tlsp;
@@ -35,7 +35,7 @@ tlsp::previewCanonicalization(Linter &linter, std::optional<Offset> offset) {
   if (llvm::Error error = findScope(linter.document, offset).moveInto(scope))
     return error;
   Rewritten rewritten =
-      scope ? linter.canonicalize(scope->getRange()) : linter.canonicalize();
+      scope ? canonicalize(linter, scope->getRange()) : canonicalize(linter);
   PassPreview preview{makeTitle(linter.document, "canonicalize", scope)};
   preview.text = applyEdits(text, rewritten.edits);
   preview.diff = formatHunks(diffTexts(text, preview.text));

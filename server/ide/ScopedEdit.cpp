@@ -78,9 +78,9 @@ static ScopedEdit summarize(Rewritten rewritten, const std::string &subject) {
 static Expected<ScopedEdit> compute(Linter &linter, EditScope scope,
                                     Range range) {
   if (scope == EditScope::File)
-    return summarize(linter.canonicalize(), "the file");
+    return summarize(canonicalize(linter), "the file");
   if (scope == EditScope::Fixes) {
-    ScopedEdit result{linter.fixAll()};
+    ScopedEdit result{fixAll(linter)};
     result.summary = !result.edits.empty()
                          ? "Fixed " + count(result.fixed, "finding")
                      : linter.isLitTest()
@@ -91,7 +91,7 @@ static Expected<ScopedEdit> compute(Linter &linter, EditScope scope,
   Expected<Part> part = findPart(linter.document, scope, range);
   if (!part)
     return part.takeError();
-  return summarize(linter.canonicalize(part->range), part->name);
+  return summarize(canonicalize(linter, part->range), part->name);
 }
 
 Expected<ScopedEdit> tlsp::computeScopedEdit(Linter &linter, EditScope scope,

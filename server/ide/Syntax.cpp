@@ -155,39 +155,3 @@ std::string tlsp::describe(const Document &document, Statement &statement) {
                        : document.getFullOpName(statement);
   return results.empty() ? op : squeeze(results, 60) + " = " + op;
 }
-
-bool tlsp::isOpener(const Token &token) {
-  return token.is('(') || token.is('[') || token.is('{') || token.is('<');
-}
-
-bool tlsp::isCloser(const Token &token) {
-  return token.is(')') || token.is(']') || token.is('}') || token.is('>');
-}
-
-/// The `>` of a comparison closes nothing.
-static void track(ArrayRef<Token> tokens, size_t index,
-                  llvm::SmallVectorImpl<size_t> &open) {
-  const Token &token = tokens[index];
-  if (isOpener(token))
-    open.push_back(index);
-  else if (isCloser(token) && !open.empty() &&
-           (!token.is('>') || tokens[open.back()].is('<')))
-    open.pop_back();
-}
-
-llvm::SmallVector<size_t> tlsp::findOpenBrackets(ArrayRef<Token> tokens) {
-  llvm::SmallVector<size_t> open;
-  for (size_t i = 0; i < tokens.size(); ++i)
-    track(tokens, i, open);
-  return open;
-}
-
-size_t tlsp::findCloser(ArrayRef<Token> tokens, size_t open) {
-  llvm::SmallVector<size_t> stack;
-  for (size_t i = open; i < tokens.size(); ++i) {
-    track(tokens, i, stack);
-    if (stack.empty())
-      return i;
-  }
-  return tokens.size();
-}

@@ -4,7 +4,7 @@
 #define TENSOR_LSP_SERVER_IDE_SYNTAX_H
 
 #include "server/model/Document.h"
-#include "server/text/Lexer.h"
+#include "server/text/Brackets.h"
 
 namespace tlsp {
 
@@ -46,14 +46,6 @@ bool isFunction(const Document &document, Statement &statement);
 Statement *findFunction(const Document &document, Statement &statement);
 /// Such as "@f", "%d = tensor.dim" or "func.return".
 std::string describe(const Document &document, Statement &statement);
-
-bool isOpener(const Token &token);
-bool isCloser(const Token &token);
-/// The brackets that are still open behind `tokens`, outermost first, as
-/// indices.
-llvm::SmallVector<size_t> findOpenBrackets(llvm::ArrayRef<Token> tokens);
-/// The index of the bracket that closes `tokens[open]`, or else the size.
-size_t findCloser(llvm::ArrayRef<Token> tokens, size_t open);
 
 } // namespace tlsp
 

@@ -4,6 +4,33 @@ using namespace llvm;
 
 namespace tlsp {
 
+SmallVector<Statement *> findDraftedUnits(const Linter &linter,
+                                          const Draft &draft) {
+  SmallVector<Statement *> units;
+  SmallVector<mlir::Operation *> open = {draft.getOriginalRoot()};
+  while (!open.empty()) {
+    mlir::Operation *op = open.pop_back_val();
+    Statement *holder = linter.getUnitAt(getOffset(op));
+    if (holder && holder->op == op) {
+      units.push_back(holder);
+      continue;
+    }
+    for (mlir::Region &region : op->getRegions())
+      for (mlir::Block &block : region)
+        append_range(open, draft.getCopiedOps(&block));
+  }
+  return units;
+}
+
+Error refuseErrors(const Linter &linter, const Draft &draft) {
+  for (Statement *unit : findDraftedUnits(linter, draft))
+    if (linter.hasErrors(*unit))
+      return createStringError(unit->op == draft.getOriginalRoot()
+                                   ? "it has errors"
+                                   : "a function that would change has errors");
+  return Error::success();
+}
+
 Batch::Batch(Linter &linter) : linter(linter) {
   for (const auto &section : linter.document.getSections())
     views.emplace_back(linter.document, *section);
@@ -25,7 +52,7 @@ bool Batch::add(Statement &unit, Draft draft, unsigned fixed) {
     leaveOut(unit, std::move(error));
     return false;
   }
-  Expected<std::vector<TextEdit>> edits = buildWatched(linter, unit, draft);
+  Expected<std::vector<TextEdit>> edits = linter.buildWatched(unit, draft);
   if (!edits) {
     leaveOut(unit, edits.takeError());
     return false;
@@ -59,7 +86,7 @@ Error Batch::check(ArrayRef<TextEdit> edits, ArrayRef<Proposal> group) const {
   for (const Proposal &proposal : group)
     if (proposal.draft)
       drafts.push_back(&*proposal.draft);
-  return checkWatched(linter, edits, drafts);
+  return linter.checkWatched(edits, drafts);
 }
 
 /// Halves a group that fails its check, until the culprits stand alone.

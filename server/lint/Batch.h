@@ -1,10 +1,16 @@
 #ifndef TENSOR_LSP_SERVER_LINT_BATCH_H
 #define TENSOR_LSP_SERVER_LINT_BATCH_H
 
-#include "server/lint/Engine.h"
+#include "server/lint/Fixes.h"
 #include <deque>
 
 namespace tlsp {
+
+/// The units that a draft may change.
+llvm::SmallVector<Statement *> findDraftedUnits(const Linter &linter,
+                                                const Draft &draft);
+/// Fails if one of those has errors: what its text means is a guess.
+llvm::Error refuseErrors(const Linter &linter, const Draft &draft);
 
 /// Gathers the drafts of many units, and checks their edits together. A unit
 /// that fails is left out alone. All the document is sound while this lives.

@@ -11,7 +11,7 @@ namespace tlsp {
 
 static void addRun(Linter &linter, Batch &batch, Statement &unit,
                    Expected<Canonicalized> run) {
-  for (Note &note : describeCasualties(linter, unit))
+  for (Note &note : linter.describeCasualties(unit))
     batch.leaveOut(std::move(note));
   if (!run)
     return batch.leaveOut(unit, run.takeError());
@@ -73,7 +73,7 @@ static Expected<Canonicalized> traceOps(Linter &linter, Statement &unit,
           castFolds.insert(step.rewrite);
   }
   CanonicalizeOptions options = {.hoistConstants = false};
-  bool keepsUnused = hasErrors(linter, unit);
+  bool keepsUnused = linter.hasErrors(unit);
   options.allow = [&](const Rewrite &rewrite) {
     if (keepsUnused && (rewrite.kind == RewriteKind::EraseDead ||
                         rewrite.kind == RewriteKind::Regions))
@@ -92,9 +92,8 @@ static Expected<Canonicalized> tracePart(Linter &linter, Statement &unit,
     DenseSet<Operation *> withHeads = choice.ops;
     withHeads.insert_range(choice.heads);
     auto run = expectedToOptional(traceOps(linter, unit, withHeads));
-    auto edits =
-        run ? expectedToOptional(buildWatched(linter, unit, run->draft))
-            : std::nullopt;
+    auto edits = run ? expectedToOptional(linter.buildWatched(unit, run->draft))
+                     : std::nullopt;
     if (edits && none_of(*edits, [&](const TextEdit &edit) {
           return overlap(edit.range, choice.unchosen);
         }))
@@ -104,29 +103,29 @@ static Expected<Canonicalized> tracePart(Linter &linter, Statement &unit,
 }
 
 void Batch::canonicalize(Statement &unit) {
-  if (hasErrors(linter, unit))
+  if (linter.hasErrors(unit))
     leaveOut(unit, createStringError("it has errors"));
   else
     addRun(linter, *this, unit, linter.trace(unit, {}));
 }
 
-Rewritten Linter::canonicalize() {
-  std::vector<Statement *> units = document.getUnits();
-  Batch batch(*this);
+Rewritten canonicalize(Linter &linter) {
+  std::vector<Statement *> units = linter.document.getUnits();
+  Batch batch(linter);
   for (Statement *unit : units)
     batch.canonicalize(*unit);
   return batch.finish();
 }
 
-Rewritten Linter::canonicalize(Range range) {
-  std::vector<Statement *> units = document.getUnits();
-  Batch batch(*this);
+Rewritten canonicalize(Linter &linter, Range range) {
+  std::vector<Statement *> units = linter.document.getUnits();
+  Batch batch(linter);
   for (Statement *unit : units) {
     Range whole = unit->getRange();
-    if (range.contains(whole) && !hasErrors(*this, *unit))
+    if (range.contains(whole) && !linter.hasErrors(*unit))
       batch.canonicalize(*unit);
     else if (overlap(range, whole))
-      addRun(*this, batch, *unit, tracePart(*this, *unit, range));
+      addRun(linter, batch, *unit, tracePart(linter, *unit, range));
   }
   return batch.finish();
 }

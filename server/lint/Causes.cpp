@@ -50,18 +50,18 @@ Causes::Causes(UnitContext &context)
   findHiding();
 }
 
-const Rule *Causes::classify(const Step &step) {
+Subject Causes::classify(const Step &step) {
   RewriteKind kind = step.rewrite.kind;
   if (kind == RewriteKind::EraseDead)
-    return &rules::deadCode;
+    return Subject::DeadOp;
   if (kind == RewriteKind::MergeConstant ||
       step.rewrite.origin->hasTrait<OpTrait::ConstantLike>())
-    return nullptr;
+    return Subject::None;
   if (llvm::any_of(step.casts, [](const CastFold &fold) { return fold.cast; }))
-    return &rules::foldableCast;
+    return Subject::CastFold;
   if (step.makesConstant)
-    return &rules::constantResult;
-  return step.gainsShape ? &rules::staticShape : &rules::foldableOp;
+    return Subject::Constant;
+  return step.gainsShape ? Subject::StaticShape : Subject::OtherFold;
 }
 
 /// The trace knows the causes that come through operands. The pass also returns
@@ -99,12 +99,12 @@ static bool onlyMerges(const Step &step) {
 }
 
 void Causes::findOwnCasts() {
-  bool castsAreShown = context.settings.isOn(rules::foldableCast);
+  bool castsAreShown = getRule(Subject::CastFold).isOn(context.settings);
   llvm::BitVector followsCast(steps.size());
   for (auto [index, step] : llvm::enumerate(steps)) {
     followsCast[index] = llvm::any_of(
         step.causes, [&](unsigned cause) { return followsCast[cause]; });
-    if (classify(step) != &rules::foldableCast ||
+    if (classify(step) != Subject::CastFold ||
         (followsCast[index] && onlyMerges(step)))
       continue;
     ownCasts[index] = followsCast[index] = true;
@@ -151,7 +151,7 @@ void Causes::reportRoots(const Rule &rule,
                          function_ref<Wording(const Step &)> word) {
   for (auto [index, step] : llvm::enumerate(steps)) {
     Operation *op = step.rewrite.origin;
-    if (!roots[index] || classify(step) != &rule || claimed[index] ||
+    if (!roots[index] || classify(step) != rule.subject || claimed[index] ||
         hiding[index] || !reported.insert(op).second)
       continue;
     Wording wording = word(step);

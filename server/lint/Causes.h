@@ -17,8 +17,8 @@ class Causes {
 public:
   explicit Causes(UnitContext &context);
 
-  /// The rule that a step falls under; null for the moving of constants.
-  static const Rule *classify(const Step &step);
+  /// `None` for the moving of constants.
+  static Subject classify(const Step &step);
 
   /// Whether it folds a cast of the user's in its own right, and not by merging
   /// with what the fold of another cast left.

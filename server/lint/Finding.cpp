@@ -1,10 +1,13 @@
 #include "server/lint/Finding.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace tlsp {
 
-llvm::StringRef toString(Severity severity) {
-  static constexpr llvm::StringLiteral words[] = {"error", "warning", "hint"};
-  return words[static_cast<int>(severity)];
+void sortFindings(std::vector<Finding> &findings) {
+  llvm::sort(findings, [](const Finding &a, const Finding &b) {
+    return std::tie(a.range, a.severity, a.message) <
+           std::tie(b.range, b.severity, b.message);
+  });
 }
 
 void Finding::shift(int64_t by) {

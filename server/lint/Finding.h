@@ -1,6 +1,7 @@
 #ifndef TENSOR_LSP_SERVER_LINT_FINDING_H
 #define TENSOR_LSP_SERVER_LINT_FINDING_H
 
+#include "server/settings/Settings.h"
 #include "server/text/Range.h"
 #include <vector>
 
@@ -8,12 +9,7 @@ namespace tlsp {
 
 struct Rule;
 
-enum class Severity : uint8_t { Error, Warning, Hint };
-
-/// "error", "warning" or "hint".
-llvm::StringRef toString(Severity severity);
-
-/// A small description of a fix, from which `Linter::computeFix` makes edits.
+/// A small description of a fix, from which `computeFix` makes edits.
 struct Fix {
   enum class Kind : uint8_t {
     /// Put `text` in place of `range`.
@@ -60,6 +56,9 @@ struct Finding {
   void shift(int64_t by);
   bool operator==(const Finding &) const = default;
 };
+
+/// Into the order of the text.
+void sortFindings(std::vector<Finding> &findings);
 
 } // namespace tlsp
 

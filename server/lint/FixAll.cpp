@@ -7,7 +7,7 @@
 #include "server/lint/Causes.h"
 #include "server/lint/EditChain.h"
 #include "server/lint/Replay.h"
-#include "server/settings/Settings.h"
+#include "server/lint/UnitAnalysis.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
@@ -49,8 +49,8 @@ private:
 };
 
 const Fix *Round::choose(const Finding &finding) const {
-  if (!linter.settings.isOn(*finding.rule) ||
-      getSuppressions(linter).covers(*finding.rule, finding.range.begin))
+  if (!finding.rule->isOn(linter.settings) ||
+      linter.getSuppressions().covers(*finding.rule, finding.range.begin))
     return nullptr;
   auto fix = find_if(finding.fixes, [&](const Fix &fix) {
     return fix.automatic && (fix.safe || unsafeFixes);
@@ -59,7 +59,7 @@ const Fix *Round::choose(const Finding &finding) const {
 }
 
 Rewritten Round::fixText() const {
-  std::vector<Finding> findings = findInText(linter);
+  std::vector<Finding> findings = linter.findInText();
   erase_if(findings, [&](const Finding &finding) { return !choose(finding); });
   if (findings.empty())
     return {};
@@ -72,23 +72,24 @@ Rewritten Round::fixText() const {
 /// Whether the step changes an op that is protected, or that a comment shields
 /// from this kind of step.
 bool Round::isKept(const Step &step, const UnitContext &context) const {
-  const Rule *rule = Causes::classify(step);
-  const Suppressions &suppressions = getSuppressions(linter);
+  Subject subject = Causes::classify(step);
+  const Suppressions &suppressions = linter.getSuppressions();
   return any_of(getInvolvedOps(step), [&](Operation *op) {
     if (context.isProtected(op))
       return true;
-    if (!rule || suppressions.empty() ||
-        (rule == &rules::foldableCast && !isShapeCast(op)))
+    if (subject == Subject::None || suppressions.empty() ||
+        (subject == Subject::CastFold && !isShapeCast(op)))
       return false;
-    return suppressions.covers(*rule, UnitContext::getRange(op).begin);
+    return suppressions.covers(getRule(subject),
+                               UnitContext::getRange(op).begin);
   });
 }
 
 /// Were its causes made first. A cast that one of them left is then the user's.
 bool Round::wouldBeListed(const Step &step) const {
-  const Rule *rule =
-      step.casts.empty() ? Causes::classify(step) : &rules::foldableCast;
-  return rule && linter.settings.isOn(*rule);
+  Subject subject =
+      step.casts.empty() ? Causes::classify(step) : Subject::CastFold;
+  return subject != Subject::None && getRule(subject).isOn(linter.settings);
 }
 
 /// Adds the safe fixes that the next rounds would list, so that a chain takes
@@ -204,7 +205,7 @@ Rewritten Round::run(Settled &settled) {
   std::vector<Statement *> units = linter.document.getUnits();
   Batch batch(linter);
   for (auto [place, unit] : enumerate(units)) {
-    std::pair identity = {place, getKey(linter, *unit)};
+    std::pair identity = {place, linter.getKey(*unit)};
     if (settled.contains(identity))
       continue;
     analyzeUnit(linter, *unit, /*withFacts=*/false,
@@ -225,16 +226,16 @@ Rewritten Round::run(Settled &settled) {
 
 } // namespace
 
-Rewritten Linter::fixAll(bool unsafeFixes) {
+Rewritten fixAll(Linter &original, bool unsafeFixes) {
   constexpr unsigned maxRounds = 50;
-  if (settings.hasError)
+  if (original.settings.hasError)
     return {.leftOut = {
                 {{}, "nothing is fixed while the settings file has an error"}}};
-  if (isLitTest() && !unsafeFixes)
+  if (original.isLitTest() && !unsafeFixes)
     return {};
   // An editor shows every hint, but saving a file must not delete a value that
   // has no use yet.
-  Settings chosen = settings;
+  Settings chosen = original.settings;
   chosen.hintsByDefault = false;
 
   Rewritten result;
@@ -243,10 +244,10 @@ Rewritten Linter::fixAll(bool unsafeFixes) {
   std::string text;
   std::optional<Document> edited;
   for (unsigned round = 0;; ++round) {
-    Document &current = edited ? *edited : document;
+    Document &current = edited ? *edited : original.document;
     Rewritten made;
     {
-      Linter linter(current, canonicalizer, chosen);
+      Linter linter(current, original.canonicalizer, chosen);
       made = Round(linter, unsafeFixes).run(settled);
     }
     if (made.edits.empty()) {
@@ -264,7 +265,7 @@ Rewritten Linter::fixAll(bool unsafeFixes) {
     std::string next = applyEdits(current.getText(), made.edits);
     edited.reset();
     text = std::move(next);
-    edited.emplace(document.getWorkspace(), text);
+    edited.emplace(original.document.getWorkspace(), text);
   }
   for (Note &note : result.leftOut)
     note.range = {chain.mapBack(note.range.begin),

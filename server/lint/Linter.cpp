@@ -1,107 +1,22 @@
+#include "server/lint/Linter.h"
 #include "dialect/rewrite/Changes.h"
-#include "server/lint/Directives.h"
-#include "server/lint/Engine.h"
-#include "server/lint/Replay.h"
 #include "server/lint/TextContext.h"
-#include "server/settings/Settings.h"
+#include "server/lint/UnitAnalysis.h"
 
 using namespace llvm;
 
 namespace tlsp {
 
-Linter::Linter(Document &document, Canonicalizer &canonicalizer,
-               const Settings &settings)
-    : document(document), canonicalizer(canonicalizer), settings(settings),
-      directives(&document.getDirectives()), cache(std::make_unique<Cache>()) {}
-
-Linter::~Linter() = default;
-
-void Linter::Cache::clear() {
+void Linter::update() {
+  DocumentAnalysis::update();
   suppressions.reset();
-  editBuilder.reset();
-  units.reset();
-  errors.reset();
-  hiddenCallers.reset();
-  keys.clear();
   spentDraft.reset();
 }
 
-void Linter::update(Change change) { cache->clear(); }
-
-bool Linter::isLitTest() const {
-  return !directives->get(Directives::Run).empty();
-}
-
-std::vector<Range> Linter::getRunLines() const {
-  return directives->get(Directives::Run);
-}
-
-const Suppressions &getSuppressions(const Linter &linter) {
-  std::optional<Suppressions> &suppressions = linter.cache->suppressions;
+const Suppressions &Linter::getSuppressions() const {
   if (!suppressions)
-    suppressions.emplace(linter.document, *linter.directives);
+    suppressions.emplace(document);
   return *suppressions;
-}
-
-const HiddenCallers &getHiddenCallers(const Linter &linter) {
-  if (!linter.cache->hiddenCallers)
-    linter.cache->hiddenCallers.emplace(linter.document);
-  return *linter.cache->hiddenCallers;
-}
-
-Statement *findUnit(ArrayRef<Statement *> units, Offset offset) {
-  const auto *found = partition_point(
-      units, [&](Statement *unit) { return unit->getRange().end <= offset; });
-  return found != units.end() && (*found)->getBegin() <= offset ? *found
-                                                                : nullptr;
-}
-
-Statement *findUnit(const Document &document, Offset offset) {
-  return findUnit(document.getUnits(), offset);
-}
-
-Statement *getUnitAt(const Linter &linter, Offset offset) {
-  if (!linter.cache->units)
-    linter.cache->units = linter.document.getUnits();
-  return findUnit(*linter.cache->units, offset);
-}
-
-bool hasErrors(const Linter &linter, const Statement &unit) {
-  std::optional<std::vector<Offset>> &errors = linter.cache->errors;
-  if (!errors) {
-    errors.emplace();
-    for (const Problem &problem : linter.document.getProblems())
-      errors->push_back(problem.range.begin);
-  }
-  auto first = lower_bound(*errors, unit.getBegin());
-  return first != errors->end() && *first <= unit.getRange().end;
-}
-
-SmallVector<Statement *> findDraftedUnits(const Linter &linter,
-                                          const Draft &draft) {
-  SmallVector<Statement *> units;
-  SmallVector<mlir::Operation *> open = {draft.getOriginalRoot()};
-  while (!open.empty()) {
-    mlir::Operation *op = open.pop_back_val();
-    Statement *holder = getUnitAt(linter, getOffset(op));
-    if (holder && holder->op == op) {
-      units.push_back(holder);
-      continue;
-    }
-    for (mlir::Region &region : op->getRegions())
-      for (mlir::Block &block : region)
-        append_range(open, draft.getCopiedOps(&block));
-  }
-  return units;
-}
-
-Error refuseErrors(const Linter &linter, const Draft &draft) {
-  for (Statement *unit : findDraftedUnits(linter, draft))
-    if (hasErrors(linter, *unit))
-      return createStringError(unit->op == draft.getOriginalRoot()
-                                   ? "it has errors"
-                                   : "a function that would change has errors");
-  return Error::success();
 }
 
 /// In a lit test, foldable IR is usually what is being tested.
@@ -113,12 +28,12 @@ std::optional<Severity> Linter::judge(const Finding &finding,
                                       Offset unitBegin) const {
   const Rule &rule = *finding.rule;
   Severity severity = finding.severity == rule.severity
-                          ? settings.getSeverity(rule)
+                          ? rule.getSeverity(settings)
                           : finding.severity;
   if (isDemoted(*this, rule))
     severity = Severity::Hint;
-  if (!settings.shows(rule, severity) ||
-      getSuppressions(*this).covers(rule, unitBegin + finding.range.begin))
+  if (!rule.shows(settings, severity) ||
+      getSuppressions().covers(rule, unitBegin + finding.range.begin))
     return std::nullopt;
   return severity;
 }
@@ -130,13 +45,6 @@ static void markFixesUnsafe(Finding &finding) {
       fix.title += " (changes the test's input)";
     }
   }
-}
-
-void sortFindings(std::vector<Finding> &findings) {
-  llvm::sort(findings, [](const Finding &a, const Finding &b) {
-    return std::tie(a.range, a.severity, a.message) <
-           std::tie(b.range, b.severity, b.message);
-  });
 }
 
 /// Applies the settings and the suppression comments.
@@ -156,16 +64,32 @@ static std::vector<Finding> present(const Linter &linter,
   return shown;
 }
 
-std::vector<Finding> findInText(const Linter &linter) {
-  TextContext context(linter.document, *linter.directives, linter.settings);
+std::vector<Finding> Linter::findInText() const {
+  TextContext context(document, settings);
   for (const Rule *rule : getRules())
-    if (rule->checkText && linter.settings.isOn(*rule))
+    if (rule->checkText && rule->isOn(settings))
       rule->checkText(context);
   return std::move(context.findings);
 }
 
 std::vector<Finding> Linter::checkText() const {
-  return present(*this, findInText(*this));
+  return present(*this, findInText());
+}
+
+UnitReport Linter::analyze(Statement &unit, bool withFacts) {
+  UnitReport report = analyzeUnit(*this, unit, withFacts);
+  sortFindings(report.findings);
+  Offset begin = unit.getBegin();
+  for (Finding &finding : report.findings)
+    finding.shift(-int64_t(begin));
+  for (ValueFact &fact : report.facts) {
+    fact.definition -= begin;
+    for (CastUse &use : fact.uses)
+      use.user -= begin;
+  }
+  for (Offset &op : report.protectedOps)
+    op -= begin;
+  return report;
 }
 
 std::vector<Finding> Linter::place(const UnitReport &report,
@@ -185,10 +109,10 @@ static bool holdsCast(mlir::Operation *root) {
 }
 
 std::vector<Finding> Linter::checkAll() {
-  std::vector<Finding> findings = findInText(*this);
+  std::vector<Finding> findings = findInText();
   // Where no fold would be shown, all that is left to find is a failing cast.
   bool showsFolds = !isLitTest() || any_of(getRules(), [&](const Rule *rule) {
-    return isDemoted(*this, *rule) && settings.shows(*rule, Severity::Hint);
+    return isDemoted(*this, *rule) && rule->shows(settings, Severity::Hint);
   });
   for (Statement *unit : document.getUnits())
     if (showsFolds || holdsCast(unit->op))

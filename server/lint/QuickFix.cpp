@@ -1,11 +1,13 @@
 // The edits of one fix, made from its description when they are asked for.
 
 #include "dialect/rewrite/Changes.h"
+#include "server/lint/Batch.h"
 #include "server/lint/Causes.h"
-#include "server/lint/Engine.h"
 #include "server/lint/Replay.h"
 #include "server/text/Lexer.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StableHashing.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -114,33 +116,47 @@ static bool keepsCode(StringRef text, const TextEdit &edit) {
   return false;
 }
 
-Expected<std::vector<TextEdit>> Linter::computeFix(const Finding &finding,
-                                                   const Fix &fix, bool check) {
+Expected<Draft> rewriteWatched(const Linter &linter, const Rule &rule,
+                               FixContext &context,
+                               ArrayRef<const Fix *> fixes) {
+  std::optional<Draft> draft;
+  uint64_t key =
+      stable_hash_combine(linter.getKey(context.unit), xxh3_64bits(rule.name));
+  if (Error error = linter.runWatched(
+          Phase::Rewrite, key, context.unit.getSection().range.size(),
+          "the fix",
+          [&] { return rule.rewrite(context, fixes).moveInto(draft); }))
+    return error;
+  return std::move(*draft);
+}
+
+Expected<std::vector<TextEdit>>
+computeFix(Linter &linter, const Finding &finding, const Fix &fix, bool check) {
   if (fix.kind == Fix::Kind::Text) {
     std::vector<TextEdit> edits = {{fix.range, fix.text}};
-    if (check && !keepsCode(document.getText(), edits.front()))
-      if (Error error = checkWatched(*this, edits, {}))
+    if (check && !keepsCode(linter.document.getText(), edits.front()))
+      if (Error error = linter.checkWatched(edits, {}))
         return error;
     return edits;
   }
-  Statement *unit = getUnitAt(*this, finding.range.begin);
+  Statement *unit = linter.getUnitAt(finding.range.begin);
   if (!unit)
     return createStringError("the text has changed");
-  SoundView view(document, *unit);
-  FixContext context(*this, *unit);
+  SoundView view(linter.document, *unit);
+  FixContext context(linter, *unit);
   Expected<Draft> draft =
       fix.kind == Fix::Kind::Replay
-          ? replayLeast(*this, context, fix, check)
-          : rewriteWatched(*this, *finding.rule, context, &fix);
+          ? replayLeast(linter, context, fix, check)
+          : rewriteWatched(linter, *finding.rule, context, &fix);
   if (!draft)
     return draft.takeError();
-  if (Error error = refuseErrors(*this, *draft))
+  if (Error error = refuseErrors(linter, *draft))
     return error;
-  Expected<std::vector<TextEdit>> edits = buildWatched(*this, *unit, *draft);
+  Expected<std::vector<TextEdit>> edits = linter.buildWatched(*unit, *draft);
   if (edits && edits->empty())
     return createStringError("the fold leaves the text as it is");
   if (edits && check)
-    if (Error error = checkWatched(*this, *edits, &*draft))
+    if (Error error = linter.checkWatched(*edits, &*draft))
       return error;
   return edits;
 }

@@ -1,15 +1,9 @@
 #include "server/lint/Replay.h"
-#include "server/lint/Linter.h"
 #include "server/lint/Losses.h"
-#include "server/lint/UnitContext.h"
 
 namespace tlsp {
 
 static constexpr uint32_t partCount = 3;
-
-Offset getOffset(mlir::Operation *op) {
-  return op ? UnitContext::getTarget(op).op : 0;
-}
 
 /// There is one way to erase an op, so that needs no name.
 static llvm::StringRef getName(const Rewrite &rewrite) {
@@ -47,7 +41,7 @@ static bool mayLose(Part part, const Step &step, const Loss &loss) {
 }
 
 llvm::Expected<Canonicalized>
-RewriteSet::replay(Linter &linter, Statement &unit,
+RewriteSet::replay(const DocumentAnalysis &analysis, Statement &unit,
                    llvm::ArrayRef<mlir::Operation *> focus,
                    llvm::function_ref<bool(const Step &)> isBarred) const {
   constexpr unsigned maxRuns = 8;
@@ -60,7 +54,7 @@ RewriteSet::replay(Linter &linter, Statement &unit,
   // by one. So each further run repeats it only as often as it did no harm.
   llvm::DenseMap<Key, unsigned> allowed, made;
   for (unsigned runs = 0; runs < maxRuns; ++runs) {
-    llvm::Expected<Canonicalized> run = linter.trace(unit, options);
+    llvm::Expected<Canonicalized> run = analysis.trace(unit, options);
     if (!run)
       return run;
     allowed.clear();

@@ -4,18 +4,12 @@
 #ifndef TENSOR_LSP_SERVER_LINT_REPLAY_H
 #define TENSOR_LSP_SERVER_LINT_REPLAY_H
 
-#include "dialect/rewrite/Canonicalizer.h"
+#include "server/lint/DocumentAnalysis.h"
 #include "server/lint/Finding.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Error.h"
 
 namespace tlsp {
-
-class Linter;
-struct Statement;
-
-/// The start of the op's statement; for an op without text, of its parent's.
-Offset getOffset(mlir::Operation *op);
 
 /// What a rewrite is to the fix that names it.
 enum class Part : uint8_t {
@@ -49,7 +43,7 @@ public:
   /// Makes just these rewrites and tidies up after them, short of any step that
   /// `isBarred`, or that loses what its part does not allow.
   llvm::Expected<Canonicalized>
-  replay(Linter &linter, Statement &unit,
+  replay(const DocumentAnalysis &analysis, Statement &unit,
          llvm::ArrayRef<mlir::Operation *> focus = {},
          llvm::function_ref<bool(const Step &)> isBarred = {}) const;
 

@@ -19,13 +19,37 @@ ArrayRef<const Rule *> getRules() {
   return all;
 }
 
+const RuleNames &getRuleNames() {
+  static const auto names =
+      map_range(getRules(), [](const Rule *rule) { return rule->name.str(); });
+  static const RuleNames all(names.begin(), names.end());
+  return all;
+}
+
+const Rule &getRule(Subject subject) {
+  return **find_if(getRules(),
+                   [&](const Rule *rule) { return rule->subject == subject; });
+}
+
 Expected<const Rule *> findRule(StringRef name) {
   for (const Rule *rule : getRules())
     if (rule->name == name)
       return rule;
-  return createUnknownNameError(
-      "rule", name,
-      map_range(getRules(), [](const Rule *rule) { return rule->name; }));
+  return createUnknownNameError("rule", name, getRuleNames());
+}
+
+Severity Rule::getSeverity(const Settings &settings) const {
+  auto found = settings.severities.find(name);
+  return found == settings.severities.end() ? severity : found->second;
+}
+
+bool Rule::shows(const Settings &settings, Severity chosen) const {
+  if (is_contained(settings.ignore, name))
+    return false;
+  if (settings.select && is_contained(*settings.select, name))
+    return true;
+  return (!settings.select || isAlwaysSelected) &&
+         (settings.hintsByDefault || chosen != Severity::Hint);
 }
 
 static void writeParagraph(raw_ostream &os, const Twine &paragraph) {

@@ -9,10 +9,23 @@
 
 namespace tlsp {
 
+class Document;
 class Draft;
 class FixContext;
 class TextContext;
 class UnitContext;
+struct Problem;
+
+/// What a rule reports of a canonicalization: a kind of step, or its failure.
+enum class Subject : uint8_t {
+  None,
+  CastFold,
+  StaticShape,
+  Constant,
+  OtherFold,
+  DeadOp,
+  Failure
+};
 
 struct Rule {
   llvm::StringRef name;
@@ -26,6 +39,8 @@ struct Rule {
 
   /// Runs on every keystroke, in time that follows the number of errors.
   void (*checkText)(TextContext &) = nullptr;
+  /// Whether it reports this problem in better words than MLIR's.
+  bool (*explains)(const Document &, const Problem &) = nullptr;
   /// Runs on each function, after its canonicalization.
   void (*checkUnit)(UnitContext &) = nullptr;
   /// Makes `Custom` fixes of this rule, all of them from one unit, in one draft
@@ -36,10 +51,22 @@ struct Rule {
   /// It calls `UnitContext::protect`, so it runs first, and even when it is
   /// off.
   bool guardsFixes = false;
+  Subject subject = Subject::None;
+  /// Only `ignore` turns it off.
+  bool isAlwaysSelected = false;
+
+  Severity getSeverity(const Settings &settings) const;
+  /// Whether to show a finding of this rule that has this severity.
+  bool shows(const Settings &settings, Severity chosen) const;
+  bool isOn(const Settings &settings) const {
+    return shows(settings, getSeverity(settings));
+  }
 };
 
 /// In the order of the manual.
 llvm::ArrayRef<const Rule *> getRules();
+const RuleNames &getRuleNames();
+const Rule &getRule(Subject subject);
 /// The error names the nearest rule.
 llvm::Expected<const Rule *> findRule(llvm::StringRef name);
 

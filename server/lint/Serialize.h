@@ -3,8 +3,8 @@
 #ifndef TENSOR_LSP_SERVER_LINT_SERIALIZE_H
 #define TENSOR_LSP_SERVER_LINT_SERIALIZE_H
 
-#include "server/lint/Linter.h"
 #include "server/lint/Rule.h"
+#include "server/lint/UnitReport.h"
 #include "server/worker/Archive.h"
 
 namespace tlsp {
@@ -38,9 +38,6 @@ void listFields(auto &archive, ValueFact &x) {
 void listFields(auto &archive, UnitReport &x) {
   archive(x.findings, x.facts, x.protectedOps, x.castsFolded, x.opsBefore,
           x.opsAfter, x.symbolsRead, x.pointsOutside, x.complete);
-}
-void listFields(auto &archive, Rewritten &x) {
-  archive(x.edits, x.leftOut, x.fixed);
 }
 
 } // namespace tlsp

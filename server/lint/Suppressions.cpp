@@ -76,9 +76,8 @@ static void sortAndMerge(std::vector<Range> &ranges) {
   ranges = std::move(merged);
 }
 
-Suppressions::Suppressions(const Document &document,
-                           const Directives &directives) {
-  for (Range comment : directives.get(Directives::Suppression)) {
+Suppressions::Suppressions(const Document &document) {
+  for (Range comment : document.getDirectives().get(Directives::Suppression)) {
     StringRef words = comment.in(document.getText()).trim();
     bool wholeFile = words.consume_front("file-");
     if (!words.consume_front("ignore") || (!words.empty() && isAlnum(words[0])))

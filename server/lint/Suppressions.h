@@ -7,7 +7,6 @@
 
 namespace tlsp {
 
-class Directives;
 class Document;
 struct Rule;
 
@@ -15,7 +14,7 @@ struct Rule;
 /// one version of a text cover.
 class Suppressions {
 public:
-  Suppressions(const Document &document, const Directives &directives);
+  explicit Suppressions(const Document &document);
 
   bool covers(const Rule &rule, Offset offset) const;
   bool empty() const { return covered.empty(); }

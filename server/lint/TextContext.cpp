@@ -10,9 +10,9 @@ using namespace llvm;
 
 namespace tlsp {
 
-TextContext::TextContext(const Document &document, const Directives &directives,
-                         const Settings &settings)
-    : document(document), directives(directives), settings(settings),
+TextContext::TextContext(const Document &document, const Settings &settings)
+    : document(document), directives(document.getDirectives()),
+      settings(settings),
       expectations(readExpectations(document.getText(), directives)),
       problems(document.getProblems()) {
   if (!expectations.empty())
@@ -127,11 +127,14 @@ Finding &TextContext::report(const Rule &rule, Range range,
 }
 
 void TextContext::reportProblems(const Rule &rule, Problem::Kind kind) {
-  bool reportsRenames =
-      !settings.select || is_contained(*settings.select, &rules::renamedOp);
   for (const Problem &problem : problems) {
-    if (problem.kind != kind ||
-        (reportsRenames && !findNewName(document, problem).empty()))
+    auto explains = [&](const Rule *other) {
+      return other->explains &&
+             (!settings.select ||
+              is_contained(*settings.select, other->name)) &&
+             other->explains(document, problem);
+    };
+    if (problem.kind != kind || any_of(getRules(), explains))
       continue;
     Finding &finding = report(rule, problem.range, problem.message);
     finding.notes = problem.notes;

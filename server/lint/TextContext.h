@@ -3,22 +3,20 @@
 #ifndef TENSOR_LSP_SERVER_LINT_TEXTCONTEXT_H
 #define TENSOR_LSP_SERVER_LINT_TEXTCONTEXT_H
 
+#include "server/lint/DocumentAnalysis.h"
 #include "server/lint/Expectations.h"
 #include "server/lint/Rule.h"
-#include "server/model/Document.h"
 
 namespace tlsp {
 
-struct Settings;
-
 class TextContext {
 public:
-  TextContext(const Document &document, const Directives &directives,
-              const Settings &settings);
+  TextContext(const Document &document, const Settings &settings);
 
   /// The reference is good until the next finding.
   Finding &report(const Rule &rule, Range range, std::string message);
-  /// Reports the problems of one kind, but for those of renamed ops.
+  /// Reports the problems of one kind, but for those that another rule
+  /// explains.
   void reportProblems(const Rule &rule, Problem::Kind kind);
   /// Whether MLIR could give an error on this line that we cannot see.
   bool isUnchecked(Offset line) const;
@@ -39,13 +37,6 @@ private:
   /// Where MLIR gives up because of an error that is expected.
   std::vector<Range> neverReached;
 };
-
-/// The one of `units` that holds `offset`; null if none does.
-Statement *findUnit(llvm::ArrayRef<Statement *> units, Offset offset);
-
-/// The present name of the op that `problem` is about; empty if it has no
-/// other.
-llvm::StringRef findNewName(const Document &document, const Problem &problem);
 
 } // namespace tlsp
 

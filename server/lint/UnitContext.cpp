@@ -1,19 +1,13 @@
 #include "server/lint/UnitContext.h"
 #include "dialect/rewrite/Changes.h"
 #include "mlir/IR/OpDefinition.h"
+#include "server/edit/Originals.h"
 #include "server/lint/Linter.h"
-#include "server/lint/Replay.h"
 #include "server/lint/SymbolRevision.h"
 
 using namespace mlir;
 
 namespace tlsp {
-
-static Statement &findNearestStatement(Operation *op) {
-  while (!Document::getStatement(op))
-    op = op->getParentOp();
-  return *Document::getStatement(op);
-}
 
 UnitContext::UnitContext(const Linter &linter, Statement &unit,
                          const Canonicalized &canonicalized,
@@ -68,7 +62,7 @@ std::string UnitContext::nameOf(Value value) const {
 }
 
 Range UnitContext::getRange(Operation *op) {
-  return findNearestStatement(op).getOpNameRange();
+  return getNearestStatement(op)->getOpNameRange();
 }
 
 Range UnitContext::getRange(Value value) {
@@ -79,7 +73,7 @@ Range UnitContext::getRange(Value value) {
 }
 
 Fix::Target UnitContext::getTarget(Operation *op, uint32_t code) {
-  return {findNearestStatement(op).getBegin(), code};
+  return {getNearestStatement(op)->getBegin(), code};
 }
 
 UnitReport UnitContext::takeReport() {

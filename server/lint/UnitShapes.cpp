@@ -2,7 +2,7 @@
 #include "dialect/ir/StandIn.h"
 #include "dialect/shapes/Types.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
-#include "server/lint/Engine.h"
+#include "server/lint/Linter.h"
 #include "server/lint/SymbolRevision.h"
 #include "server/model/Symbols.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -25,8 +25,8 @@ static NameRef findOnlySymbol(Operation *op, Name::Role role) {
 }
 
 bool DocumentSymbols::isInBrokenUnit(const Statement &statement) const {
-  Statement *unit = linter ? getUnitAt(*linter, statement.getBegin()) : nullptr;
-  return unit && hasErrors(*linter, *unit);
+  Statement *unit = linter ? linter->getUnitAt(statement.getBegin()) : nullptr;
+  return unit && linter->hasErrors(*unit);
 }
 
 Operation *DocumentSymbols::findCallee(CallOpInterface call) {
@@ -52,7 +52,7 @@ DocumentSymbols::findUsers(Operation *function) {
   if (!symbol || isInBrokenUnit(*definition.statement))
     return std::nullopt;
   if (linter && symbol.isPrivate() &&
-      getHiddenCallers(*linter).mayCall(definition.name->id)) {
+      linter->getHiddenCallers().mayCall(definition.name->id)) {
     readOtherUnits(wholeText);
     return std::nullopt;
   }

@@ -1,4 +1,5 @@
 #include "server/lsp/Configuration.h"
+#include "server/lint/Rule.h"
 #include "server/lsp/Transport.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -82,7 +83,8 @@ void Configurations::load(const std::string &path, File &file) {
   Configuration loaded =
       file.configuration ? *file.configuration : Configuration();
   if (!path.empty()) {
-    if (Error error = loadSettings(path).moveInto(loaded.settings)) {
+    if (Error error =
+            loadSettings(path, getRuleNames()).moveInto(loaded.settings)) {
       loaded.settings.hasError = true;
       // A notification shows only its first words until it is unfolded.
       std::string message = toString(std::move(error));

@@ -186,7 +186,7 @@ void writeDiagnostic(json::OStream &out, const Request &request,
                          [&] { writeNotes(out, request, finding.notes); });
     out.attribute("severity", toWire(finding.severity));
     out.attribute("source", "tensor-lsp");
-    if (finding.rule == &rules::deadCode &&
+    if (finding.rule->subject == Subject::DeadOp &&
         request.client.lists(
             "textDocument.publishDiagnostics.tagSupport.valueSet", unnecessary))
       out.attribute("tags", json::Array{unnecessary});

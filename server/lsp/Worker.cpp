@@ -98,7 +98,7 @@ void Worker::update(const Update &update) {
   StringRef text(reinterpret_cast<const char *>(update.address), update.size);
   setup.lines.update(text, update.change);
   state.document.update(text, update.change);
-  state.linter.update(update.change);
+  state.linter.update();
   state.diagnostics.follow(update.change);
   if (!update.continues) {
     state.diagnostics.check(state.linter);

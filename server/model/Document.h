@@ -1,6 +1,7 @@
 #ifndef TENSOR_LSP_SERVER_MODEL_DOCUMENT_H
 #define TENSOR_LSP_SERVER_MODEL_DOCUMENT_H
 
+#include "dialect/ir/QuickVerifier.h"
 #include "server/text/Sections.h"
 #include "server/text/Statement.h"
 #include "server/worker/Watch.h"
@@ -20,6 +21,7 @@ public:
   mlir::MLIRContext &context;
   Watch &watch;
   const std::unique_ptr<StatementParser> parser;
+  QuickVerifier forms;
   /// Regions and brackets that nest deeper are refused.
   unsigned maxNesting = 1000;
   /// How long MLIR may take to parse or verify a statement of ordinary size.

@@ -34,8 +34,6 @@ struct Prototype {
 
   /// A hash of the text that was parsed.
   uint64_t key = 0;
-  /// No other prototype of the workspace has had it.
-  uint64_t serial = 0;
   /// Owns all the IR here. Its arguments are the values that the op uses.
   mlir::Block storage;
   /// Null but for an op that parsed. A region with a hole has only an entry

@@ -204,19 +204,20 @@ std::optional<Problem> Reader::checkDialectName() {
 
 /// This much holds in any dialect.
 std::optional<Problem> Reader::checkBrackets() {
-  SmallVector<Token> open;
-  for (const OwnToken &token : getOwnTokens(statement, text)) {
-    if (isUnclosedString(token))
-      return fail(token.range(), "expected '\"' in string literal");
-    if (token.is('(') || token.is('[') || token.is('{'))
-      open.push_back(token);
-    else if (!open.empty() && (token.is(')') || token.is(']') || token.is('}')))
-      open.pop_back();
-  }
-  if (open.empty())
+  SmallVector<OwnToken, 32> tokens = getOwnTokens(statement, text);
+  if (auto *string = llvm::find_if(tokens, isUnclosedString);
+      string != tokens.end())
+    return fail(string->range(), "expected '\"' in string literal");
+  // An op may compare with these, and write an interval as `[0, 4)`.
+  llvm::erase_if(tokens,
+                 [](auto &each) { return each.is('<') || each.is('>'); });
+  if (llvm::count_if(tokens, isOpener) <= llvm::count_if(tokens, isCloser))
     return std::nullopt;
-  std::optional<Problem> problem = fail(
-      open.back().range(), "this '" + open.back().text + "' is not closed");
+  SmallVector<size_t> open = findOpenBrackets(tokens);
+  const Token &last =
+      open.empty() ? *llvm::find_if(tokens, isOpener) : tokens[open.back()];
+  std::optional<Problem> problem =
+      fail(last.range(), "this '" + last.text + "' is not closed");
   problem->isOurWording = true;
   return problem;
 }

@@ -149,7 +149,6 @@ public:
 
   Output run(bool asValue, uint64_t key) {
     prototype->key = key;
-    prototype->serial = ++parser.serials;
     if (parseLocation(asValue))
       return {std::move(prototype)};
     parse(asValue);
@@ -518,6 +517,5 @@ void StatementParser::forgetUnused() {
   for (auto entry = prototypes.begin(); entry != prototypes.end(); ++entry)
     if (entry->second.use_count() == 1)
       prototypes.erase(entry);
-  verified.clear();
   forgetAt = prototypes.size() * 2 + spareLimit;
 }

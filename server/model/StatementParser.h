@@ -3,7 +3,6 @@
 
 #include "server/model/Family.h"
 #include "server/model/OpNames.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallString.h"
 
 namespace mlir {
@@ -53,10 +52,6 @@ public:
   /// The operand of a use that has no value.
   mlir::Value getPlaceholder(mlir::Type type);
 
-  /// What the verifier has passed, by the prototypes that it was made of. It is
-  /// forgotten along with them.
-  llvm::DenseSet<uint64_t> verified;
-
 private:
   using Key = std::pair<uint64_t, uint64_t>;
   class Job;
@@ -78,7 +73,6 @@ private:
   llvm::DenseMap<Key, std::shared_ptr<const Prototype>> prototypes;
   llvm::DenseMap<Key, Founder> founders;
   size_t forgetAt;
-  uint64_t serials = 0;
   llvm::SmallString<512> keyText;
   mlir::Block placeholderOwner;
   llvm::DenseMap<mlir::Type, mlir::Value> placeholders;

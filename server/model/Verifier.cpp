@@ -1,7 +1,6 @@
 #include "server/model/Verifier.h"
 #include "dialect/ir/Foreign.h"
 #include "dialect/ir/PrintedSize.h"
-#include "dialect/ir/Sizes.h"
 #include "dialect/ir/StandIn.h"
 
 #include "mlir/IR/Verifier.h"
@@ -9,7 +8,7 @@
 #include "server/model/Instantiate.h"
 #include "server/model/Scopes.h"
 #include "server/model/Symbols.h"
-#include "llvm/ADT/StableHashing.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace tlsp;
@@ -65,9 +64,7 @@ LogicalResult Verifier::verifyHead(Statement &statement) {
            << name << "' found in dialect ('" << dialect->getNamespace()
            << "') that does not allow unknown operations";
   }
-  if (failed(name.verifyInvariants(op)))
-    return mlir::failure();
-  return statement.bodies.empty() ? name.verifyRegionInvariants(op) : success();
+  return statement.bodies.empty() ? verifyAlone(op) : name.verifyInvariants(op);
 }
 
 LogicalResult Verifier::verifySymbolUses(Statement &statement) {
@@ -218,59 +215,6 @@ bool Verifier::endsSoundly(Statement &statement, bool beforeChildren) {
   return true;
 }
 
-/// With the op's own prototype, this identifies all that its verifiers look at,
-/// if that is only the op and what is inside it. This holds for the ops that
-/// fill a model.
-static std::optional<uint64_t> hashInside(Statement &statement) {
-  Operation *op = statement.op;
-  StringRef dialect = op->getDialect() ? op->getDialect()->getNamespace() : "";
-  if (dialect != "arith" && dialect != "math" &&
-      (dialect != "linalg" || op->getNumRegions() == 0))
-    return std::nullopt;
-  // The other linalg ops with a body ask how its values are used.
-  if (!statement.bodies.empty() &&
-      op->getName().getStringRef() != "linalg.generic")
-    return std::nullopt;
-  llvm::stable_hash hash = 0;
-  for (auto &body : statement.bodies)
-    for (auto &inner : body->statements) {
-      if (!inner->prototype || !inner->bodies.empty() ||
-          (inner->op && inner->op->hasSuccessors()))
-        return std::nullopt;
-      hash = llvm::stable_hash_combine(hash, inner->prototype->serial,
-                                       inner->variant);
-    }
-  return hash;
-}
-
-bool Verifier::attemptOnce(Statement &statement, bool isHead) {
-  auto check = isHead ? &Verifier::verifyHead : &Verifier::verifyRegions;
-  std::optional<uint64_t> inside = hashInside(statement);
-  if (!inside)
-    return attempt(statement, check);
-  auto &verified = state.workspace.parser->verified;
-  uint64_t familyKey =
-      llvm::stable_hash_combine(*inside, statement.prototype->serial, isHead) >>
-      1;
-  if (verified.contains(familyKey))
-    return true;
-  uint64_t ownKey =
-      llvm::stable_hash_combine(familyKey, statement.variant) >> 1;
-  if (verified.contains(ownKey))
-    return true;
-  if (!attempt(statement, check))
-    return false;
-  // A dialect may verify an attribute of its own by the op's sizes. The
-  // indexing maps of an op with a body are checked along with its regions.
-  bool holdsForFamily =
-      statement.variant &&
-      statement.prototype->op->getRawDictionaryAttrs().empty() &&
-      ((isHead && !statement.bodies.empty()) ||
-       onlyComparesSizes(statement.op));
-  verified.insert(holdsForFamily ? familyKey : ownKey);
-  return true;
-}
-
 void Verifier::checkHead(Statement &statement) {
   auto link = state.linkProblems.find(&statement);
   bool isLinked = link == state.linkProblems.end();
@@ -292,7 +236,7 @@ void Verifier::checkHead(Statement &statement) {
     statement.unverified = true;
     return doubt(statement, Doubt::Neighbour);
   }
-  if (!attemptOnce(statement, /*isHead=*/true))
+  if (!isKnownValid && !attempt(statement, &Verifier::verifyHead))
     return reject(statement, &Verifier::verifyHead);
   statement.headVerified = true;
   if (state.symbolic.contains(&statement) &&
@@ -306,7 +250,7 @@ void Verifier::checkRegions(Statement &statement) {
   if (!endsSoundly(statement, /*beforeChildren=*/false)) {
     statement.unverified = true;
     doubt(statement, Doubt::Neighbour);
-  } else if (!attemptOnce(statement, /*isHead=*/false)) {
+  } else if (!isKnownValid && !attempt(statement, &Verifier::verifyRegions)) {
     reject(statement, &Verifier::verifyRegions);
   }
 }
@@ -314,11 +258,22 @@ void Verifier::checkRegions(Statement &statement) {
 void Verifier::checkTree(Statement &statement) {
   bool wasUnverified = statement.unverified;
   state.verifyProblems.erase(&statement);
-  checkHead(statement);
-  for (auto &body : statement.bodies)
-    for (auto &inner : body->statements)
-      checkTree(*inner);
-  checkRegions(statement);
+  auto check = [&](bool isKnown) {
+    llvm::SaveAndRestore known(isKnownValid, isKnownValid || isKnown);
+    checkHead(statement);
+    bool isValid = true;
+    for (auto &body : statement.bodies)
+      for (auto &inner : body->statements) {
+        checkTree(*inner);
+        isValid &= !inner->unverified;
+      }
+    checkRegions(statement);
+    return isValid && !statement.unverified;
+  };
+  if (statement.op && statement.op->getNumRegions())
+    state.workspace.forms.verifyOnce(statement.op, check);
+  else
+    check(false);
   if (statement.unverified != wasUnverified)
     state.touch(&statement);
 }

@@ -32,13 +32,13 @@ private:
   using Check = mlir::LogicalResult (Verifier::*)(Statement &);
   /// Runs a check under watch. A failure leaves `failure` set.
   bool attempt(Statement &statement, Check check);
-  /// The same, unless an op just like it has passed before.
-  bool attemptOnce(Statement &statement, bool isHead);
   /// After a check has failed: finds the statement invalid, or doubtful.
   void reject(Statement &statement, Check check);
   void doubt(Statement &statement, Doubt doubt);
 
   Document::State &state;
+  /// Set inside an op of a form that has passed before.
+  bool isKnownValid = false;
   std::optional<Problem> failure;
   /// A hash of its form, without the types, attributes and numbers in it.
   uint64_t complaint = 0;

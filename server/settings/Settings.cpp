@@ -1,5 +1,5 @@
 #include "server/settings/Settings.h"
-#include "server/lint/Rule.h"
+#include "server/settings/Nearest.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -16,19 +16,9 @@ uint32_t Limits::getFoldMs(uint64_t bytes) const {
       foldMilliseconds + foldMilliseconds * bytes / bytesPerShare, INT32_MAX);
 }
 
-Severity Settings::getSeverity(const Rule &rule) const {
-  auto found = severities.find(&rule);
-  return found == severities.end() ? rule.severity : found->second;
-}
-
-bool Settings::shows(const Rule &rule, Severity severity) const {
-  if (is_contained(ignore, &rule))
-    return false;
-  if (select && is_contained(*select, &rule))
-    return true;
-  if (select && &rule != &rules::syntaxError && &rule != &rules::invalidIr)
-    return false;
-  return hintsByDefault || severity != Severity::Hint;
+llvm::StringRef toString(Severity severity) {
+  static constexpr llvm::StringLiteral words[] = {"error", "warning", "hint"};
+  return words[static_cast<int>(severity)];
 }
 
 static SmallString<256> getAbsolute(StringRef path) {
@@ -84,16 +74,12 @@ std::string findSettingsFile(StringRef path) {
   return "";
 }
 
-Expected<std::vector<const Rule *>>
-parseRuleNames(ArrayRef<std::string> names) {
-  std::vector<const Rule *> named;
-  for (StringRef name : names) {
-    if (name == "ALL")
-      append_range(named, getRules());
-    else if (Error error = findRule(name).moveInto(named.emplace_back()))
-      return error;
-  }
-  return named;
+Expected<RuleNames> parseRuleNames(const RuleNames &names,
+                                   const RuleNames &known) {
+  for (const std::string &name : names)
+    if (name != "ALL" && !is_contained(known, name))
+      return createUnknownNameError("rule", name, known);
+  return is_contained(names, "ALL") ? known : names;
 }
 
 } // namespace tlsp

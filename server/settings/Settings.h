@@ -3,7 +3,6 @@
 #ifndef TENSOR_LSP_SERVER_SETTINGS_SETTINGS_H
 #define TENSOR_LSP_SERVER_SETTINGS_SETTINGS_H
 
-#include "server/lint/Finding.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <map>
@@ -14,6 +13,13 @@ namespace tlsp {
 inline constexpr llvm::StringLiteral settingsFileName = ".tensor-lsp.json";
 /// How many globs the braces of one `{a,b}` glob may stand for.
 inline constexpr size_t maxGlobAlternatives = 1024;
+
+enum class Severity : uint8_t { Error, Warning, Hint };
+
+/// "error", "warning" or "hint".
+llvm::StringRef toString(Severity severity);
+
+using RuleNames = std::vector<std::string>;
 
 struct Limits {
   /// For folding a small function; see `getFoldMs`.
@@ -39,9 +45,9 @@ struct Settings {
   /// what it turns off, so nothing is fixed automatically.
   bool hasError = false;
   /// Unset leaves the choice to `hintsByDefault`.
-  std::optional<std::vector<const Rule *>> select;
-  std::vector<const Rule *> ignore;
-  std::map<const Rule *, Severity> severities;
+  std::optional<RuleNames> select;
+  RuleNames ignore;
+  std::map<std::string, Severity, std::less<>> severities;
   /// Editors show hints; `check` turns this off, and shows selected ones only.
   bool hintsByDefault = true;
 
@@ -52,11 +58,6 @@ struct Settings {
   /// Absolute paths. Plugins are code: load them through `choosePlugins`.
   std::vector<std::string> dialectPlugins, passPlugins, irdlFiles;
 
-  Severity getSeverity(const Rule &rule) const;
-  /// Whether to show a finding of `rule` that has this severity. Only `ignore`
-  /// turns off `syntax-error` and `invalid-ir`.
-  bool shows(const Rule &rule, Severity severity) const;
-  bool isOn(const Rule &rule) const { return shows(rule, getSeverity(rule)); }
   /// Whether a glob matches this file or directory, or a directory above it.
   bool excludes(llvm::StringRef filePath) const;
 
@@ -67,16 +68,18 @@ struct Settings {
 /// there is none. The file need not exist.
 std::string findSettingsFile(llvm::StringRef path);
 /// An error starts with the path, and names the key at fault.
-llvm::Expected<Settings> loadSettings(llvm::StringRef path);
+llvm::Expected<Settings> loadSettings(llvm::StringRef path,
+                                      const RuleNames &known);
 llvm::Expected<Settings> parseSettings(llvm::StringRef json,
-                                       llvm::StringRef path);
+                                       llvm::StringRef path,
+                                       const RuleNames &known);
 
 /// Every key of the file, those of `limits` as `limits.nesting`.
 std::vector<std::string> listSettingsKeys();
 
 /// For `select` and `ignore`: rule names, or `ALL`.
-llvm::Expected<std::vector<const Rule *>>
-parseRuleNames(llvm::ArrayRef<std::string> names);
+llvm::Expected<RuleNames> parseRuleNames(const RuleNames &names,
+                                         const RuleNames &known);
 
 } // namespace tlsp
 

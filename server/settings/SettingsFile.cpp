@@ -1,4 +1,3 @@
-#include "server/lint/Rule.h"
 #include "server/settings/Nearest.h"
 #include "server/settings/Settings.h"
 #include "llvm/ADT/SmallString.h"
@@ -15,6 +14,10 @@ namespace {
 
 using Json = nlohmann::json;
 using Strings = std::vector<std::string>;
+
+struct Reading : Settings {
+  const RuleNames &known;
+};
 
 Error within(StringRef place, Error error) {
   return createStringError(place + ": " + llvm::toString(std::move(error)));
@@ -44,31 +47,30 @@ Error readStrings(const Json &value, Strings &strings) {
   return Error::success();
 }
 
-Error readRules(const Json &value, std::vector<const Rule *> &named) {
+Error readRules(const Json &value, const RuleNames &known, RuleNames &named) {
   Strings names;
   if (Error error = readStrings(value, names))
     return error;
-  return parseRuleNames(names).moveInto(named);
+  return parseRuleNames(names, known).moveInto(named);
 }
 
-Error readSeverities(const Json &value, Settings &settings) {
+Error readSeverities(const Json &value, Reading &settings) {
   if (!value.is_object())
     return createStringError("expected an object");
   for (const auto &[name, word] : value.items()) {
-    Expected<const Rule *> rule = findRule(name);
-    if (!rule)
-      return rule.takeError();
+    if (!is_contained(settings.known, name))
+      return createUnknownNameError("rule", name, settings.known);
     for (auto severity : {Severity::Error, Severity::Warning, Severity::Hint})
       if (word == toString(severity).str())
-        settings.severities[*rule] = severity;
-    if (!settings.severities.contains(*rule))
+        settings.severities[name] = severity;
+    if (!settings.severities.contains(name))
       return createStringError(name +
                                R"(: expected "error", "warning" or "hint")");
   }
   return Error::success();
 }
 
-Error readGlobs(const Json &value, Settings &settings) {
+Error readGlobs(const Json &value, Reading &settings) {
   if (Error error = readStrings(value, settings.exclude))
     return error;
   for (StringRef glob : settings.exclude)
@@ -79,7 +81,7 @@ Error readGlobs(const Json &value, Settings &settings) {
 }
 
 template <Strings Settings::*paths>
-Error readPaths(const Json &value, Settings &settings) {
+Error readPaths(const Json &value, Reading &settings) {
   if (Error error = readStrings(value, settings.*paths))
     return error;
   SmallString<256> directory = sys::path::parent_path(settings.path);
@@ -102,7 +104,7 @@ const std::map<StringRef, Limit> limitKeys = {
     {"printedMegabytes", &Limits::printedMegabytes},
 };
 
-Error readLimits(const Json &object, Settings &settings) {
+Error readLimits(const Json &object, Reading &settings) {
   auto read = [&](Limit limit, const Json &value) -> Error {
     constexpr uint64_t maximum = 10'000'000;
     if (!value.is_number_unsigned() || value == 0 || value > maximum)
@@ -114,17 +116,17 @@ Error readLimits(const Json &object, Settings &settings) {
   return readObject<Limit>(object, limitKeys, read);
 }
 
-using Reader = Error (*)(const Json &, Settings &);
+using Reader = Error (*)(const Json &, Reading &);
 const std::map<StringRef, Reader> keys = {
     {"$schema",
-     [](const Json &, Settings &) -> Error { return Error::success(); }},
+     [](const Json &, Reading &) -> Error { return Error::success(); }},
     {"select",
-     [](const Json &value, Settings &settings) {
-       return readRules(value, settings.select.emplace());
+     [](const Json &value, Reading &settings) {
+       return readRules(value, settings.known, settings.select.emplace());
      }},
     {"ignore",
-     [](const Json &value, Settings &settings) {
-       return readRules(value, settings.ignore);
+     [](const Json &value, Reading &settings) {
+       return readRules(value, settings.known, settings.ignore);
      }},
     {"severity", readSeverities},
     {"exclude", readGlobs},
@@ -155,25 +157,25 @@ std::vector<std::string> listSettingsKeys() {
   return names;
 }
 
-Expected<Settings> parseSettings(StringRef json, StringRef path) {
+Expected<Settings> parseSettings(StringRef json, StringRef path,
+                                 const RuleNames &known) {
   Expected<Json> root = parseJson(json);
   if (!root)
     return within(path, root.takeError());
-  Settings settings;
-  settings.path = path;
+  Reading settings{{.path = path.str()}, known};
   auto read = [&](Reader reader, const Json &value) {
     return reader(value, settings);
   };
   if (Error error = readObject<Reader>(*root, keys, read))
     return within(path, std::move(error));
-  return settings;
+  return Settings(std::move(settings));
 }
 
-Expected<Settings> loadSettings(StringRef path) {
+Expected<Settings> loadSettings(StringRef path, const RuleNames &known) {
   auto buffer = MemoryBuffer::getFile(path);
   if (!buffer)
     return within(path, errorCodeToError(buffer.getError()));
-  return parseSettings((*buffer)->getBuffer(), path);
+  return parseSettings((*buffer)->getBuffer(), path, known);
 }
 
 } // namespace tlsp

@@ -1,5 +1,5 @@
 #include "server/text/Scanner.h"
-#include "server/text/OwnTokens.h"
+#include "server/text/Brackets.h"
 
 using namespace tlsp;
 using llvm::StringRef;
@@ -292,24 +292,22 @@ bool Scanner::endsStatement(const Statement &statement, Offset begin,
 }
 
 void Scanner::scanTail(Statement &statement, Offset begin, const Place &place) {
-  llvm::SmallVector<char, 16> brackets;
+  OpenBrackets brackets;
   // The `loc(...)` being read: its name, and the brackets open outside it.
   std::optional<std::pair<size_t, size_t>> location;
-  auto open = [&] { return StringRef(brackets.data(), brackets.size()); };
 
-  while (!endsStatement(statement, begin, open(), place)) {
+  while (!endsStatement(statement, begin, brackets.getKinds(), place)) {
     switch (token.kind) {
     case TokenKind::Punctuation:
       if (token.is('{') && !location &&
-          opensBody(statement, begin, open(), place)) {
+          opensBody(statement, begin, brackets.getKinds(), place)) {
         advance();
         scanBody(statement, begin, place);
         if (!statement.bodies.back()->closed)
           return;
         continue;
       }
-      if (token.text.size() == 1)
-        trackBrackets(token.text[0], brackets);
+      brackets.pass(token);
       statement.tooDeep |= place.depth + brackets.size() > maxNesting;
       if (location && brackets.size() <= location->second) {
         names[location->first].range.end = token.end() - begin;

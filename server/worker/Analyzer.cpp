@@ -1,8 +1,8 @@
 #include "server/worker/Analyzer.h"
 #include "dialect/rewrite/Canonicalizer.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "server/lint/Linter.h"
 #include "server/lint/Serialize.h"
-#include "server/model/Document.h"
 #include "server/worker/Allowance.h"
 
 using namespace llvm;
@@ -61,8 +61,9 @@ static UnitReport readReport(Statement &unit, Expected<std::string> result) {
     return std::move(*report);
   std::string cause =
       result ? "gave a damaged result" : toString(result.takeError());
-  Finding finding{.rule = &rules::canonicalizerFault,
-                  .severity = rules::canonicalizerFault.severity,
+  const Rule &rule = getRule(Subject::Failure);
+  Finding finding{.rule = &rule,
+                  .severity = rule.severity,
                   .range = unit.opName,
                   .message = "no fold results here: the analysis " + cause};
   return {.findings = {std::move(finding)}, .complete = false};

@@ -26,13 +26,6 @@ static Complaint listen(MLIRContext *context,
   return succeeded(check()) ? Complaint() : message;
 }
 
-/// Verifies `op` without the ops inside it.
-static LogicalResult verifyAlone(Operation *op) {
-  OperationName name = op->getName();
-  return success(succeeded(name.verifyInvariants(op)) &&
-                 succeeded(name.verifyRegionInvariants(op)));
-}
-
 /// What a terminator yields is checked by the op around it.
 static LogicalResult verifyAsUser(Operation *op) {
   if (failed(verifyAlone(op)))

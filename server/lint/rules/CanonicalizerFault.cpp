@@ -30,6 +30,7 @@ func.func @zero(%x: tensor<?xi32>) -> tensor<?xi32> {
   return %none : tensor<?xi32>
 })mlir",
     .checkUnit = check,
+    .subject = Subject::Failure,
 };
 
 } // namespace tlsp

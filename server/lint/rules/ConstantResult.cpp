@@ -46,6 +46,7 @@ func.func @width(%batch: tensor<?x12xf32>) -> index {
 })mlir",
     .checkUnit = check,
     .rewrite = writeOwnConstants,
+    .subject = Subject::Constant,
 };
 
 } // namespace tlsp

@@ -58,6 +58,7 @@ func.func @keep(%x: f32) -> f32 {
   return %x : f32
 })mlir",
     .checkUnit = check,
+    .subject = Subject::DeadOp,
 };
 
 } // namespace tlsp

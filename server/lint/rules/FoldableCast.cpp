@@ -136,6 +136,7 @@ func.func @first(%row: tensor<4xf32>, %i: index) -> f32 {
   return %item : f32
 })mlir",
     .checkUnit = check,
+    .subject = Subject::CastFold,
 };
 
 } // namespace tlsp

@@ -57,6 +57,7 @@ func.func @whole(%row: tensor<5xf32>) -> tensor<5xf32> {
   return %row : tensor<5xf32>
 })mlir",
     .checkUnit = check,
+    .subject = Subject::OtherFold,
 };
 
 } // namespace tlsp

@@ -19,6 +19,7 @@ func.func @widen(%n: i32) -> i64 {
   return %n : i32
 })mlir",
     .checkText = check,
+    .isAlwaysSelected = true,
 };
 
 } // namespace tlsp

@@ -46,7 +46,7 @@ static Range getBareName(StringRef text, const Statement &statement) {
   return name;
 }
 
-StringRef findNewName(const Document &document, const Problem &problem) {
+static StringRef findNewName(const Document &document, const Problem &problem) {
   if (!problem.statement || problem.statement->kind != Statement::Kind::Op)
     return "";
   StringRef text = document.getText();
@@ -145,6 +145,10 @@ func.func @larger(%a: f32, %b: f32) -> f32 {
   return %max : f32
 })mlir",
     .checkText = check,
+    .explains =
+        [](const Document &document, const Problem &problem) {
+          return !findNewName(document, problem).empty();
+        },
 };
 
 } // namespace tlsp

@@ -54,6 +54,7 @@ func.func @scratch() -> tensor<?xf32> {
 })mlir",
     .checkUnit = check,
     .rewrite = writeOwnShapes,
+    .subject = Subject::StaticShape,
 };
 
 } // namespace tlsp

@@ -22,6 +22,7 @@ func.func @twice(%x: f32) -> f32 {
   return %sum : f32
 })mlir",
     .checkText = check,
+    .isAlwaysSelected = true,
 };
 
 } // namespace tlsp

@@ -45,7 +45,7 @@ TEST(Explain, LeadsFromTheTextToItsCanonicalForm) {
     EXPECT_EQ(step.before, state) << step.pattern;
     state = step.after;
   }
-  EXPECT_EQ(state, file.apply(file.linter.canonicalize().edits));
+  EXPECT_EQ(state, file.apply(canonicalize(file.linter).edits));
 }
 
 TEST(Explain, ShowsOnlyAPartOfALongFunction) {

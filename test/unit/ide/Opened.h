@@ -3,7 +3,7 @@
 
 #include "dialect/rewrite/Canonicalizer.h"
 #include "server/edit/EditBuilder.h"
-#include "server/lint/Linter.h"
+#include "server/lint/Fixes.h"
 #include "server/settings/Settings.h"
 #include "test/unit/Marked.h"
 #include "test/unit/TestWorkspace.h"

@@ -25,7 +25,7 @@ TEST(Cases, EditKeepsMyText) {
                "%loose, %keys : tensor<?x16", "%tokens, %keys : tensor<8x16");
   EXPECT_EQ(linted.fix(), fixed);
   EXPECT_EQ(linted.fixAll(), fixed);
-  EXPECT_EQ(linted.apply(linted.linter.canonicalize()), fixed);
+  EXPECT_EQ(linted.apply(canonicalize(linted.linter)), fixed);
 }
 
 TEST(Cases, MemRefIgnoredOperands) {

@@ -36,14 +36,14 @@ func.func @f(%x: tensor<4xf32>, %y: index) -> (index, index) {
   %twice = arith.constant 8 : index
   return %twice, %y : index, index
 })mlir");
-  EXPECT_EQ(linted.linter.fixAll().fixed, 3u);
+  EXPECT_EQ(fixAll(linted.linter).fixed, 3u);
   EXPECT_THAT(Linted(mixed, selecting({"dead-code"})).fixAll(),
               AllOf(HasSubstr("tensor.cast"), Not(HasSubstr("%unused"))));
 }
 
 TEST(Canonicalize, LeavesWhatIsOutsideTheRange) {
   Linted linted(mixed);
-  EXPECT_THAT(linted.apply(linted.linter.canonicalize(linted.ranges[0])),
+  EXPECT_THAT(linted.apply(canonicalize(linted.linter, linted.ranges[0])),
               AllOf(HasSubstr("tensor.cast"), HasSubstr("%unused"),
                     HasSubstr("return %twice, %y")));
 }
@@ -55,7 +55,7 @@ func.func @f(%x: tensor<4xf32>, %i: index) -> f32 {
   %item = tensor.extract %any[%i] : tensor<?xf32>
   return %item : f32
 })mlir");
-  EXPECT_THAT(linted.apply(linted.linter.canonicalize(linted.ranges[0])),
+  EXPECT_THAT(linted.apply(canonicalize(linted.linter, linted.ranges[0])),
               Not(HasSubstr("cast")));
 }
 

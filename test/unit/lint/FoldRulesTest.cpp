@@ -154,9 +154,10 @@ func.func @f(%x: i32) -> i32 {
                 selecting({"ALL"}));
   EXPECT_THAT(linted.listRules(), ElementsAre("syntax-error"));
   EXPECT_EQ(linted.fixAll(), linted.text);
-  EXPECT_THAT(linted.linter.canonicalize().edits, IsEmpty());
-  EXPECT_THAT(linted.linter.canonicalize({0, Offset(linted.text.size())}).edits,
-              IsEmpty());
+  EXPECT_THAT(canonicalize(linted.linter).edits, IsEmpty());
+  EXPECT_THAT(
+      canonicalize(linted.linter, {0, Offset(linted.text.size())}).edits,
+      IsEmpty());
 }
 
 TEST(DroppedAttribute, LossIsAnUnsafeFixThatNamesIt) {
@@ -176,7 +177,7 @@ func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> {
   EXPECT_THAT(fix.title, HasSubstr("pinned"));
   EXPECT_EQ(linted.fixAll(), linted.text);
   EXPECT_EQ(linted.fixAll(/*unsafeFixes=*/true), folded);
-  Rewritten canonical = linted.linter.canonicalize();
+  Rewritten canonical = canonicalize(linted.linter);
   EXPECT_THAT(canonical.edits, IsEmpty());
   EXPECT_THAT(canonical.leftOut.at(0).message, HasSubstr("pinned"));
 }

@@ -36,7 +36,7 @@ std::string Linted::fix(size_t index) {
   std::vector<Finding> findings = linter.checkAll();
   if (index >= findings.size() || findings[index].fixes.empty())
     return "no fix";
-  auto edits = linter.computeFix(findings[index], findings[index].fixes[0]);
+  auto edits = computeFix(linter, findings[index], findings[index].fixes[0]);
   return edits ? applyEdits(text, *edits) : llvm::toString(edits.takeError());
 }
 
@@ -45,7 +45,7 @@ std::string Linted::apply(const Rewritten &rewritten) const {
 }
 
 std::string Linted::fixAll(bool unsafeFixes) {
-  Rewritten rewritten = linter.fixAll(unsafeFixes);
+  Rewritten rewritten = tlsp::fixAll(linter, unsafeFixes);
   for (const Note &note : rewritten.leftOut)
     ADD_FAILURE() << note.message;
   return apply(rewritten);
@@ -66,11 +66,11 @@ void Linted::replace(Range range, StringRef replacement) {
   Change change = {range.begin, range.end,
                    Offset(range.begin + replacement.size())};
   document.update(text, change);
-  linter.update(change);
+  linter.update();
 }
 
 Settings selecting(std::vector<std::string> names) {
-  return {.select = cantFail(parseRuleNames(names))};
+  return {.select = cantFail(parseRuleNames(names, getRuleNames()))};
 }
 
 std::string readTestFile(const Twine &path) {

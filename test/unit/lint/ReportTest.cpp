@@ -1,4 +1,4 @@
-#include "server/lint/Engine.h"
+#include "server/lint/Linter.h"
 #include "server/lint/Serialize.h"
 #include "test/unit/lint/Lint.h"
 
@@ -85,7 +85,7 @@ std::string twoFolds(const std::string &name) {
 
 void addCasualty(Linted &linted, std::string rewrite) {
   linted.document.getWorkspace().watch.add(
-      {Phase::Rewrite, getKey(linted.linter, *linted.document.getUnits()[0]),
+      {Phase::Rewrite, linted.linter.getKey(*linted.document.getUnits()[0]),
        linted.cursors[0], std::move(rewrite), "crashed (SIGSEGV)"});
 }
 
@@ -97,7 +97,7 @@ TEST(Casualty, CostsOneRewrite) {
                                 HasSubstr("arith.addi fold crashed")),
                           "foldable-op: %b folds to %x"));
   EXPECT_EQ(linted.linter.checkAll()[0].range, linted.ranges[0]);
-  Rewritten canonical = linted.linter.canonicalize();
+  Rewritten canonical = canonicalize(linted.linter);
   EXPECT_THAT(linted.apply(canonical), HasSubstr("return %a, %x"));
   EXPECT_EQ(canonical.leftOut.size(), 1u);
 }
@@ -108,7 +108,7 @@ TEST(Casualty, WithoutACulpritCostsOneFunction) {
   EXPECT_FALSE(analyzeFirst(linted).complete);
   EXPECT_THAT(linted.listRules(),
               ElementsAre("canonicalizer-fault", "foldable-op", "foldable-op"));
-  EXPECT_THAT(linted.apply(linted.linter.canonicalize()),
+  EXPECT_THAT(linted.apply(canonicalize(linted.linter)),
               AllOf(HasSubstr("return %a, %b"), HasSubstr("return %x, %x")));
 }
 

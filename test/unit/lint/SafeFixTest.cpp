@@ -182,7 +182,7 @@ func.func @f(%t: tensor<4xf32, #my.e>) -> tensor<?xf32, #my.e> {
 })mlir")}) {
     Linted linted(text);
     std::vector<std::string> texts = fixEveryWay(text);
-    texts.push_back(linted.apply(linted.linter.canonicalize()));
+    texts.push_back(linted.apply(canonicalize(linted.linter)));
     EXPECT_THAT(texts, Each(AllOf(HasSubstr("func.func"),
                                   Not(HasSubstr("4xf32, #stablehlo")),
                                   Not(HasSubstr("2xf32")))));
@@ -205,7 +205,7 @@ TEST(SafeFix, BlamesNoCompilerForAnUnknownEncoding) {
               ElementsAre(HasSubstr("cast %d folds into tensor.dim")));
   EXPECT_THAT(Linted(linted.fixAll()).describe(), IsEmpty());
   EXPECT_THAT(
-      linted.linter.canonicalize().leftOut,
+      canonicalize(linted.linter).leftOut,
       ElementsAre(Field(&Note::message, HasSubstr("unknown encoding"))));
 }
 
@@ -221,7 +221,7 @@ TEST(SafeFix, LeavesAFunctionWithAnError) {
     Linted linted(readCase(name));
     EXPECT_THAT(fixEveryWay(linted.text), Each(linted.text));
     EXPECT_EQ(linted.fixAll(/*unsafeFixes=*/true), linted.text);
-    Rewritten rewritten = linted.linter.canonicalize();
+    Rewritten rewritten = canonicalize(linted.linter);
     EXPECT_THAT(rewritten.edits, IsEmpty());
     EXPECT_THAT(rewritten.leftOut,
                 ElementsAre(Field(&Note::message, HasSubstr("has errors"))));
@@ -297,7 +297,7 @@ func.func @f(%a: f32, %i: i32) -> (f32, i32, f64) {
 
 TEST(SafeFix, WaitsForTheSettings) {
   Linted linted(rules::foldableCast.example, {.hasError = true});
-  Rewritten rewritten = linted.linter.fixAll();
+  Rewritten rewritten = fixAll(linted.linter);
   EXPECT_THAT(rewritten.edits, IsEmpty());
   EXPECT_THAT(rewritten.leftOut,
               ElementsAre(Field(&Note::message, HasSubstr("settings"))));

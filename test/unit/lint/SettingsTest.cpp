@@ -7,11 +7,13 @@ namespace tlsp {
 namespace {
 
 Settings parse(llvm::StringRef json) {
-  return llvm::cantFail(parseSettings(json, "/repo/.tensor-lsp.json"));
+  return llvm::cantFail(
+      parseSettings(json, "/repo/.tensor-lsp.json", getRuleNames()));
 }
 
 std::string getError(llvm::StringRef json) {
-  return llvm::toString(parseSettings(json, "s.json").takeError());
+  return llvm::toString(
+      parseSettings(json, "s.json", getRuleNames()).takeError());
 }
 
 TEST(Settings, ErrorsNameTheKeyAtFault) {
@@ -41,17 +43,17 @@ TEST(Settings, ReadsAFileAsPeopleSaveIt) {
 
 TEST(Settings, ShowsHintsOnTheCommandLineOnlyWhenSelected) {
   Settings settings = {.hintsByDefault = false};
-  EXPECT_TRUE(settings.isOn(rules::foldableCast));
-  EXPECT_FALSE(settings.isOn(rules::deadCode));
-  settings.severities[&rules::deadCode] = Severity::Warning;
-  EXPECT_TRUE(settings.isOn(rules::deadCode));
+  EXPECT_TRUE(rules::foldableCast.isOn(settings));
+  EXPECT_FALSE(rules::deadCode.isOn(settings));
+  settings.severities[rules::deadCode.name.str()] = Severity::Warning;
+  EXPECT_TRUE(rules::deadCode.isOn(settings));
 
   settings = parse(R"({"select": ["dead-code"], "ignore": ["invalid-ir"]})");
   settings.hintsByDefault = false;
-  EXPECT_TRUE(settings.isOn(rules::deadCode));
-  EXPECT_TRUE(settings.isOn(rules::syntaxError));
-  EXPECT_FALSE(settings.isOn(rules::foldableCast));
-  EXPECT_FALSE(settings.isOn(rules::invalidIr));
+  EXPECT_TRUE(rules::deadCode.isOn(settings));
+  EXPECT_TRUE(rules::syntaxError.isOn(settings));
+  EXPECT_FALSE(rules::foldableCast.isOn(settings));
+  EXPECT_FALSE(rules::invalidIr.isOn(settings));
 }
 
 TEST(Settings, PathsCountFromTheFile) {

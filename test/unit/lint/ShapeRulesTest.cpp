@@ -130,7 +130,7 @@ func.func @f(%a: tensor<6xf32>) -> tensor<?xf32> {
       linted.document, linted.document.getStatementAt(linted.cursors[0]));
   ASSERT_TRUE(action);
   EXPECT_FALSE(action->fixes[0].safe);
-  auto edits = linted.linter.computeFix(*action, action->fixes[0]);
+  auto edits = computeFix(linted.linter, *action, action->fixes[0]);
   ASSERT_TRUE(bool(edits)) << llvm::toString(edits.takeError());
   EXPECT_THAT(
       applyEdits(linted.text, *edits),

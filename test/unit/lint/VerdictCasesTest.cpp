@@ -91,8 +91,8 @@ TEST(MissedErrors, EachIsFound) {
 /// The text after all fixes, and after canonicalization.
 std::vector<std::string> rewrite(llvm::StringRef name) {
   Linted linted(readCase(name), selecting({"ALL"}));
-  return {linted.apply(linted.linter.fixAll()),
-          linted.apply(linted.linter.canonicalize())};
+  return {linted.apply(fixAll(linted.linter)),
+          linted.apply(canonicalize(linted.linter))};
 }
 
 TEST(UnknownOps, WhatTheyMayBindOrUseStays) {

@@ -1,4 +1,4 @@
-#include "dialect/rewrite/checks/QuickVerifier.h"
+#include "dialect/ir/QuickVerifier.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"

@@ -1,11 +1,7 @@
-// The second wave: one traced canonicalization of a unit, and then the rules.
-
+#include "server/lint/UnitAnalysis.h"
 #include "mlir/IR/OpDefinition.h"
-#include "server/lint/Engine.h"
 #include "server/lint/Facts.h"
 #include "server/lint/Outcomes.h"
-#include "server/lint/UnitContext.h"
-#include "server/settings/Settings.h"
 #include "llvm/ADT/BitVector.h"
 
 using namespace mlir;
@@ -67,7 +63,7 @@ static void foldUnusedOps(const Linter &linter, Statement &unit,
   };
   options.hoistConstants = false;
   if (std::optional run = llvm::expectedToOptional(
-          traceAs(linter, unit, ~getKey(linter, unit), options)))
+          linter.trace(unit, options, ~linter.getKey(unit))))
     for (Operation *op : unused)
       op->walk([&](Operation *inner) { outcomes.observe(inner, run->draft); });
 }
@@ -97,30 +93,30 @@ static void runRules(UnitContext &context) {
       rule->checkUnit(context);
   for (const Rule *rule : getRules())
     if (rule->checkUnit && !rule->guardsFixes &&
-        (context.wantsFacts || context.settings.isOn(*rule)))
+        (context.wantsFacts || rule->isOn(context.settings)))
       rule->checkUnit(context);
 }
 
 static Error
 analyzeInto(UnitReport &report, Linter &linter, Statement &unit, bool withFacts,
             function_ref<void(UnitContext &, const UnitReport &)> inspect) {
-  linter.cache->spentDraft.reset();
+  linter.spentDraft.reset();
   Outcomes outcomes;
   Expected<Canonicalized> run = observeRun(linter, unit, withFacts, outcomes);
   if (!run)
     return run.takeError();
   UnitContext context(linter, unit, *run, outcomes, withFacts);
-  if (Error error = runWatched(linter, Phase::Analyze, getKey(linter, unit),
-                               unit.getSection().range.size(), "the analysis",
-                               [&]() -> Error {
-                                 runRules(context);
-                                 return Error::success();
-                               }))
+  if (Error error = linter.runWatched(Phase::Analyze, linter.getKey(unit),
+                                      unit.getSection().range.size(),
+                                      "the analysis", [&]() -> Error {
+                                        runRules(context);
+                                        return Error::success();
+                                      }))
     return error;
   report = context.takeReport();
-  if (hasErrors(linter, unit)) {
+  if (linter.hasErrors(unit)) {
     llvm::erase_if(report.findings, [](const Finding &finding) {
-      return finding.rule == &rules::deadCode;
+      return finding.rule->subject == Subject::DeadOp;
     });
     for (Finding &finding : report.findings)
       finding.fixes.clear();
@@ -133,7 +129,7 @@ analyzeInto(UnitReport &report, Linter &linter, Statement &unit, bool withFacts,
   }
   if (inspect)
     inspect(context, report);
-  linter.cache->spentDraft = std::move(run->draft);
+  linter.spentDraft = std::move(run->draft);
   return Error::success();
 }
 
@@ -143,33 +139,17 @@ analyzeUnit(Linter &linter, Statement &unit, bool withFacts,
   SoundView view(linter.document, unit);
   UnitReport report;
   Error error = analyzeInto(report, linter, unit, withFacts, inspect);
-  std::vector<Note> faults = describeCasualties(linter, unit);
+  std::vector<Note> faults = linter.describeCasualties(unit);
   if (error) {
     report.complete = false;
     faults.push_back(
         {unit.getOpNameRange(), "no folds are shown for this function: " +
                                     llvm::toString(std::move(error))});
   }
-  const Rule &rule = rules::canonicalizerFault;
+  const Rule &rule = getRule(Subject::Failure);
   for (Note &fault : faults)
     report.findings.push_back(
         {&rule, rule.severity, fault.range, std::move(fault.message)});
-  return report;
-}
-
-UnitReport Linter::analyze(Statement &unit, bool withFacts) {
-  UnitReport report = analyzeUnit(*this, unit, withFacts);
-  sortFindings(report.findings);
-  Offset begin = unit.getBegin();
-  for (Finding &finding : report.findings)
-    finding.shift(-int64_t(begin));
-  for (ValueFact &fact : report.facts) {
-    fact.definition -= begin;
-    for (CastUse &use : fact.uses)
-      use.user -= begin;
-  }
-  for (Offset &op : report.protectedOps)
-    op -= begin;
   return report;
 }
 

@@ -1,6 +1,5 @@
-#include "dialect/rewrite/checks/QuickVerifier.h"
+#include "dialect/ir/QuickVerifier.h"
 #include "dialect/ir/Sizes.h"
-#include "dialect/rewrite/Changes.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/IndexingMapOpInterface.h"
@@ -102,17 +101,49 @@ static bool isStraight(Region &region) {
          region.front().mightHaveTerminator();
 }
 
+LogicalResult tlsp::verifyAlone(Operation *op) {
+  OperationName name = op->getName();
+  return success(succeeded(name.verifyInvariants(op)) &&
+                 succeeded(name.verifyRegionInvariants(op)));
+}
+
+/// A valid op stays so when its ordinary sizes change, with those that were
+/// equal still equal. A convolution does not.
+static bool onlyComparesSizes(Operation *op) {
+  return llvm::all_of(cast<IndexingMapOpInterface>(op).getIndexingMapsArray(),
+                      [](AffineMap map) {
+                        return map.isProjectedPermutation(
+                            /*allowZeroInResults=*/true);
+                      });
+}
+
+bool QuickVerifier::verifyOnce(Operation *op, function_ref<bool(bool)> verify,
+                               SmallVectorImpl<OpOperand *> *captures) {
+  Form form;
+  if (!form.describe(op))
+    return verify(false);
+  uint64_t hash = form.hash();
+  if (captures)
+    *captures = form.captures;
+  if (validForms.contains(hash))
+    return verify(true);
+  bool isValid = verify(false);
+  if (isValid && onlyComparesSizes(op))
+    validForms.insert(hash);
+  return isValid;
+}
+
 bool QuickVerifier::accepts(Operation *op, DominanceInfo &dominance) {
-  if (Form form; form.describe(op)) {
-    uint64_t hash = form.hash();
-    if (validForms.contains(hash))
-      return llvm::all_of(form.captures, [&](OpOperand *use) {
-        return dominance.properlyDominates(use->get(), use->getOwner());
-      });
-    bool isValid = succeeded(verify(op));
-    if (isValid && onlyComparesSizes(op))
-      validForms.insert(hash);
-    return isValid;
+  if (op->getNumRegions() && isa<IndexingMapOpInterface>(op)) {
+    SmallVector<OpOperand *, 4> captures;
+    auto dominates = [&](OpOperand *use) {
+      return dominance.properlyDominates(use->get(), use->getOwner());
+    };
+    auto check = [&](bool isKnown) {
+      return isKnown ? llvm::all_of(captures, dominates)
+                     : succeeded(verify(op));
+    };
+    return verifyOnce(op, check, &captures);
   }
   if (!op->getNumRegions() || !llvm::all_of(op->getRegions(), isStraight))
     return succeeded(verify(op));
