@@ -21,14 +21,23 @@ set(TENSOR_LSP_COMMON_HEADERS
   <mlir/IR/Matchers.h> <mlir/IR/PatternMatch.h>
   <mlir/Interfaces/FunctionInterfaces.h>)
 
-# tensor_lsp_library(<name> DIRS <dir>... [LINK <target>...])
-# A static library of every source file below the given directories.
-function(tensor_lsp_library name)
-  cmake_parse_arguments(ARG "" "" "DIRS;LINK" ${ARGN})
-  list(TRANSFORM ARG_DIRS APPEND "/*.cpp")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARG_DIRS})
-  add_library(${name} STATIC ${sources})
-  target_link_libraries(${name} PUBLIC ${ARG_LINK})
-  target_precompile_headers(${name} PRIVATE ${TENSOR_LSP_COMMON_HEADERS})
-  add_dependencies(${name} TensorLspStandInIncGen)
+# tensor_lsp_layer(<name> [<target>...])
+# A static library of the source files below the directory <name>. It links the
+# layer declared before it, and test/layout lets it include no later one.
+function(tensor_lsp_layer name)
+  get_filename_component(parent ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  set(target tlsp-${parent}-${name})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(${target} STATIC ${sources})
+  get_property(layers GLOBAL PROPERTY TENSOR_LSP_LAYERS)
+  if(layers)
+    list(GET layers 0 first)
+    list(GET layers -1 below)
+    target_precompile_headers(${target} REUSE_FROM ${first})
+  else()
+    target_precompile_headers(${target} PRIVATE ${TENSOR_LSP_COMMON_HEADERS})
+  endif()
+  target_link_libraries(${target} PUBLIC ${below} ${ARGN})
+  add_dependencies(${target} TensorLspStandInIncGen)
+  set_property(GLOBAL APPEND PROPERTY TENSOR_LSP_LAYERS ${target})
 endfunction()

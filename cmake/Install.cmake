@@ -29,13 +29,14 @@ install(SCRIPT cmake/BundleLibraries.cmake COMPONENT Portable EXCLUDE_FROM_ALL)
 
 # The CMake package, for a program with more dialects linked in.
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/TensorLsp)
-set_target_properties(TensorLspServer PROPERTIES EXPORT_NAME Main)
-set_target_properties(TensorLspDialect PROPERTIES EXPORT_NAME Dialect)
+set_target_properties(tlsp-server-cli PROPERTIES EXPORT_NAME Main)
+set_target_properties(tlsp-dialect-analysis PROPERTIES EXPORT_NAME Dialect)
+get_property(layers GLOBAL PROPERTY TENSOR_LSP_LAYERS)
 configure_file(cmake/TensorLspConfig.cmake.in package/TensorLspConfig.cmake
   @ONLY)
 write_basic_package_version_file(package/TensorLspConfigVersion.cmake
   COMPATIBILITY SameMinorVersion)
-install(TARGETS TensorLspServer TensorLspDialect EXPORT TensorLspTargets
+install(TARGETS ${layers} EXPORT TensorLspTargets
   COMPONENT Development INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES server/cli/Main.h
   DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tensor-lsp COMPONENT Development)

@@ -1,4 +1,4 @@
-# Gives TensorLspServer the documentation in MLIR's installed .td files.
+# Gives the hovers the documentation in MLIR's installed .td files.
 find_path(MLIR_TD_DIR mlir/IR/BuiltinOps.td
           PATHS ${MLIR_INCLUDE_DIRS} NO_DEFAULT_PATH REQUIRED)
 file(GLOB_RECURSE tdFiles ${MLIR_TD_DIR}/mlir/Dialect/*.td)
@@ -18,4 +18,4 @@ add_custom_command(OUTPUT ${opDocs}
   DEPENDS op-docs-gen ${tdFiles}
   COMMENT "Reading op documentation"
   VERBATIM)
-target_sources(TensorLspServer PRIVATE ${opDocs})
+target_sources(tlsp-server-ide PRIVATE ${opDocs})

@@ -7,10 +7,12 @@ mlir_tablegen(${generated}/StandInDialect.h.inc -gen-dialect-decls)
 mlir_tablegen(${generated}/StandInDialect.cpp.inc -gen-dialect-defs)
 add_public_tablegen_target(TensorLspStandInIncGen)
 
-tensor_lsp_library(TensorLspDialect DIRS ir rewrite folds shapes LINK MLIR LLVM)
+tensor_lsp_layer(ir MLIR LLVM)
+tensor_lsp_layer(canonicalize)
+tensor_lsp_layer(analysis)
 
 add_subdirectory(example)
-install(FILES folds/MemRefCasts.h COMPONENT Development
+install(FILES analysis/folds/MemRefCasts.h COMPONENT Development
   DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tensor-lsp)
 install(DIRECTORY example/ COMPONENT Development
   DESTINATION ${CMAKE_INSTALL_DATADIR}/tensor-lsp/example-plugin)

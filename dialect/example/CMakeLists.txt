@@ -15,7 +15,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   endif()
 else()
   # In the tree, the header is put where it will be once installed.
-  configure_file(../folds/MemRefCasts.h tensor-lsp/MemRefCasts.h COPYONLY)
+  configure_file(../analysis/folds/MemRefCasts.h tensor-lsp/MemRefCasts.h COPYONLY)
 endif()
 
 set(LLVM_TARGET_DEFINITIONS Example.td)

@@ -1,5 +1,5 @@
 #include "dialect/ir/QuickVerifier.h"
-#include "dialect/ir/Sizes.h"
+#include "dialect/ir/OrdinarySizes.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/IndexingMapOpInterface.h"

@@ -1,10 +1,10 @@
 #include "server/cli/Job.h"
+#include "dialect/canonicalize/Canonicalizer.h"
 #include "dialect/ir/Bytecode.h"
-#include "dialect/rewrite/Canonicalizer.h"
 #include "server/cli/SourceFile.h"
 #include "server/cli/Terminal.h"
-#include "server/edit/Diff.h"
-#include "server/worker/Allowance.h"
+#include "server/edit/diff/Diff.h"
+#include "server/settings/Allowance.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -43,10 +43,10 @@ std::string OpenText::describe(Offset offset) const {
 static Expected<std::string> decode(StringRef bytecode, Workspace &workspace,
                                     const Limits &limits) {
   uint64_t key = hashSource(bytecode);
-  auto casualties = workspace.watch.findCasualties(Phase::Print, key);
-  if (!casualties.empty())
+  auto crashes = workspace.watch.findCrashes(Phase::Print, key);
+  if (!crashes.empty())
     return createStringError("cannot read the bytecode: MLIR " +
-                             casualties.begin()->cause);
+                             crashes.begin()->cause);
   Watch::Task task(workspace.watch, Phase::Print, key,
                    limits.getFoldMs(bytecode.size() * 10));
   Expected<std::string> text =
@@ -139,8 +139,8 @@ void serveJobs(Channel &parent, Watch &watch,
   while (std::optional<std::string> request = parent.receive()) {
     Job job(*inputs[std::stoul(*request)], workspace, canonicalizer);
     Outcome outcome = perform(task, job, watch);
-    // One file's casualties must not colour another's results.
-    outcome.isLast = getPeakKilobytes() > limit || !watch.casualties.empty();
+    // One file's crashes must not colour another's results.
+    outcome.isLast = getPeakKilobytes() > limit || !watch.crashes.empty();
     parent.send(serialize(outcome));
   }
 }

@@ -5,10 +5,10 @@
 
 #include "server/cli/Inputs.h"
 #include "server/cli/Outcome.h"
-#include "server/lint/Fixes.h"
+#include "server/fix/Fixes.h"
 #include "server/model/Document.h"
-#include "server/text/LineIndex.h"
-#include "server/worker/Channel.h"
+#include "server/process/Channel.h"
+#include "server/syntax/LineIndex.h"
 #include <list>
 
 namespace tlsp::cli {

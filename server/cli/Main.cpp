@@ -1,7 +1,7 @@
 #include "server/cli/Main.h"
 #include "dialect/ir/Registry.h"
-#include "server/cli/Commands.h"
 #include "server/cli/Terminal.h"
+#include "server/cli/commands/Commands.h"
 #include "llvm/Support/Process.h"
 #include <csignal>
 

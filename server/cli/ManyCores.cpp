@@ -1,8 +1,8 @@
 #include "server/cli/ManyCores.h"
-#include "server/lint/Batch.h"
-#include "server/lint/Serialize.h"
-#include "server/worker/Allowance.h"
-#include "server/worker/Analyzer.h"
+#include "server/fix/EditTransaction.h"
+#include "server/lint/ForkedAnalyzer.h"
+#include "server/lint/ReportFields.h"
+#include "server/settings/Allowance.h"
 
 using namespace llvm;
 
@@ -19,14 +19,14 @@ std::vector<Finding> checkAll(Linter &linter, unsigned cores) {
   size_t forks = countForks(linter.document, cores);
   if (forks < 2 || linter.isLitTest())
     return linter.checkAll();
-  Reports reports(linter.document);
-  Analyzer analyzer(linter, reports, forks, /*withFacts=*/false);
+  ReportCache reports(linter.document);
+  ForkedAnalyzer analyzer(linter, reports, forks, /*withFacts=*/false);
   analyzer.run(/*focus=*/0, std::nullopt);
   for (analyzer.collect(); analyzer.isRunning(); analyzer.collect())
     analyzer.wait();
 
   std::vector<Finding> findings = linter.checkText();
-  for (const Reports::Entry &entry : reports.getAll())
+  for (const ReportCache::Entry &entry : reports.getAll())
     append_range(findings, linter.place(*entry.report, entry.range.begin));
   sortFindings(findings);
   return findings;
@@ -38,7 +38,7 @@ static std::optional<Rewritten> canonicalizeInForks(Linter &linter,
                                                     size_t forks) {
   std::vector<Statement *> units = linter.document.getUnits();
   size_t size = linter.document.getText().size();
-  Batch batch(linter);
+  EditTransaction transaction(linter);
   bool isChecking = false, hasDrafts = false;
   ForkPool pool(
       linter.document.getWorkspace().watch, forks, [&](StringRef item) {
@@ -48,13 +48,13 @@ static std::optional<Rewritten> canonicalizeInForks(Linter &linter,
         if (isChecking || std::exchange(hasDrafts, true))
           return serialize(
               hasDrafts &&
-              batch.vouchesFor(deserialize<Rewritten>(item)->edits));
+              transaction.vouchesFor(deserialize<Rewritten>(item)->edits));
         size_t part = *deserialize<size_t>(item);
         for (Statement *unit : units)
           if ((unit->getBegin() + unit->range.size() / 2) * forks / size ==
               part)
-            batch.canonicalize(*unit);
-        return serialize(batch.joinWith({}));
+            transaction.canonicalize(*unit);
+        return serialize(transaction.joinWith({}));
       });
   pool.memoryLimit = getAllowedBytes(linter.settings.limits, size);
 
@@ -71,7 +71,7 @@ static std::optional<Rewritten> canonicalizeInForks(Linter &linter,
       append_range(all.leftOut, part->leftOut);
     }
   });
-  all = batch.joinWith(std::move(all));
+  all = transaction.joinWith(std::move(all));
   isChecking = true;
   for (size_t part = 0; part < forks && passes; ++part)
     pool.add(serialize(all));

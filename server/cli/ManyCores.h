@@ -4,7 +4,7 @@
 #ifndef TENSOR_LSP_SERVER_CLI_MANYCORES_H
 #define TENSOR_LSP_SERVER_CLI_MANYCORES_H
 
-#include "server/lint/Fixes.h"
+#include "server/fix/Fixes.h"
 
 namespace tlsp::cli {
 

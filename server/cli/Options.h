@@ -2,7 +2,7 @@
 #define TENSOR_LSP_SERVER_CLI_OPTIONS_H
 
 #include "server/lint/Rule.h"
-#include "server/lsp/Server.h"
+#include "server/lsp/front/Server.h"
 #include <optional>
 #include <string>
 #include <vector>

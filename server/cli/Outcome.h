@@ -3,10 +3,10 @@
 #ifndef TENSOR_LSP_SERVER_CLI_OUTCOME_H
 #define TENSOR_LSP_SERVER_CLI_OUTCOME_H
 
+#include "server/analysis/Finding.h"
 #include "server/cli/Options.h"
 #include "server/cli/Terminal.h"
-#include "server/lint/Finding.h"
-#include "server/worker/Archive.h"
+#include "server/process/Archive.h"
 
 namespace tlsp::cli {
 

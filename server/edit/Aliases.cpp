@@ -3,9 +3,9 @@
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Operation.h"
 #include "server/edit/TextEdits.h"
-#include "server/edit/TokenMerge.h"
+#include "server/edit/plan/TokenMerge.h"
 #include "server/model/Document.h"
-#include "server/model/Prototype.h"
+#include "server/model/parse/Prototype.h"
 #include "llvm/ADT/StringMap.h"
 
 using namespace mlir;

@@ -2,7 +2,7 @@
 #define TENSOR_LSP_SERVER_EDIT_ALIASES_H
 
 #include "mlir/IR/TypeRange.h"
-#include "server/text/Statement.h"
+#include "server/model/Statement.h"
 
 namespace tlsp {
 

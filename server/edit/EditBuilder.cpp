@@ -1,11 +1,11 @@
 #include "server/edit/EditBuilder.h"
-#include "dialect/rewrite/Draft.h"
+#include "dialect/canonicalize/draft/Draft.h"
 #include "server/edit/Aliases.h"
-#include "server/edit/Names.h"
 #include "server/edit/Originals.h"
-#include "server/edit/Plan.h"
+#include "server/edit/plan/DraftNames.h"
+#include "server/edit/plan/Plan.h"
 #include "server/model/Document.h"
-#include "server/text/Lexer.h"
+#include "server/syntax/Lexer.h"
 
 using namespace mlir;
 using namespace tlsp;
@@ -17,7 +17,7 @@ struct EditBuilder::State {
 };
 
 /// Renames the uses of an excerpt's values in the statements that it left out.
-static llvm::Error renameOutsideUses(const ShellContext &context,
+static llvm::Error renameOutsideUses(const OpTextContext &context,
                                      std::vector<TextEdit> &edits) {
   const Draft &draft = context.draft;
   WalkResult isExcerpt = draft.getRoot()->walk([&](Operation *op) {
@@ -80,9 +80,9 @@ llvm::Expected<std::vector<TextEdit>> EditBuilder::build(const Draft &draft) {
   StringRef text = state->document.getText();
   Layout layout(draft);
   Names names(state->document, draft, layout, state->index);
-  ShellContext::Printings printings;
-  ShellContext context{state->document, draft, names, state->aliases,
-                       printings};
+  OpTextContext::Printings printings;
+  OpTextContext context{state->document, draft, names, state->aliases,
+                        printings};
   llvm::Expected<StatementPlan> plan = planDraft(context, layout);
   if (!plan)
     return plan.takeError();

@@ -1,10 +1,10 @@
 #include "server/edit/Originals.h"
+#include "dialect/canonicalize/draft/Changes.h"
+#include "dialect/canonicalize/draft/Draft.h"
 #include "dialect/ir/Foreign.h"
 #include "dialect/ir/PrintedSize.h"
-#include "dialect/rewrite/Changes.h"
-#include "dialect/rewrite/Draft.h"
 #include "mlir/IR/OwningOpRef.h"
-#include "server/edit/Printer.h"
+#include "server/edit/OpPrinter.h"
 #include "server/model/Document.h"
 
 using namespace mlir;
@@ -92,7 +92,7 @@ static bool differOnlyInDefaults(Operation *a, Operation *b) {
   return printOp(a, anonymous, options) == printOp(*blend, anonymous, options);
 }
 
-bool tlsp::haveSameShell(Operation *a, Operation *b) {
+bool tlsp::haveSameHead(Operation *a, Operation *b) {
   if (a->getName() != b->getName() ||
       a->getNumSuccessors() != b->getNumSuccessors() ||
       a->getNumRegions() != b->getNumRegions() ||

@@ -3,7 +3,7 @@
 #ifndef TENSOR_LSP_SERVER_EDIT_ORIGINALS_H
 #define TENSOR_LSP_SERVER_EDIT_ORIGINALS_H
 
-#include "server/text/Statement.h"
+#include "server/model/Statement.h"
 
 namespace tlsp {
 
@@ -32,7 +32,7 @@ bool matchAll(A &&a, B &&b, Alike alike) {
 
 /// Whether two ops are alike in all but their operands' identity, their
 /// successors' and what their regions hold. `a` must verify.
-bool haveSameShell(mlir::Operation *a, mlir::Operation *b);
+bool haveSameHead(mlir::Operation *a, mlir::Operation *b);
 
 } // namespace tlsp
 

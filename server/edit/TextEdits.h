@@ -1,7 +1,7 @@
 #ifndef TENSOR_LSP_SERVER_EDIT_TEXTEDITS_H
 #define TENSOR_LSP_SERVER_EDIT_TEXTEDITS_H
 
-#include "server/text/Range.h"
+#include "server/syntax/Range.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <optional>
 #include <vector>

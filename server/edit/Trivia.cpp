@@ -1,5 +1,5 @@
 #include "server/edit/Trivia.h"
-#include "server/text/Lexer.h"
+#include "server/syntax/Lexer.h"
 
 using namespace tlsp;
 using llvm::StringRef;

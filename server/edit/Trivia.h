@@ -3,7 +3,7 @@
 #ifndef TENSOR_LSP_SERVER_EDIT_TRIVIA_H
 #define TENSOR_LSP_SERVER_EDIT_TRIVIA_H
 
-#include "server/text/Range.h"
+#include "server/syntax/Range.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace tlsp {

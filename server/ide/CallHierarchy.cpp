@@ -1,5 +1,5 @@
 #include "server/ide/CallHierarchy.h"
-#include "server/ide/Syntax.h"
+#include "server/ide/StatementQueries.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace tlsp;

@@ -1,6 +1,6 @@
 #include "server/ide/CodeLens.h"
-#include "server/ide/RunLine.h"
-#include "server/ide/Spelling.h"
+#include "server/ide/ShortText.h"
+#include "server/ide/lit/RunLine.h"
 #include "server/lint/Linter.h"
 #include "llvm/ADT/StringExtras.h"
 

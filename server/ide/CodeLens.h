@@ -1,7 +1,7 @@
 #ifndef TENSOR_LSP_SERVER_IDE_CODELENS_H
 #define TENSOR_LSP_SERVER_IDE_CODELENS_H
 
-#include "server/ide/Facts.h"
+#include "server/ide/hover/UnitFacts.h"
 
 namespace tlsp {
 

@@ -1,5 +1,5 @@
 #include "server/ide/Folding.h"
-#include "server/text/Lexer.h"
+#include "server/syntax/Lexer.h"
 
 using namespace tlsp;
 using Kind = FoldingRange::Kind;

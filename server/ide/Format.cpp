@@ -1,7 +1,7 @@
 #include "server/ide/Format.h"
-#include "server/edit/MlirCheck.h"
-#include "server/edit/TokenCheck.h"
-#include "server/ide/Syntax.h"
+#include "server/edit/check/MlirCheck.h"
+#include "server/edit/check/TokenCheck.h"
+#include "server/ide/StatementQueries.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace tlsp;

@@ -1,5 +1,5 @@
 #include "server/ide/Navigation.h"
-#include "server/ide/Syntax.h"
+#include "server/ide/StatementQueries.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 using namespace tlsp;

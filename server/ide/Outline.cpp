@@ -1,7 +1,7 @@
 #include "server/ide/Outline.h"
 #include "mlir/IR/BuiltinOps.h"
-#include "server/ide/Spelling.h"
-#include "server/ide/Syntax.h"
+#include "server/ide/ShortText.h"
+#include "server/ide/StatementQueries.h"
 
 using namespace tlsp;
 using llvm::StringRef;

@@ -1,9 +1,9 @@
 #include "server/ide/Rename.h"
-#include "server/edit/MlirCheck.h"
-#include "server/edit/TokenCheck.h"
+#include "server/edit/check/MlirCheck.h"
+#include "server/edit/check/TokenCheck.h"
 #include "server/ide/Navigation.h"
 #include "server/ide/RenameScope.h"
-#include "server/ide/Syntax.h"
+#include "server/ide/StatementQueries.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace tlsp;

@@ -1,7 +1,7 @@
 #include "server/ide/RenameScope.h"
-#include "server/ide/Syntax.h"
-#include "server/model/Prototype.h"
-#include "server/text/OwnTokens.h"
+#include "server/ide/StatementQueries.h"
+#include "server/model/parse/Prototype.h"
+#include "server/model/scan/OwnTokens.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;

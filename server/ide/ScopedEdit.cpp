@@ -1,6 +1,6 @@
 #include "server/ide/ScopedEdit.h"
-#include "server/ide/Spelling.h"
-#include "server/ide/Syntax.h"
+#include "server/ide/ShortText.h"
+#include "server/ide/StatementQueries.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/JSON.h"
 

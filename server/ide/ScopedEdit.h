@@ -3,7 +3,7 @@
 #ifndef TENSOR_LSP_SERVER_IDE_SCOPEDEDIT_H
 #define TENSOR_LSP_SERVER_IDE_SCOPEDEDIT_H
 
-#include "server/lint/Fixes.h"
+#include "server/fix/Fixes.h"
 #include <optional>
 
 namespace tlsp {

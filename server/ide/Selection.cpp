@@ -1,5 +1,5 @@
 #include "server/ide/Selection.h"
-#include "server/ide/Syntax.h"
+#include "server/ide/StatementQueries.h"
 
 using namespace tlsp;
 

@@ -1,6 +1,6 @@
 #include "server/ide/SemanticTokens.h"
-#include "server/ide/Facts.h"
-#include "server/ide/Syntax.h"
+#include "server/ide/StatementQueries.h"
+#include "server/ide/hover/UnitFacts.h"
 
 using namespace tlsp;
 using Kind = SemanticToken::Kind;

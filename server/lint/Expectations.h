@@ -4,7 +4,7 @@
 #ifndef TENSOR_LSP_SERVER_LINT_EXPECTATIONS_H
 #define TENSOR_LSP_SERVER_LINT_EXPECTATIONS_H
 
-#include "server/lint/Finding.h"
+#include "server/analysis/Finding.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <optional>
 

@@ -1,5 +1,5 @@
 #include "server/lint/Linter.h"
-#include "dialect/rewrite/Changes.h"
+#include "dialect/canonicalize/draft/Changes.h"
 #include "server/lint/TextContext.h"
 #include "server/lint/UnitAnalysis.h"
 

@@ -3,9 +3,9 @@
 #ifndef TENSOR_LSP_SERVER_LINT_LINTER_H
 #define TENSOR_LSP_SERVER_LINT_LINTER_H
 
-#include "server/lint/DocumentAnalysis.h"
+#include "server/analysis/DocumentAnalysis.h"
+#include "server/analysis/UnitReport.h"
 #include "server/lint/Suppressions.h"
-#include "server/lint/UnitReport.h"
 
 namespace tlsp {
 

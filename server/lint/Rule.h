@@ -3,7 +3,7 @@
 #ifndef TENSOR_LSP_SERVER_LINT_RULE_H
 #define TENSOR_LSP_SERVER_LINT_RULE_H
 
-#include "server/lint/Finding.h"
+#include "server/analysis/Finding.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 

@@ -1,8 +1,8 @@
 #include "server/lint/Suppressions.h"
-#include "server/lint/Directives.h"
 #include "server/lint/Rule.h"
 #include "server/model/Document.h"
-#include "server/text/Lexer.h"
+#include "server/syntax/Directives.h"
+#include "server/syntax/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

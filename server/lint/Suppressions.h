@@ -1,7 +1,7 @@
 #ifndef TENSOR_LSP_SERVER_LINT_SUPPRESSIONS_H
 #define TENSOR_LSP_SERVER_LINT_SUPPRESSIONS_H
 
-#include "server/text/Range.h"
+#include "server/syntax/Range.h"
 #include "llvm/ADT/DenseMap.h"
 #include <vector>
 

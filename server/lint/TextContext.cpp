@@ -1,8 +1,8 @@
 #include "server/lint/TextContext.h"
-#include "server/lint/Directives.h"
-#include "server/model/Prototype.h"
+#include "server/model/parse/Prototype.h"
 #include "server/settings/Settings.h"
-#include "server/text/Lexer.h"
+#include "server/syntax/Directives.h"
+#include "server/syntax/Lexer.h"
 #include "llvm/ADT/DenseSet.h"
 #include <map>
 

@@ -3,7 +3,7 @@
 #ifndef TENSOR_LSP_SERVER_LINT_TEXTCONTEXT_H
 #define TENSOR_LSP_SERVER_LINT_TEXTCONTEXT_H
 
-#include "server/lint/DocumentAnalysis.h"
+#include "server/analysis/DocumentAnalysis.h"
 #include "server/lint/Expectations.h"
 #include "server/lint/Rule.h"
 

@@ -1,7 +1,7 @@
 #include "server/lint/UnitAnalysis.h"
 #include "mlir/IR/OpDefinition.h"
-#include "server/lint/Facts.h"
-#include "server/lint/Outcomes.h"
+#include "server/analysis/ValueOutcomes.h"
+#include "server/lint/CollectFacts.h"
 #include "llvm/ADT/BitVector.h"
 
 using namespace mlir;
@@ -139,7 +139,7 @@ analyzeUnit(Linter &linter, Statement &unit, bool withFacts,
   SoundView view(linter.document, unit);
   UnitReport report;
   Error error = analyzeInto(report, linter, unit, withFacts, inspect);
-  std::vector<Note> faults = linter.describeCasualties(unit);
+  std::vector<Note> faults = linter.describeCrashes(unit);
   if (error) {
     report.complete = false;
     faults.push_back(

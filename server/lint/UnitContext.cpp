@@ -1,9 +1,9 @@
 #include "server/lint/UnitContext.h"
-#include "dialect/rewrite/Changes.h"
+#include "dialect/canonicalize/draft/Changes.h"
 #include "mlir/IR/OpDefinition.h"
+#include "server/analysis/SymbolRevision.h"
 #include "server/edit/Originals.h"
 #include "server/lint/Linter.h"
-#include "server/lint/SymbolRevision.h"
 
 using namespace mlir;
 

@@ -3,9 +3,9 @@
 #ifndef TENSOR_LSP_SERVER_LINT_UNITCONTEXT_H
 #define TENSOR_LSP_SERVER_LINT_UNITCONTEXT_H
 
-#include "dialect/rewrite/Canonicalizer.h"
+#include "dialect/canonicalize/Canonicalizer.h"
+#include "server/analysis/UnitReport.h"
 #include "server/lint/Rule.h"
-#include "server/lint/UnitReport.h"
 #include "server/model/Document.h"
 #include "llvm/ADT/DenseSet.h"
 #include <map>

@@ -1,11 +1,11 @@
 #include "server/model/Assembler.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "server/model/Instantiate.h"
-#include "server/model/Linker.h"
-#include "server/model/Reader.h"
 #include "server/model/StatementLoc.h"
-#include "server/model/Symbols.h"
-#include "server/text/OwnTokens.h"
+#include "server/model/link/Linker.h"
+#include "server/model/link/Symbols.h"
+#include "server/model/parse/StatementReader.h"
+#include "server/model/scan/OwnTokens.h"
 
 using namespace mlir;
 using namespace tlsp;

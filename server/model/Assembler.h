@@ -1,8 +1,8 @@
 #ifndef TENSOR_LSP_SERVER_MODEL_ASSEMBLER_H
 #define TENSOR_LSP_SERVER_MODEL_ASSEMBLER_H
 
-#include "server/model/State.h"
-#include "server/text/Sections.h"
+#include "server/model/DocumentState.h"
+#include "server/syntax/Sections.h"
 
 namespace tlsp {
 

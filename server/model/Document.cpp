@@ -1,9 +1,9 @@
 #include "server/model/Document.h"
 #include "dialect/ir/StandIn.h"
-#include "server/model/Reader.h"
 #include "server/model/StatementLoc.h"
 #include "server/model/Update.h"
-#include "server/text/Sections.h"
+#include "server/model/parse/StatementReader.h"
+#include "server/syntax/Sections.h"
 
 using namespace mlir;
 using namespace tlsp;

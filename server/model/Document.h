@@ -2,9 +2,9 @@
 #define TENSOR_LSP_SERVER_MODEL_DOCUMENT_H
 
 #include "dialect/ir/QuickVerifier.h"
-#include "server/text/Sections.h"
-#include "server/text/Statement.h"
-#include "server/worker/Watch.h"
+#include "server/model/Statement.h"
+#include "server/process/Watch.h"
+#include "server/syntax/Sections.h"
 #include <optional>
 
 namespace tlsp {

@@ -3,9 +3,9 @@
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/IRMapping.h"
 #include "server/model/Document.h"
-#include "server/model/Family.h"
-#include "server/model/Guesses.h"
 #include "server/model/StatementLoc.h"
+#include "server/model/link/SyntaxGuesses.h"
+#include "server/model/parse/StatementTemplate.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
@@ -127,7 +127,7 @@ Operation *tlsp::createStandIn(Statement &statement, StringRef text,
 /// Of several mentions, one that stands between the same two bodies is chosen.
 static void bindHeaderNames(Statement &statement, StringRef text,
                             Location location) {
-  Guesses guesses(statement, text);
+  SyntaxGuesses guesses(statement, text);
   llvm::SmallMapVector<uint64_t, Name *, 8> binders;
   Name *name = statement.names.begin();
   for (auto [body, region] :

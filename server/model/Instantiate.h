@@ -4,7 +4,7 @@
 #define TENSOR_LSP_SERVER_MODEL_INSTANTIATE_H
 
 #include "mlir/IR/Block.h"
-#include "server/text/Statement.h"
+#include "server/model/Statement.h"
 
 namespace tlsp {
 

@@ -1,7 +1,7 @@
 #ifndef TENSOR_LSP_SERVER_MODEL_STATEMENTLOC_H
 #define TENSOR_LSP_SERVER_MODEL_STATEMENTLOC_H
 
-#include "server/text/Statement.h"
+#include "server/model/Statement.h"
 
 namespace tlsp {
 

@@ -1,8 +1,8 @@
 #include "server/model/Update.h"
 #include "server/model/Assembler.h"
-#include "server/model/Linker.h"
-#include "server/model/Rescan.h"
-#include "server/model/Verifier.h"
+#include "server/model/link/Linker.h"
+#include "server/model/scan/Rescan.h"
+#include "server/model/verify/Verifier.h"
 
 using namespace tlsp;
 using Kind = Statement::Kind;

@@ -1,7 +1,7 @@
 #ifndef TENSOR_LSP_SERVER_MODEL_UPDATE_H
 #define TENSOR_LSP_SERVER_MODEL_UPDATE_H
 
-#include "server/model/State.h"
+#include "server/model/DocumentState.h"
 
 namespace tlsp {
 

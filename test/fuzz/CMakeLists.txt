@@ -5,7 +5,8 @@ if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   return()
 endif()
 
-set(TENSOR_LSP_FUZZED "server/text/*;server/edit/*;server/lsp/JsonOutline"
+set(TENSOR_LSP_FUZZED
+  "server/syntax/*;server/model/scan/*;server/edit/*;server/lsp/protocol/JsonOutline"
   CACHE STRING "The sources to instrument; the fuzzers link the others as they are")
 list(TRANSFORM TENSOR_LSP_FUZZED REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0.cpp"
   OUTPUT_VARIABLE patterns)
@@ -21,7 +22,7 @@ target_compile_options(TensorLspFuzzed PUBLIC -O1 -gline-tables-only
                        -fsanitize=fuzzer-no-link ${sanitizers})
 target_precompile_headers(TensorLspFuzzed PRIVATE ${TENSOR_LSP_COMMON_HEADERS})
 target_link_options(TensorLspFuzzed PUBLIC -fsanitize=fuzzer ${sanitizers})
-target_link_libraries(TensorLspFuzzed PUBLIC TensorLspServer)
+target_link_libraries(TensorLspFuzzed PUBLIC tlsp-server-cli)
 
 add_custom_target(fuzzers)
 add_custom_target(fuzz)

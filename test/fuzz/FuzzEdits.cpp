@@ -2,10 +2,10 @@
 // be written as edits that pass the final check. The fuzzer does not choose the
 // ops, as it would only find MLIR's own crashes.
 
-#include "dialect/rewrite/Canonicalizer.h"
+#include "dialect/canonicalize/Canonicalizer.h"
 #include "server/edit/EditBuilder.h"
-#include "server/edit/TokenMerge.h"
-#include "server/text/Lexer.h"
+#include "server/edit/plan/TokenMerge.h"
+#include "server/syntax/Lexer.h"
 #include "test/fuzz/Require.h"
 #include "test/unit/TestWorkspace.h"
 #include "llvm/ADT/StringMap.h"

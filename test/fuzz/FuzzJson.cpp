@@ -1,6 +1,6 @@
 // With its cuts put back, an outline is what LLVM's parser reads.
 
-#include "server/lsp/JsonOutline.h"
+#include "server/lsp/protocol/JsonOutline.h"
 #include "test/fuzz/Require.h"
 
 using namespace llvm;

@@ -1,6 +1,6 @@
 // An index that follows edits agrees with a new one, and positions round-trip.
 
-#include "server/text/LineIndex.h"
+#include "server/syntax/LineIndex.h"
 #include "test/fuzz/Require.h"
 #include <fuzzer/FuzzedDataProvider.h>
 

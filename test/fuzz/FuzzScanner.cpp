@@ -1,8 +1,8 @@
 // Whatever the bytes, the statements nest, come in order and cover all code.
 
-#include "server/text/OwnTokens.h"
-#include "server/text/Scanner.h"
-#include "server/text/Sections.h"
+#include "server/model/scan/OwnTokens.h"
+#include "server/model/scan/Scanner.h"
+#include "server/syntax/Sections.h"
 #include "test/fuzz/Require.h"
 
 using namespace tlsp;

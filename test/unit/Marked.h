@@ -1,7 +1,7 @@
 #ifndef TENSOR_LSP_TEST_UNIT_MARKED_H
 #define TENSOR_LSP_TEST_UNIT_MARKED_H
 
-#include "server/text/Range.h"
+#include "server/syntax/Range.h"
 #include <ostream>
 #include <vector>
 

@@ -1,7 +1,7 @@
 #ifndef TENSOR_LSP_TEST_UNIT_TYPIST_H
 #define TENSOR_LSP_TEST_UNIT_TYPIST_H
 
-#include "server/text/Lexer.h"
+#include "server/syntax/Lexer.h"
 #include <random>
 #include <vector>
 

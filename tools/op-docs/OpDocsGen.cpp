@@ -1,8 +1,8 @@
 // Usage: op-docs-gen OUTPUT INCLUDE_DIR FILE.td...
 // Writes the ops' documentation as one string literal for
-// server/ide/OpDocs.cpp.
+// server/ide/hover/OpDocs.cpp.
 
-#include "server/ide/OpDocs.h"
+#include "server/ide/hover/OpDocs.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Regex.h"

@@ -1,4 +1,4 @@
-#include "server/lint/Faults.h"
+#include "server/analysis/FaultWording.h"
 #include "server/lint/UnitContext.h"
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,6 +1,6 @@
-#include "server/lint/Causes.h"
-#include "server/lint/Outcomes.h"
-#include "server/lint/OwnFolds.h"
+#include "server/analysis/ValueOutcomes.h"
+#include "server/lint/StepCauses.h"
+#include "server/lint/rules/shared/OwnFolds.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;

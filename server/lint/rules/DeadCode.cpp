@@ -1,6 +1,6 @@
 
-#include "server/lint/Causes.h"
-#include "server/lint/Replay.h"
+#include "server/analysis/Replay.h"
+#include "server/lint/StepCauses.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;

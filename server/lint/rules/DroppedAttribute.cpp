@@ -1,5 +1,5 @@
-#include "server/lint/Faults.h"
-#include "server/lint/Replay.h"
+#include "server/analysis/FaultWording.h"
+#include "server/analysis/Replay.h"
 #include "server/lint/UnitContext.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"

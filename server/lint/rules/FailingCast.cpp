@@ -1,5 +1,5 @@
-#include "dialect/shapes/SizeTests.h"
-#include "server/lint/UnitShapes.h"
+#include "dialect/analysis/shapes/SizeTests.h"
+#include "server/lint/rules/shared/UnitShapes.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;

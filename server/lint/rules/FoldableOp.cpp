@@ -1,5 +1,5 @@
-#include "server/lint/Causes.h"
-#include "server/lint/Outcomes.h"
+#include "server/analysis/ValueOutcomes.h"
+#include "server/lint/StepCauses.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;

@@ -1,9 +1,9 @@
 #include "dialect/ir/Foreign.h"
-#include "dialect/shapes/Types.h"
+#include "dialect/ir/ShapeTypes.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
-#include "server/lint/Causes.h"
-#include "server/lint/PublicSignature.h"
-#include "server/lint/UnitShapes.h"
+#include "server/lint/StepCauses.h"
+#include "server/lint/rules/shared/PublicSignature.h"
+#include "server/lint/rules/shared/UnitShapes.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;

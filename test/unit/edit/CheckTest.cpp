@@ -1,4 +1,4 @@
-#include "server/edit/Preview.h"
+#include "server/edit/IrPreview.h"
 #include "test/unit/edit/Rewriting.h"
 
 using namespace tlsp;
@@ -64,7 +64,7 @@ func.func @f(%0: i1) -> !any {
   SoundView view(document, unit);
   mlir::Operation *empty = unit.bodies[0]->statements[1]->op;
   EXPECT_EQ(Preview(document).show(empty), "%buffer = tensor.empty(%n) : !any");
-  EXPECT_EQ(Preview(document).show(empty, Preview::Form::GenericShell),
+  EXPECT_EQ(Preview(document).show(empty, Preview::Form::GenericOpText),
             "%buffer = \"tensor.empty\"(%n) : (index) -> !any");
   Draft draft = getTestCanonicalizer().run(unit.op).draft;
   EXPECT_EQ(Preview(document, draft).show(draft.getRoot()),

@@ -1,6 +1,6 @@
-#include "server/edit/Diff.h"
-#include "server/edit/Align.h"
+#include "server/edit/diff/Diff.h"
 #include "server/edit/TextEdits.h"
+#include "server/edit/diff/Align.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 #include <gtest/gtest.h>

@@ -1,8 +1,8 @@
 // The checks that share nothing with the model, given edits that it would not
 // make.
 
-#include "server/edit/MlirCheck.h"
-#include "server/edit/TokenCheck.h"
+#include "server/edit/check/MlirCheck.h"
+#include "server/edit/check/TokenCheck.h"
 #include "test/unit/Marked.h"
 #include "test/unit/TestWorkspace.h"
 #include <gmock/gmock.h>

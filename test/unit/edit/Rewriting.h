@@ -1,7 +1,7 @@
 #ifndef TENSOR_LSP_TEST_UNIT_EDIT_REWRITING_H
 #define TENSOR_LSP_TEST_UNIT_EDIT_REWRITING_H
 
-#include "dialect/rewrite/Canonicalizer.h"
+#include "dialect/canonicalize/Canonicalizer.h"
 #include "server/edit/EditBuilder.h"
 #include "test/unit/Marked.h"
 #include "test/unit/TestWorkspace.h"

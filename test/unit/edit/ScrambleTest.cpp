@@ -1,7 +1,7 @@
 // However a text is laid out, its edits pass the check, which holds them to the
 // draft's IR and to every comment.
 
-#include "server/text/Lexer.h"
+#include "server/syntax/Lexer.h"
 #include "test/unit/edit/Rewriting.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -1,4 +1,4 @@
-#include "server/edit/TokenMerge.h"
+#include "server/edit/plan/TokenMerge.h"
 #include "server/edit/TextEdits.h"
 #include <gtest/gtest.h>
 #include <random>

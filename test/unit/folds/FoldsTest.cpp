@@ -1,5 +1,5 @@
-#include "dialect/folds/ConstantFolds.h"
-#include "dialect/folds/MemRefCasts.h"
+#include "dialect/analysis/folds/ConstantFolds.h"
+#include "dialect/analysis/folds/MemRefCasts.h"
 #include "dialect/ir/Foreign.h"
 #include "dialect/ir/Registry.h"
 #include "mlir/IR/BuiltinOps.h"

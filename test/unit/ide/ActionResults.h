@@ -1,8 +1,8 @@
 #ifndef TENSOR_LSP_TEST_UNIT_IDE_ACTIONRESULTS_H
 #define TENSOR_LSP_TEST_UNIT_IDE_ACTIONRESULTS_H
 
-#include "server/ide/Actions.h"
-#include "server/worker/Reports.h"
+#include "server/analysis/ReportCache.h"
+#include "server/ide/CodeActionList.h"
 #include "test/unit/ide/Opened.h"
 
 namespace tlsp {
@@ -13,7 +13,7 @@ applyActions(Opened &file, Offset cursor, llvm::StringRef kind) {
   std::map<std::string, std::string> results;
   for (const Action &action : listActions({file.linter,
                                            LineIndex(file.text),
-                                           Reports(file.document),
+                                           ReportCache(file.document),
                                            {},
                                            {cursor, cursor}})) {
     if (action.kind != kind)

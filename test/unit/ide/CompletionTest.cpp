@@ -1,5 +1,5 @@
-#include "server/ide/Completion.h"
-#include "server/ide/Signature.h"
+#include "server/ide/completion/Completion.h"
+#include "server/ide/completion/Signature.h"
 #include "test/unit/ide/Opened.h"
 
 using namespace tlsp;

@@ -1,4 +1,4 @@
-#include "server/ide/Dataflow.h"
+#include "server/ide/preview/Dataflow.h"
 #include "test/unit/ide/Opened.h"
 #include "llvm/Support/FormatVariadic.h"
 

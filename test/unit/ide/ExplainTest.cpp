@@ -1,7 +1,7 @@
-#include "server/ide/Explain.h"
+#include "server/ide/preview/Explain.h"
 #include "server/ide/CodeLens.h"
-#include "server/ide/Dataflow.h"
-#include "server/ide/InlayHints.h"
+#include "server/ide/hover/InlayHints.h"
+#include "server/ide/preview/Dataflow.h"
 #include "test/unit/ide/ActionResults.h"
 
 using namespace tlsp;

@@ -1,4 +1,4 @@
-#include "server/ide/Hover.h"
+#include "server/ide/hover/Hover.h"
 #include "test/unit/ide/Opened.h"
 #include "llvm/Support/MemoryBuffer.h"
 

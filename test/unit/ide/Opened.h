@@ -1,9 +1,9 @@
 #ifndef TENSOR_LSP_TEST_UNIT_IDE_OPENED_H
 #define TENSOR_LSP_TEST_UNIT_IDE_OPENED_H
 
-#include "dialect/rewrite/Canonicalizer.h"
+#include "dialect/canonicalize/Canonicalizer.h"
 #include "server/edit/EditBuilder.h"
-#include "server/lint/Fixes.h"
+#include "server/fix/Fixes.h"
 #include "server/settings/Settings.h"
 #include "test/unit/Marked.h"
 #include "test/unit/TestWorkspace.h"

@@ -1,5 +1,5 @@
 #include "server/ide/CodeLens.h"
-#include "server/ide/PassPreview.h"
+#include "server/ide/preview/PassPreview.h"
 #include "test/unit/ide/ActionResults.h"
 
 using namespace tlsp;

@@ -1,5 +1,5 @@
 #include "server/ide/ScopedEdit.h"
-#include "server/ide/PassPreview.h"
+#include "server/ide/preview/PassPreview.h"
 #include "test/unit/ide/Opened.h"
 
 using namespace tlsp;

@@ -1,5 +1,5 @@
 #include "server/edit/EditBuilder.h"
-#include "server/lint/EditChain.h"
+#include "server/fix/EditChain.h"
 #include "test/unit/lint/Lint.h"
 #include <random>
 

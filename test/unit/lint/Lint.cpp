@@ -1,5 +1,5 @@
 #include "test/unit/lint/Lint.h"
-#include "dialect/rewrite/Canonicalizer.h"
+#include "dialect/canonicalize/Canonicalizer.h"
 #include "server/edit/EditBuilder.h"
 #include "test/unit/TestWorkspace.h"
 #include "llvm/Support/MemoryBuffer.h"

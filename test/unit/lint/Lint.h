@@ -1,7 +1,7 @@
 #ifndef TENSOR_LSP_TEST_UNIT_LINT_LINT_H
 #define TENSOR_LSP_TEST_UNIT_LINT_LINT_H
 
-#include "server/lint/Fixes.h"
+#include "server/fix/Fixes.h"
 #include "server/lint/Rule.h"
 #include "server/model/Document.h"
 #include "server/settings/Settings.h"

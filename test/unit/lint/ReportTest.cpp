@@ -1,5 +1,5 @@
 #include "server/lint/Linter.h"
-#include "server/lint/Serialize.h"
+#include "server/lint/ReportFields.h"
 #include "test/unit/lint/Lint.h"
 
 namespace tlsp {
@@ -89,7 +89,7 @@ void addCasualty(Linted &linted, std::string rewrite) {
        linted.cursors[0], std::move(rewrite), "crashed (SIGSEGV)"});
 }
 
-TEST(Casualty, CostsOneRewrite) {
+TEST(CrashRecord, CostsOneRewrite) {
   Linted linted(twoFolds("pinned"));
   addCasualty(linted, "arith.addi fold");
   EXPECT_THAT(linted.describe(),
@@ -102,7 +102,7 @@ TEST(Casualty, CostsOneRewrite) {
   EXPECT_EQ(canonical.leftOut.size(), 1u);
 }
 
-TEST(Casualty, WithoutACulpritCostsOneFunction) {
+TEST(CrashRecord, WithoutACulpritCostsOneFunction) {
   Linted linted(twoFolds("loose") + "\n" + twoFolds("other"));
   addCasualty(linted, "");
   EXPECT_FALSE(analyzeFirst(linted).complete);

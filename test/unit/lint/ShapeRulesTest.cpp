@@ -1,7 +1,7 @@
 // The rules and facts that rest on dialect/shapes and dialect/folds.
 
 #include "server/edit/EditBuilder.h"
-#include "server/lint/PublicSignature.h"
+#include "server/lint/rules/shared/PublicSignature.h"
 #include "test/unit/lint/Lint.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,4 +1,4 @@
-#include "server/worker/Child.h"
+#include "server/process/Child.h"
 #include <csignal>
 #include <gmock/gmock.h>
 #include <unistd.h>
@@ -10,7 +10,7 @@ namespace {
 
 struct Outcome {
   std::vector<std::string> messages;
-  std::optional<Casualty> casualty;
+  std::optional<CrashRecord> crash;
 };
 
 Outcome supervise(function_ref<void(Channel &, Watch &)> body,
@@ -26,7 +26,7 @@ Outcome supervise(function_ref<void(Channel &, Watch &)> body,
     while (auto message = child->getChannel().tryReceive())
       outcome.messages.push_back(*message);
   }
-  outcome.casualty = child->getCasualty();
+  outcome.crash = child->getCasualty();
   return outcome;
 }
 
@@ -37,7 +37,7 @@ TEST(Child, DeliversEveryMessageBeforeItEnds) {
     parent.send("");
   });
   EXPECT_TRUE(outcome.messages == std::vector<std::string>({large, ""}));
-  EXPECT_FALSE(outcome.casualty);
+  EXPECT_FALSE(outcome.crash);
 }
 
 TEST(Child, PinsACrashOnItsTask) {
@@ -46,15 +46,15 @@ TEST(Child, PinsACrashOnItsTask) {
     task.attempt(12, "FoldIt");
     raise(SIGSEGV);
   });
-  ASSERT_TRUE(outcome.casualty);
-  EXPECT_TRUE(outcome.casualty->repeats({Phase::Rewrite, 7, 12, "FoldIt"}));
-  EXPECT_EQ(outcome.casualty->cause, "crashed (SIGSEGV)");
+  ASSERT_TRUE(outcome.crash);
+  EXPECT_TRUE(outcome.crash->repeats({Phase::Rewrite, 7, 12, "FoldIt"}));
+  EXPECT_EQ(outcome.crash->cause, "crashed (SIGSEGV)");
 }
 
 TEST(Child, TakesAnExitForACasualty) {
   Outcome outcome = supervise([](Channel &, Watch &) { _exit(0); });
-  ASSERT_TRUE(outcome.casualty);
-  EXPECT_EQ(outcome.casualty->cause, "exited with status 0");
+  ASSERT_TRUE(outcome.crash);
+  EXPECT_EQ(outcome.crash->cause, "exited with status 0");
 }
 
 TEST(Child, CountsOnlyCpuTimeAgainstATask) {
@@ -66,8 +66,8 @@ TEST(Child, CountsOnlyCpuTimeAgainstATask) {
       getppid();
   });
   EXPECT_THAT(outcome.messages, testing::ElementsAre("slept"));
-  ASSERT_TRUE(outcome.casualty);
-  EXPECT_EQ(outcome.casualty->cause, "ran past its limit of 0.1 s");
+  ASSERT_TRUE(outcome.crash);
+  EXPECT_EQ(outcome.crash->cause, "ran past its limit of 0.1 s");
 }
 
 TEST(Child, IsCutOffAtItsMemoryLimit) {
@@ -78,8 +78,8 @@ TEST(Child, IsCutOffAtItsMemoryLimit) {
         parent.send(held);
       },
       16 << 20);
-  ASSERT_TRUE(outcome.casualty);
-  EXPECT_EQ(outcome.casualty->cause, "ran past its limit of 16 MB of memory");
+  ASSERT_TRUE(outcome.crash);
+  EXPECT_EQ(outcome.crash->cause, "ran past its limit of 16 MB of memory");
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "server/lsp/EditedText.h"
+#include "server/lsp/front/EditedText.h"
 #include <gtest/gtest.h>
 #include <random>
 

@@ -1,4 +1,4 @@
-#include "server/worker/ForkPool.h"
+#include "server/process/ForkPool.h"
 #include <csignal>
 #include <gmock/gmock.h>
 #include <set>
@@ -37,14 +37,14 @@ TEST(ForkPool, TriesAgainUntilADeathTeachesNothing) {
     Watch::Task task(watch, Phase::Parse, item.size(), 0);
     if (item == "stubborn" ||
         (item == "steers" &&
-         watch.findCasualties(Phase::Parse, item.size()).empty()))
+         watch.findCrashes(Phase::Parse, item.size()).empty()))
       raise(SIGSEGV);
     return item.str();
   });
   EXPECT_THAT(runAll(pool, {"steers", "steers", "blind", "stubborn", "ok"}),
               ElementsAre("crashed (SIGKILL)", "crashed (SIGSEGV)", "ok",
                           "steers", "steers"));
-  EXPECT_EQ(watch.casualties.size(), 2u);
+  EXPECT_EQ(watch.crashes.size(), 2u);
 }
 
 } // namespace

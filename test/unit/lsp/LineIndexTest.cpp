@@ -1,4 +1,4 @@
-#include "server/text/LineIndex.h"
+#include "server/syntax/LineIndex.h"
 #include "test/unit/Marked.h"
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "dialect/shapes/Extent.h"
+#include "dialect/analysis/shapes/Extent.h"
 #include <gtest/gtest.h>
 #include <random>
 

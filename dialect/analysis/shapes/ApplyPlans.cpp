@@ -1,0 +1,128 @@
+#include "dialect/analysis/folds/EraseUnused.h"
+#include "dialect/analysis/shapes/CastPlan.h"
+#include "dialect/canonicalize/draft/Draft.h"
+#include "dialect/ir/ShapeTypes.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include <deque>
+
+using namespace mlir;
+using namespace tlsp;
+
+namespace {
+
+class PlanWriter {
+public:
+  PlanWriter(const CastPlan &plan, Draft &draft)
+      : plan(plan), draft(draft),
+        rewriter(draft.getRoot()->getContext(), draft.getListener()) {}
+
+  void redirectUses();
+  /// Adds the sizes that ops no longer need to `dropped`.
+  void retype(SetVector<Operation *> &dropped);
+  void removeCasts();
+  void updateSignatures();
+
+private:
+  Value findSubstitute(Value original);
+  Value getAs(Value original, Type type);
+
+  const CastPlan &plan;
+  Draft &draft;
+  IRRewriter rewriter;
+  DenseMap<Value, Value> substitutes;
+  DenseMap<std::pair<Value, Type>, Value> addedCasts;
+};
+
+} // namespace
+
+/// The value of the draft that has the planned type of `original`.
+Value PlanWriter::findSubstitute(Value original) {
+  SmallVector<Value> chain;
+  while (plan.types.contains(original) && !substitutes.contains(original) &&
+         isShapeCast(original.getDefiningOp())) {
+    chain.push_back(original);
+    original = original.getDefiningOp()->getOperand(0);
+  }
+  Value found = substitutes.lookup_or(original, draft.getCurrent(original));
+  for (Value link : chain)
+    substitutes[link] = found;
+  return found;
+}
+
+Value PlanWriter::getAs(Value original, Type type) {
+  if (type == plan.types.lookup(original))
+    return findSubstitute(original);
+  Value copy = draft.getCurrent(original);
+  if (type == original.getType() && isShapeCast(original.getDefiningOp()))
+    return copy;
+  Value &cast = addedCasts[{original, type}];
+  if (cast)
+    return cast;
+  rewriter.setInsertionPointAfterValue(copy);
+  Value source = findSubstitute(original);
+  rewriter.getContext()
+      ->loadDialect<tensor::TensorDialect, memref::MemRefDialect>();
+  if (isa<TensorType>(type))
+    return cast = tensor::CastOp::create(rewriter, copy.getLoc(), type, source);
+  return cast = memref::CastOp::create(rewriter, copy.getLoc(), type, source);
+}
+
+void PlanWriter::redirectUses() {
+  for (auto [use, type] : plan.uses) {
+    Operation *user = draft.getCopy(use->getOwner());
+    Value value = getAs(use->get(), type);
+    user->setOperand(use->getOperandNumber(), value);
+  }
+}
+
+void PlanWriter::retype(SetVector<Operation *> &dropped) {
+  for (const auto &[original, retyping] : plan.ops) {
+    Operation *op = draft.getCopy(original);
+    SmallVector<Value> before(op->getOperands());
+    applyRetyping(op, retyping);
+    if (op->getNumOperands() == before.size())
+      continue;
+    for (Value operand : before)
+      if (operand.getType().isIndex() && operand.getDefiningOp())
+        dropped.insert(operand.getDefiningOp());
+  }
+  for (auto [original, type] : plan.types)
+    if (!isShapeCast(original.getDefiningOp()))
+      draft.getCurrent(original).setType(type);
+}
+
+void PlanWriter::removeCasts() {
+  for (Operation *original : plan.removedCasts) {
+    Operation *cast = draft.getCopy(original);
+    rewriter.replaceOp(cast, cast->getOperand(0));
+  }
+}
+
+void PlanWriter::updateSignatures() {
+  for (Operation *original : plan.functions) {
+    auto function = cast<FunctionOpInterface>(draft.getCopy(original));
+    Region &body = function.getFunctionBody();
+    SmallVector<Type> results(function.getResultTypes());
+    for (Block &block : body)
+      if (block.back().hasTrait<OpTrait::ReturnLike>())
+        results = llvm::to_vector(block.back().getOperandTypes());
+    function.setType(function.cloneTypeWith(body.getArgumentTypes(), results));
+  }
+}
+
+void tlsp::applyPlans(ArrayRef<CastPlan> plans, Draft &draft) {
+  std::deque<PlanWriter> writers;
+  for (const CastPlan &plan : plans)
+    writers.emplace_back(plan, draft).redirectUses();
+  SetVector<Operation *> dropped;
+  for (PlanWriter &writer : writers)
+    writer.retype(dropped);
+  for (PlanWriter &writer : writers) {
+    writer.removeCasts();
+    writer.updateSignatures();
+  }
+  eraseUnused(dropped.getArrayRef(), draft);
+}

@@ -1,0 +1,119 @@
+// Each quantity is described once, as a formula over others. Solving the
+// formulas gives its extent, and following them says where that came from.
+
+#ifndef TENSOR_LSP_DIALECT_ANALYSIS_SHAPES_FORMULAGRAPH_H
+#define TENSOR_LSP_DIALECT_ANALYSIS_SHAPES_FORMULAGRAPH_H
+
+#include "dialect/analysis/shapes/Extent.h"
+#include "dialect/analysis/shapes/Quantity.h"
+#include "mlir/IR/OpDefinition.h"
+#include "llvm/Support/Allocator.h"
+
+namespace tlsp {
+
+class Flow;
+
+struct Node {
+  enum class Op : uint8_t {
+    /// A quantity whose formula nobody has asked for yet.
+    Pending,
+    /// No operands: `extent` is given.
+    Given,
+    /// Equal to each of its operands.
+    AllOf,
+    /// Equal to one of its operands.
+    AnyOf,
+    /// The same, with operands from another run of a function.
+    AnyOfCalls,
+    Add,
+    Mul,
+    /// The same in 64 bits, as the program computes them.
+    WrappingAdd,
+    WrappingMul,
+    Min,
+    Max,
+    FloorDiv,
+    CeilDiv,
+    Mod,
+    AtMost,
+    /// A loop's step, which is not negative unless it plainly is.
+    Step,
+    /// What the op's type inference makes of its operands' open sizes.
+    Inferred,
+  };
+
+  Op op;
+  /// Whether it is `quantity` itself, or only a part of its formula.
+  bool isWhole = false;
+  bool isSolved = false;
+  Quantity quantity;
+  llvm::ArrayRef<Node *> operands;
+  Extent extent;
+  /// The earliest node known to be equal to it; null while it is not reached.
+  Node *leader = nullptr;
+};
+
+/// Makes nodes on demand, so its size follows the questions asked.
+class Graph {
+public:
+  explicit Graph(Flow &flow) : flow(flow) {}
+
+  Node *get(Quantity quantity);
+  Node *get(mlir::OpFoldResult index);
+  Node *size(mlir::Value value, unsigned dim) {
+    return get(Quantity::size(value, dim));
+  }
+  Node *given(Extent extent);
+  Node *constant(int64_t value) { return given(Extent::exactly(value)); }
+  Node *make(Node::Op op, llvm::ArrayRef<Node *> operands);
+  Node *make(mlir::AffineExpr expression, unsigned dims,
+             mlir::ValueRange operands);
+  /// Of the sizes in [begin, end).
+  Node *product(mlir::Value value, unsigned begin, unsigned end);
+
+  /// Gives a pending node its formula.
+  void expand(Node &node);
+  /// Runs `build`, for which the results of `ops` are spelt out in place: they
+  /// are about to be erased.
+  Node *withTemporary(llvm::ArrayRef<mlir::Operation *> ops,
+                      llvm::function_ref<Node *()> build);
+
+  /// How often ValueBounds may still be asked. It takes 100 times as long as a
+  /// formula.
+  unsigned valueBoundsBudget = 256;
+  /// How many more quantities may get a formula. The rest stay unknown.
+  size_t formulaBudget = SIZE_MAX;
+
+private:
+  Node *define(Quantity quantity);
+
+  Flow &flow;
+  llvm::BumpPtrAllocator allocator;
+  llvm::DenseMap<std::pair<mlir::Value, unsigned>, Node *> nodes;
+  Quantity expanding;
+  llvm::ArrayRef<mlir::Operation *> temporaryOps;
+};
+
+/// The formulas, each for one kind of quantity that `op` defines. They give
+/// null for an op that they do not know.
+Node *defineIndex(Graph &graph, mlir::OpResult result);
+Node *defineInductionVariable(Graph &graph, mlir::BlockArgument argument);
+Node *defineRank(Graph &graph, mlir::OpResult result);
+Node *defineSize(Graph &graph, mlir::OpResult result, unsigned dim);
+Node *defineLayout(Graph &graph, mlir::Operation *op, Quantity quantity);
+/// Whether `op` adds or multiplies, and no flag rules out an overflow.
+bool mayWrap(mlir::Operation *op);
+
+/// The fallbacks, which ask the op's interfaces.
+Node *defineSizeByInterface(Graph &graph, mlir::OpResult result, unsigned dim);
+Node *defineByValueBounds(Graph &graph, mlir::OpResult result,
+                          bool onlyIfRelated);
+/// The extent of an `Inferred` node.
+Extent inferSize(const Node &node);
+
+/// Solves `root` and all that it rests on.
+void solve(Graph &graph, Node &root);
+
+} // namespace tlsp
+
+#endif

@@ -1,0 +1,136 @@
+// Formulas for values of type `index`. Sums and products wrap around, unless
+// a flag or the operands' ranges say otherwise.
+
+#include "dialect/analysis/shapes/FormulaGraph.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace mlir;
+using namespace tlsp;
+using Operator = Node::Op;
+
+static std::optional<Operator> getOperator(StringRef name) {
+  return llvm::StringSwitch<std::optional<Operator>>(name)
+
+      .Cases({"arith.minsi", "index.mins"}, Operator::Min)
+      .Cases({"arith.maxsi", "index.maxs"}, Operator::Max)
+      .Cases({"arith.divsi", "arith.divui", "arith.floordivsi", "index.divs",
+              "index.divu", "index.floordivs"},
+             Operator::FloorDiv)
+      .Cases({"arith.ceildivsi", "arith.ceildivui", "index.ceildivs",
+              "index.ceildivu"},
+             Operator::CeilDiv)
+      .Cases({"arith.remsi", "arith.remui", "index.rems", "index.remu"},
+             Operator::Mod)
+      .Default(std::nullopt);
+}
+
+static Node *defineAffine(Graph &graph, Operation *op, Operator pick) {
+  AffineMap map = op->getAttrOfType<AffineMapAttr>("map").getValue();
+  SmallVector<Node *> results;
+  for (AffineExpr expression : map.getResults())
+    results.push_back(
+        graph.make(expression, map.getNumDims(), op->getOperands()));
+  if (results.empty())
+    return nullptr;
+  return results.size() == 1 ? results.front() : graph.make(pick, results);
+}
+
+bool tlsp::mayWrap(Operation *op) {
+  if (auto flagged = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op))
+    return !flagged.hasNoSignedWrap();
+  return llvm::is_contained({"affine", "index"},
+                            op->getName().getDialectNamespace());
+}
+
+static Node *defineArithmetic(Graph &graph, Operation *op) {
+  StringRef name = op->getName().getStringRef();
+  if (name == "affine.apply" || name == "affine.min")
+    return defineAffine(graph, op, Operator::Min);
+  if (name == "affine.max")
+    return defineAffine(graph, op, Operator::Max);
+  auto operand = [&](unsigned number) {
+    return graph.get(op->getOperand(number));
+  };
+  bool wraps = mayWrap(op);
+  Operator add = wraps ? Operator::WrappingAdd : Operator::Add;
+  Operator multiply = wraps ? Operator::WrappingMul : Operator::Mul;
+  if (name == "arith.addi" || name == "index.add")
+    return graph.make(add, {operand(0), operand(1)});
+  if (name == "arith.muli" || name == "index.mul")
+    return graph.make(multiply, {operand(0), operand(1)});
+  if (name == "arith.subi" || name == "index.sub")
+    return graph.make(
+        add,
+        {operand(0), graph.make(multiply, {operand(1), graph.constant(-1)})});
+  if (std::optional<Operator> binary = getOperator(name))
+    return graph.make(*binary, {operand(0), operand(1)});
+  return nullptr;
+}
+
+static Node *defineDim(Graph &graph, ShapedDimOpInterface op) {
+  auto type = dyn_cast<ShapedType>(op.getShapedValue().getType());
+  std::optional<int64_t> dim = getConstantIntValue(op.getDimension());
+  constexpr int64_t maxRank = 1 << 16;
+  if (!type || !dim || *dim < 0 ||
+      *dim >= (type.hasRank() ? type.getRank() : maxRank))
+    return graph.given(Extent::atLeast(0));
+  return graph.size(op.getShapedValue(), *dim);
+}
+
+static Node *defineMetadata(Graph &graph, memref::ExtractStridedMetadataOp op,
+                            OpResult result) {
+  if (result == op.getOffset())
+    return graph.get(Quantity::offset(op.getSource()));
+  unsigned rank = op.getSizes().size();
+  unsigned position = result.getResultNumber() - 2;
+  return graph.get(position < rank
+                       ? Quantity::size(op.getSource(), position)
+                       : Quantity::stride(op.getSource(), position - rank));
+}
+
+Node *tlsp::defineIndex(Graph &graph, OpResult result) {
+  Operation *op = result.getOwner();
+  if (auto dim = dyn_cast<ShapedDimOpInterface>(op))
+    return defineDim(graph, dim);
+  if (isa<tensor::RankOp, memref::RankOp>(op))
+    return graph.get(Quantity::rank(op->getOperand(0)));
+  if (auto metadata = dyn_cast<memref::ExtractStridedMetadataOp>(op))
+    return defineMetadata(graph, metadata, result);
+  if (isa<arith::IndexCastOp>(op))
+    if (std::optional<int64_t> number = getConstantIntValue(op->getOperand(0)))
+      return graph.constant(*number);
+  Node *formula = defineArithmetic(graph, op);
+  Node *bounds = defineByValueBounds(graph, result, formula != nullptr);
+  if (formula && bounds)
+    return graph.make(Operator::AllOf, {formula, bounds});
+  return formula ? formula : bounds;
+}
+
+Node *tlsp::defineInductionVariable(Graph &graph, BlockArgument argument) {
+  auto loop =
+      dyn_cast_or_null<LoopLikeOpInterface>(argument.getOwner()->getParentOp());
+  if (!loop || loop->hasAttr("unsignedCmp"))
+    return nullptr;
+  auto variables = loop.getLoopInductionVars();
+  auto lower = loop.getLoopLowerBounds(), upper = loop.getLoopUpperBounds(),
+       steps = loop.getLoopSteps();
+  if (!variables || !lower || !upper || !steps)
+    return nullptr;
+  for (auto [variable, from, to, step] :
+       llvm::zip(*variables, *lower, *upper, *steps)) {
+    if (variable != argument)
+      continue;
+    Node *stride = graph.make(Operator::Step, graph.get(step));
+    Node *travelled =
+        graph.make(Operator::Mul, {stride, graph.given(Extent::atLeast(0))});
+    Node *last = graph.make(Operator::Add, {graph.get(to), graph.constant(-1)});
+    return graph.make(Operator::AllOf,
+                      {graph.make(Operator::Add, {graph.get(from), travelled}),
+                       graph.make(Operator::AtMost, last)});
+  }
+  return nullptr;
+}

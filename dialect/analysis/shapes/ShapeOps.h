@@ -1,0 +1,26 @@
+// Families of ops that the analysis and the rewrite treat alike.
+
+#ifndef TENSOR_LSP_DIALECT_ANALYSIS_SHAPES_SHAPEOPS_H
+#define TENSOR_LSP_DIALECT_ANALYSIS_SHAPES_SHAPEOPS_H
+
+#include "mlir/IR/Operation.h"
+#include <optional>
+
+namespace tlsp {
+
+/// Its result has the sizes, strides and offset of its first operand.
+bool isAlias(mlir::Operation *op);
+/// Its results and its tensor and memref operands all have one shape.
+bool keepsShape(mlir::Operation *op);
+
+/// For an op such as tensor.empty: the operands that give each `?` of its
+/// result.
+std::optional<mlir::MutableOperandRange> getDynamicSizes(mlir::Operation *op);
+
+/// For an op that takes or writes a slice: for each dimension of the slice, the
+/// one that it has in the whole. Nothing for other ops.
+std::optional<llvm::SmallVector<unsigned>> getSliceDims(mlir::Operation *op);
+
+} // namespace tlsp
+
+#endif

@@ -1,0 +1,249 @@
+// The steps of a run: what is tried on one op, and how an attempt ends.
+
+#include "dialect/canonicalize/driver/GreedyRun.h"
+#include "dialect/canonicalize/guards/Guard.h"
+#include "dialect/ir/Registry.h"
+#include "dialect/ir/StandIn.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace mlir;
+using namespace tlsp;
+
+constexpr StringLiteral deadName = "dead code removal";
+
+void GreedyRun::focusOn(Operation *op) {
+  root.take(op, draft);
+  // Some patterns build ops without telling their rewriter.
+  if (!draft.getOrigin(op))
+    draft.getListener()->notifyOperationInserted(op, {});
+  current.origin = draft.getOrigin(op);
+  redo.reset();
+  hasLeftOut = false;
+}
+
+void GreedyRun::visit(Operation *op) {
+  if (isStandIn(op) || checker.isNearDamage(op))
+    return;
+  focusOn(op);
+  if (isOpTriviallyDead(op) && begin(RewriteKind::EraseDead, deadName)) {
+    frozen.erase(op);
+    rewriter.eraseOp(op);
+    return commit();
+  }
+  if (!frozen.contains(op) && !tryFold(op) && !tryRedo(op))
+    tryPatterns(op);
+}
+
+bool GreedyRun::replaceWithFolded(Operation *op,
+                                  ArrayRef<OpFoldResult> folded) {
+  rewriter.setInsertionPoint(op);
+  SmallVector<Value> values;
+  for (auto [result, type] : llvm::zip(folded, op->getResultTypes())) {
+    if (auto value = dyn_cast_if_present<Value>(result)) {
+      values.push_back(value);
+      continue;
+    }
+    Operation *constant =
+        result ? op->getDialect()->materializeConstant(
+                     rewriter, cast<Attribute>(result), type, op->getLoc())
+               : nullptr;
+    if (!constant)
+      return false;
+    values.push_back(constant->getResult(0));
+  }
+  rewriter.replaceOp(op, values);
+  return true;
+}
+
+/// A fold that claims to work in place may have replaced some of its results.
+void GreedyRun::noticeReplacedResults(Operation *op,
+                                      ArrayRef<OpOperand *> firstUses) {
+  for (auto [result, use] : llvm::zip(op->getResults(), firstUses)) {
+    if (!use || !result.use_empty())
+      continue;
+    if (Operation *producer = use->get().getDefiningOp();
+        producer && producer->hasTrait<OpTrait::ConstantLike>())
+      draft.getListener()->notifyOperationInserted(producer, {});
+    draft.noteReplaced(result, use->get());
+    rewriter.noteSwap(use->getOwner(), use->get());
+  }
+}
+
+bool GreedyRun::tryFold(Operation *op) {
+  if (op->hasTrait<OpTrait::ConstantLike>())
+    return false;
+  const PatternLibrary::Entry &entry = library.lookupFold(op->getName());
+  if (!begin(RewriteKind::Fold, entry.name, entry.guards))
+    return false;
+  SmallVector<OpOperand *, 4> firstUses;
+  for (Value result : op->getResults())
+    firstUses.push_back(result.use_empty() ? nullptr : &*result.use_begin());
+  SmallVector<OpFoldResult> folded;
+  if (failed(op->fold(folded)))
+    return false;
+  if (folded.empty()) {
+    noticeReplacedResults(op, firstUses);
+    rewriter.finalizeOpModification(op);
+  } else if (!replaceWithFolded(op, folded)) {
+    abandon();
+    return false;
+  }
+  commit();
+  return true;
+}
+
+static bool hasDynamicOperand(Operation *op) {
+  return llvm::any_of(op->getOperandTypes(), [](Type type) {
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    return tensor && !tensor.hasStaticShape();
+  });
+}
+
+void GreedyRun::tryPatterns(Operation *op) {
+  // A guard's redo takes the turn of its pattern; if it fails, the rest go on.
+  SmallPtrSet<const Pattern *, 16> tried;
+  auto canApply = [&](const Pattern &pattern) {
+    if (redo || !tried.insert(&pattern).second)
+      return false;
+    const PatternLibrary::Entry &entry =
+        library.lookup(op->getName(), &pattern);
+    return (!entry.infersShapes || hasDynamicOperand(op)) &&
+           begin(RewriteKind::Pattern, entry.name, entry.guards);
+  };
+  auto onFailure = [&](const Pattern &) { abandon(); };
+  while (failed(library.getApplicator().matchAndRewrite(op, rewriter, canApply,
+                                                        onFailure)))
+    if (!redo || tryRedo(op))
+      return;
+  completeShapes();
+  commit();
+}
+
+/// Some linalg ops want a size static in all operands or in none. Upstream
+/// folds a cast into one operand and lets a later pattern mend the others; here
+/// the two are one step, so that the IR is valid after each.
+void GreedyRun::completeShapes() {
+  Operation *op = rewriter.getNewWriter();
+  if (!op ||
+      !llvm::is_contained({"linalg.transpose", "linalg.broadcast", "linalg.map",
+                           "linalg.reduce"},
+                          op->getName().getStringRef()) ||
+      succeeded(op->getName().verifyInvariants(op)))
+    return;
+  (void)library.getApplicator().matchAndRewrite(
+      op, rewriter, [&](const Pattern &pattern) {
+        return library.lookup(op->getName(), &pattern).infersShapes;
+      });
+}
+
+bool GreedyRun::tryRedo(Operation *op) {
+  if (!redo)
+    return false;
+  Veto veto = *std::exchange(redo, std::nullopt);
+  rewriter.setInsertionPoint(op);
+  veto.fault->repaired = succeeded(veto.guard->redo(op, rewriter));
+  checker.report(*veto.fault);
+  if (!veto.fault->repaired)
+    return false;
+  current = veto.rewrite;
+  objector = nullptr;
+  commit();
+  return true;
+}
+
+bool GreedyRun::isTidying(RewriteKind kind) const {
+  if (!options.tidy)
+    return false;
+  if (kind == RewriteKind::EraseDead)
+    return !root.original || trace.hasLostUse(root.op);
+  if (!root.isCast)
+    return false;
+  const Snapshot::Operand &source = root.operands.front();
+  if (source.castSource)
+    return !root.original || !source.originalCast;
+  return !root.original && source.type == root.resultTypes.front();
+}
+
+bool GreedyRun::begin(RewriteKind kind, StringRef name,
+                      ArrayRef<const Guard *> guards) {
+  current.kind = kind;
+  current.name = name;
+  if (options.allow && !options.allow(current) && !isTidying(kind))
+    return false;
+  auto obey = [&](const Veto &veto) {
+    if (veto.guard && veto.guard->redo)
+      redo = veto;
+    else if (veto.fault && !std::exchange(hasLeftOut, true))
+      checker.report(*veto.fault);
+    return false;
+  };
+  if (const Veto *veto = vetoes.find(current, root);
+      veto && (!veto->guard || veto->guard->applies(root.op)))
+    return obey(*veto);
+  if (options.onAttempt)
+    options.onAttempt(current);
+
+  objector = nullptr;
+  for (const Guard *guard : guards) {
+    if (!guard->applies(root.op))
+      continue;
+    if (guard->forbidsAttempt())
+      return obey({current, std::nullopt, guard->describe(current), guard});
+    if (!objector)
+      objector = guard;
+  }
+  return true;
+}
+
+/// Some patterns build ops before they find that they do not match.
+void GreedyRun::abandon() {
+  if (!draft.hasChanges())
+    return;
+  Attempt attempt = rewriter.finish(current, root);
+  for (Operation *op : llvm::reverse(attempt.changes.made))
+    if (!attempt.isMade(op->getParentOp()) && isOpTriviallyDead(op))
+      rewriter.eraseOp(op);
+  rewriter.finish(current, root);
+}
+
+static bool isFromPlugin(Operation *op) {
+  static const llvm::StringSet<> upstream = [] {
+    DialectRegistry registry;
+    registerUpstreamDialects(registry);
+    return llvm::StringSet<>(llvm::from_range, registry.getDialectNames());
+  }();
+  return op->isRegistered() && !isStandIn(op) &&
+         !upstream.contains(op->getName().getDialectNamespace());
+}
+
+void GreedyRun::commit() {
+  Attempt attempt = rewriter.finish(current, root);
+  checker.judge(attempt, objector);
+  if (checker.mustStop())
+    return;
+  trace.record(attempt);
+  for (const Removal &removal : attempt.changes.removed)
+    frozen.erase(removal.address);
+  bool isFolding =
+      current.kind == RewriteKind::Pattern || current.kind == RewriteKind::Fold;
+  if (isFolding)
+    metPlugin = metPlugin || isFromPlugin(current.origin) ||
+                llvm::any_of(attempt.changes.made, isFromPlugin);
+  // Inlining may bring blocks into a region that had one.
+  for (Operation *op : attempt.changes.made)
+    mayHaveCycles |= op->getNumSuccessors() != 0;
+
+  if (trace.steps.size() > stepBudget &&
+      (isFolding || current.kind == RewriteKind::Regions)) {
+    isOutOfBudget = true;
+    checker.veto({current, std::nullopt,
+                  Fault{Fault::Kind::Runaway, current, current.origin,
+                        "it applies again and again, without end", false}});
+  }
+  if (options.onStep && !checker.isRunLost()) {
+    detach();
+    options.onStep(trace.steps.size() - 1, trace.steps.back(), draft);
+    attach();
+  }
+}

@@ -1,0 +1,120 @@
+#include "dialect/canonicalize/guards/SizeGuards.h"
+#include "dialect/canonicalize/guards/Guard.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+using namespace tlsp;
+
+constexpr unsigned maxDepth = 200;
+
+/// An operand that has the shape of `result`.
+static Value findSameShape(OpResult result) {
+  Operation *op = result.getOwner();
+  if (auto writer = dyn_cast<DestinationStyleOpInterface>(op))
+    return writer.getTiedOpOperand(result)->get();
+  if (isa<tensor::CastOp, tensor::BitcastOp>(op) ||
+      op->hasTrait<OpTrait::Elementwise>() ||
+      op->hasTrait<OpTrait::SameOperandsAndResultShape>() ||
+      op->hasTrait<OpTrait::SameOperandsAndResultType>())
+    for (Value operand : op->getOperands())
+      if (isa<RankedTensorType>(operand.getType()))
+        return operand;
+  return {};
+}
+
+namespace {
+class Tracer {
+public:
+  Size trace(Value tensor, unsigned dimension) {
+    while (true) {
+      auto type = dyn_cast<RankedTensorType>(tensor.getType());
+      if (type && dimension < type.getRank() && !type.isDynamicDim(dimension))
+        return Size::of(type.getDimSize(dimension));
+      auto result = dyn_cast<OpResult>(tensor);
+      if (!result || !type || dimension >= type.getRank() || depth > maxDepth)
+        return {tensor, dimension};
+      Value same = findSameShape(result);
+      if (!same)
+        return traceOnce(result, dimension);
+      tensor = same;
+    }
+  }
+
+private:
+  Size traceOnce(OpResult result, unsigned dimension) {
+    if (auto entry = known.find({result, dimension}); entry != known.end())
+      return entry->second;
+    llvm::SaveAndRestore deeper(depth, depth + 1);
+    Size size =
+        traceResult(result, dimension).value_or(Size{result, dimension});
+    return known[{result, dimension}] = size;
+  }
+
+  Size traceIndex(OpFoldResult index) {
+    if (std::optional<int64_t> constant = getConstantIntValue(index))
+      return Size::of(*constant);
+    auto dim = cast<Value>(index).getDefiningOp<tensor::DimOp>();
+    if (dim && dim.getConstantIndex())
+      return trace(dim.getSource(), *dim.getConstantIndex());
+    return {cast<Value>(index)};
+  }
+
+  std::optional<Size> traceResult(OpResult result, unsigned dimension) {
+    Operation *op = result.getOwner();
+    auto type = cast<RankedTensorType>(result.getType());
+    if (isa<tensor::EmptyOp, tensor::GenerateOp>(op))
+      return traceIndex(op->getOperand(type.getDynamicDimIndex(dimension)));
+    if (auto splat = dyn_cast<tensor::SplatOp>(op))
+      return traceIndex(
+          splat.getDynamicSizes()[type.getDynamicDimIndex(dimension)]);
+    if (auto slice = dyn_cast<tensor::ExtractSliceOp>(op);
+        slice && slice.getSourceType().getRank() == type.getRank())
+      return traceIndex(slice.getMixedSizes()[dimension]);
+    if (auto loop = dyn_cast<scf::ForOp>(op))
+      return traceLoop(loop, result.getResultNumber(), dimension);
+    if (isa<scf::IfOp, scf::IndexSwitchOp>(op))
+      return traceBranches(result, dimension);
+    return std::nullopt;
+  }
+
+  std::optional<Size> traceLoop(scf::ForOp loop, unsigned index,
+                                unsigned dimension) {
+    Size initial = trace(loop.getInitArgs()[index], dimension);
+    Size yielded = trace(loop.getYieldedValues()[index], dimension);
+    if (yielded == initial ||
+        yielded == Size{loop.getRegionIterArg(index), dimension})
+      return initial;
+    return std::nullopt;
+  }
+
+  std::optional<Size> traceBranches(OpResult result, unsigned dimension) {
+    SmallVector<Size> sizes;
+    for (Region &branch : result.getOwner()->getRegions()) {
+      Operation &yield = branch.front().back();
+      if (!isa<scf::YieldOp>(yield))
+        return std::nullopt;
+      sizes.push_back(
+          trace(yield.getOperand(result.getResultNumber()), dimension));
+    }
+    return llvm::all_equal(sizes) ? std::optional(sizes.front()) : std::nullopt;
+  }
+
+  DenseMap<std::pair<Value, unsigned>, Size> known;
+  unsigned depth = 0;
+};
+} // namespace
+
+Size tlsp::traceSize(Value tensor, unsigned dimension) {
+  return Tracer().trace(tensor, dimension);
+}
+
+Value tlsp::findMoreStaticSource(Value value) {
+  auto cast = value.getDefiningOp<tensor::CastOp>();
+  if (!cast || cast.getSource().getType() == cast.getType() ||
+      !tensor::preservesStaticInformation(cast.getType(),
+                                          cast.getSource().getType()))
+    return {};
+  return cast.getSource();
+}

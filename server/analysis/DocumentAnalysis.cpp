@@ -1,0 +1,166 @@
+#include "server/analysis/DocumentAnalysis.h"
+#include "server/edit/Originals.h"
+#include "server/syntax/Directives.h"
+#include "llvm/ADT/StableHashing.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace tlsp {
+
+static constexpr Offset nowhere = UINT32_MAX;
+
+Offset getOffset(mlir::Operation *op) {
+  return op ? getNearestStatement(op)->getBegin() : 0;
+}
+
+ArrayRef<Range> DocumentAnalysis::getRunLines() const {
+  return document.getDirectives().get(Directives::Run);
+}
+
+const HiddenCallers &DocumentAnalysis::getHiddenCallers() const {
+  if (!cache->hiddenCallers)
+    cache->hiddenCallers.emplace(document);
+  return *cache->hiddenCallers;
+}
+
+Statement *findUnit(ArrayRef<Statement *> units, Offset offset) {
+  const auto *found = partition_point(
+      units, [&](Statement *unit) { return unit->getRange().end <= offset; });
+  return found != units.end() && (*found)->getBegin() <= offset ? *found
+                                                                : nullptr;
+}
+
+Statement *findUnit(const Document &document, Offset offset) {
+  return findUnit(document.getUnits(), offset);
+}
+
+Statement *DocumentAnalysis::getUnitAt(Offset offset) const {
+  if (!cache->units)
+    cache->units = document.getUnits();
+  return findUnit(*cache->units, offset);
+}
+
+bool DocumentAnalysis::hasErrors(const Statement &unit) const {
+  std::optional<std::vector<Offset>> &errors = cache->errors;
+  if (!errors) {
+    errors.emplace();
+    for (const Problem &problem : document.getProblems())
+      errors->push_back(problem.range.begin);
+  }
+  auto first = lower_bound(*errors, unit.getBegin());
+  return first != errors->end() && *first <= unit.getRange().end;
+}
+
+uint64_t DocumentAnalysis::getKey(const Statement &unit) const {
+  auto [entry, isNew] = cache->keys.try_emplace(&unit);
+  if (isNew)
+    entry->second = xxh3_64bits(unit.getRange().in(document.getText()));
+  return entry->second;
+}
+
+Error DocumentAnalysis::runWatched(Phase phase, uint64_t key, size_t bytes,
+                                   StringRef what,
+                                   function_ref<Error()> work) const {
+  Watch &watch = document.getWorkspace().watch;
+  if (auto earlier = watch.findCrashes(phase, key); !earlier.empty())
+    return createStringError(what + " " + earlier.begin()->cause);
+  Watch::Task task(watch, phase, key, settings.limits.getFoldMs(bytes));
+  return work();
+}
+
+static bool isPinnedOn(const CrashRecord &crash, const Rewrite &rewrite,
+                       Offset unitBegin) {
+  return crash.rewrite ==
+             rewrite.name.take_front(sizeof Activity::rewrite - 1) &&
+         crash.offset == getOffset(rewrite.origin) - unitBegin;
+}
+
+Expected<Canonicalized>
+DocumentAnalysis::trace(Statement &unit, CanonicalizeOptions options,
+                        std::optional<uint64_t> ownKey) const {
+  uint64_t key = ownKey ? *ownKey : getKey(unit);
+  constexpr ptrdiff_t maxCrashes = 4;
+  constexpr size_t largeUnitBytes = 128 << 10;
+  Watch &watch = document.getWorkspace().watch;
+  SmallVector<CrashRecord> crashes(watch.findCrashes(Phase::Rewrite, key));
+  auto isPlaced = [](const CrashRecord &each) {
+    return each.offset != nowhere;
+  };
+  if (!crashes.empty() && (count_if(crashes, isPlaced) >= maxCrashes ||
+                           crashes.back().rewrite.empty()))
+    return createStringError("canonicalization " + crashes.back().cause);
+
+  const Limits &limits = settings.limits;
+  uint32_t allowedMs = limits.getFoldMs(unit.range.size());
+  Offset begin = unit.getBegin();
+  if (!crashes.empty()) {
+    // A function that hangs again and again must not cost a full wait each
+    // time.
+    allowedMs -= limits.getFoldMs(0) * 7 / 8;
+    options.allow = [&, allow = options.allow](const Rewrite &rewrite) {
+      return (!allow || allow(rewrite)) &&
+             none_of(crashes, [&](const CrashRecord &crash) {
+               return isPinnedOn(crash, rewrite, begin);
+             });
+    };
+  }
+  Watch::Task task(watch, Phase::Rewrite, key, allowedMs);
+  // Finding each op's place takes a tenth of the time, so a large unit does it
+  // only once it has killed a process.
+  bool findsPlaces = unit.range.size() < largeUnitBytes || !crashes.empty();
+  mlir::Operation *origin = nullptr;
+  Offset offset = nowhere;
+  options.onAttempt = [&, next = options.onAttempt](const Rewrite &rewrite) {
+    if (findsPlaces && std::exchange(origin, rewrite.origin) != rewrite.origin)
+      offset = getOffset(origin) - begin;
+    task.attempt(offset, rewrite.name);
+    if (next)
+      next(rewrite);
+  };
+  return canonicalizer.run(unit.op, options);
+}
+
+std::vector<Note> DocumentAnalysis::describeCrashes(Statement &unit) const {
+  std::vector<Note> notes;
+  Watch &watch = document.getWorkspace().watch;
+  for (const CrashRecord &crash :
+       watch.findCrashes(Phase::Rewrite, getKey(unit))) {
+    if (crash.rewrite.empty() || crash.offset == nowhere)
+      continue;
+    Note note = {document.getStatementAt(unit.getBegin() + crash.offset)
+                     .getOpNameRange(),
+                 "--canonicalize would crash or hang here: " + crash.rewrite +
+                     " " + crash.cause};
+    if (!is_contained(notes, note))
+      notes.push_back(std::move(note));
+  }
+  return notes;
+}
+
+Expected<std::vector<TextEdit>>
+DocumentAnalysis::buildWatched(Statement &unit, const Draft &draft) const {
+  std::optional<EditBuilder> &builder = cache->editBuilder;
+  if (!builder)
+    builder.emplace(document);
+  std::vector<TextEdit> edits;
+  if (Error error =
+          runWatched(Phase::Print, getKey(unit), unit.getSection().range.size(),
+                     "printing the result",
+                     [&] { return builder->build(draft).moveInto(edits); }))
+    return error;
+  return edits;
+}
+
+Error DocumentAnalysis::checkWatched(ArrayRef<TextEdit> edits,
+                                     ArrayRef<const Draft *> drafts) const {
+  size_t size = document.getText().size();
+  uint64_t key = size;
+  for (const TextEdit &edit : edits)
+    key = stable_hash_combine(key, edit.range.begin, edit.range.end,
+                              xxh3_64bits(edit.text));
+  return runWatched(Phase::Print, key, size, "checking the result",
+                    [&] { return checkEdits(document, edits, drafts); });
+}
+
+} // namespace tlsp

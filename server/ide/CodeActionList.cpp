@@ -1,0 +1,323 @@
+#include "server/ide/CodeActionList.h"
+#include "dialect/canonicalize/Canonicalizer.h"
+#include "server/analysis/ReportCache.h"
+#include "server/ide/StatementQueries.h"
+#include "server/ide/hover/UnitFacts.h"
+#include "server/ide/lit/FileCheck.h"
+#include "server/lint/rules/shared/PublicSignature.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using mlir::Operation;
+
+namespace tlsp {
+namespace {
+
+/// For a large selection there is fix-all.
+constexpr size_t maxFindings = 50;
+
+/// The findings of a unit that start in `range`.
+ArrayRef<Finding> getFindingsIn(const ReportCache::Entry &entry, Range range) {
+  ArrayRef<Finding> all = entry.report->findings;
+  auto findFrom = [&](Offset offset) {
+    return partition_point(all, [&](const Finding &finding) {
+      return entry.range.begin + finding.range.begin < offset;
+    });
+  };
+  return {findFrom(range.begin), findFrom(range.end + 1)};
+}
+
+/// Whether its report shows that canonicalization changes an op in `range`.
+bool changes(const ReportCache::Entry &entry, Range range) {
+  if (!entry.report)
+    return true;
+  const UnitReport &report = *entry.report;
+  if (range.contains(entry.range) && report.opsBefore != report.opsAfter)
+    return true;
+  auto fact = partition_point(report.facts, [&](const ValueFact &fact) {
+    return entry.range.begin + fact.definition < range.begin;
+  });
+  for (; fact != report.facts.end() &&
+         entry.range.begin + fact->definition < range.end;
+       ++fact)
+    if (fact->erased || !fact->after.empty() || !fact->replacement.empty())
+      return true;
+  return any_of(getFindingsIn(entry, range), [](const Finding &finding) {
+    return !finding.fixes.empty() && finding.fixes[0].kind == Fix::Kind::Replay;
+  });
+}
+
+bool hasFix(const Finding &finding) { return !finding.fixes.empty(); }
+
+/// A cast folds by the rewrites of its users.
+SmallVector<Operation *> getRoots(Operation *op) {
+  constexpr size_t maxRoots = 8;
+  SmallVector<Operation *> roots{op};
+  if (isCast(op) && !op->getResult(0).hasNUsesOrMore(maxRoots))
+    for (Operation *user : op->getUsers())
+      if (user->getNumRegions() == 0 && Document::getStatement(user) &&
+          !is_contained(roots, user))
+        roots.push_back(user);
+  return roots;
+}
+
+/// The rewrites that could each be the first to change the statement's op.
+std::vector<Rewrite> findRewrites(Linter &linter, Statement &unit,
+                                  Statement &statement) {
+  constexpr size_t maxRewrites = 12, maxSize = 16 << 10;
+  if (statement.range.size() > maxSize || &statement == &unit)
+    return {};
+  SoundView view(linter.document, unit);
+  Operation *op = statement.op;
+  SmallVector<Operation *> roots = getRoots(op);
+  std::vector<Rewrite> tried, found;
+  CanonicalizeOptions options{
+      .focus = roots, .tidy = false, .hoistConstants = false};
+  options.allow = [&](const Rewrite &rewrite) {
+    return rewrite.kind != RewriteKind::MergeConstant &&
+           is_contained(roots, rewrite.origin) && !is_contained(tried, rewrite);
+  };
+  while (tried.size() < maxRewrites) {
+    auto run = expectedToOptional(linter.trace(unit, options));
+    if (!run || run->steps.empty())
+      break;
+    const Step &first = run->steps.front();
+    tried.push_back(first.rewrite);
+    if (first.rewrite.origin == op ||
+        any_of(first.casts, [&](auto &fold) { return fold.cast == op; }))
+      found.push_back(first.rewrite);
+  }
+  return found;
+}
+
+class Lister : ActionQuery {
+public:
+  explicit Lister(const ActionQuery &query) : ActionQuery(query) {}
+
+  std::vector<Action> list() && {
+    if (wants(kinds::quickFix))
+      addQuickFixes();
+    if (wants(kinds::rewrite))
+      addCanonicalizations();
+    if (wants(kinds::explain) || wants(kinds::fileCheck))
+      addOpActions();
+    addFileActions();
+    return std::move(actions);
+  }
+
+private:
+  bool wants(StringRef kind) const;
+  bool changesIn(Range part) const;
+  Statement *findOpAtCursor() const;
+  void addQuickFixes();
+  void addFixesOf(Finding finding, bool isShown);
+  void addCanonicalizations();
+  void addCanonicalization(StringRef scope, const Twine &subject, Range part);
+  void addOpActions();
+  void addRewrites(Statement &unit, Statement &statement);
+  void addChecks(Statement &function);
+  void addFileActions();
+
+  std::vector<Action> actions;
+};
+
+bool Lister::wants(StringRef kind) const {
+  return only.empty() || any_of(only, [&](StringRef prefix) {
+           StringRef rest = kind;
+           return rest.consume_front(prefix) &&
+                  (prefix.empty() || rest.empty() || rest.front() == '.');
+         });
+}
+
+/// An editor that asks for a kind by name wants to try it, whatever we expect.
+bool Lister::changesIn(Range part) const {
+  return !only.empty() || any_of(reports.getTouching(part),
+                                 [&](const ReportCache::Entry &entry) {
+                                   return changes(entry, part);
+                                 });
+}
+
+/// In the indentation or a trailing comment, the op of that line.
+Statement *Lister::findOpAtCursor() const {
+  Range line = lines.getLineRange(lines.getLine(range.begin));
+  Offset first = line.end - line.in(lines.getText()).ltrim().size();
+  Statement *atCursor = &linter.document.getStatementAt(range.begin);
+  Statement *atFirst = &linter.document.getStatementAt(first);
+  Statement *found =
+      atCursor->getRange().contains(atFirst->getRange()) ? atFirst : atCursor;
+  return found->kind == Statement::Kind::Op ? found : nullptr;
+}
+
+void Lister::addQuickFixes() {
+  Range near = lines.widenToLines(range);
+  // On a later line of an op, its findings are still at hand.
+  Statement *op = findOpAtCursor();
+  if (op && op->bodies.empty())
+    near.begin = std::min(near.begin, op->getBegin());
+
+  std::vector<Finding> found;
+  for (const Finding &finding : firstWave)
+    if (finding.range.touches(near) && found.size() < maxFindings)
+      found.push_back(finding);
+  for (const ReportCache::Entry &entry : reports.getTouching(near)) {
+    if (!entry.report || found.size() >= maxFindings)
+      continue;
+    UnitReport part;
+    part.findings = getFindingsIn(entry, near).take_front(maxFindings);
+    append_range(found, linter.place(part, entry.range.begin));
+  }
+  // Those under the cursor come first.
+  sort(found, [&](const Finding &left, const Finding &right) {
+    return std::tuple(!left.range.touches(range), left.range, left.severity) <
+           std::tuple(!right.range.touches(range), right.range, right.severity);
+  });
+  for (Finding &finding : found)
+    addFixesOf(std::move(finding), /*isShown=*/true);
+  if (auto action =
+          op ? findSignatureAction(linter.document, *op) : std::nullopt)
+    addFixesOf(std::move(*action), /*isShown=*/false);
+}
+
+void Lister::addFixesOf(Finding finding, bool isShown) {
+  std::vector<Fix> fixes = std::exchange(finding.fixes, {});
+  for (Fix &fix : fixes) {
+    Finding alone{finding.rule, finding.severity, finding.range};
+    alone.fixes = {fix};
+    actions.push_back({fix.title,
+                       kinds::quickFix,
+                       {Recipe::Kind::Fix, {}, std::move(alone)},
+                       /*scope=*/"",
+                       isShown ? std::optional(finding) : std::nullopt,
+                       &fix == &fixes.front() && fix.safe && fix.automatic});
+  }
+}
+
+void Lister::addCanonicalizations() {
+  Statement *op = findOpAtCursor();
+  ArrayRef<ReportCache::Entry> units =
+      reports.getTouching(lines.widenToLines(range));
+  if (units.empty())
+    return;
+  // A diagnostic's range, or a word, is a way to point at an op.
+  Range selected = lines.widenToLines(range);
+  if (range.end && lines.getPosition(range.end, Encoding::Utf8).column == 0)
+    selected.end = range.end;
+  if (!range.empty() && lines.getLine(range.begin) != lines.getLine(range.end))
+    addCanonicalization("selection", "the selection", selected);
+  else if (op && op != units.front().unit &&
+           units.front().range.contains(op->getRange()))
+    addCanonicalization("op", linter.document.getFullOpName(*op),
+                        op->getRange());
+  if (units.size() == 1)
+    addCanonicalization("function", "the function", units.front().range);
+}
+
+void Lister::addCanonicalization(StringRef scope, const Twine &subject,
+                                 Range part) {
+  if (changesIn(part))
+    actions.push_back({("Apply canonicalization to " + subject).str(),
+                       kinds::rewrite,
+                       {Recipe::Kind::Canonicalize, part},
+                       scope});
+}
+
+void Lister::addOpActions() {
+  Statement *statement = findOpOnLine(linter.document, range.begin);
+  if (!statement || !statement->op)
+    return;
+  Statement *unit = findUnit(linter.document, statement->getBegin());
+  if (unit && statement->state == Statement::State::Parsed)
+    addRewrites(*unit, *statement);
+  Statement *function = findFunction(linter.document, *statement);
+  if (function && wants(kinds::fileCheck))
+    addChecks(*function);
+}
+
+void Lister::addRewrites(Statement &unit, Statement &statement) {
+  std::vector<Rewrite> rewrites = findRewrites(linter, unit, statement);
+  if (!rewrites.empty() && wants(kinds::explain))
+    actions.push_back({"Explain the canonicalization of " +
+                           describe(linter.document, statement),
+                       kinds::explain,
+                       {Recipe::Kind::ShowTrace, statement.getRange()}});
+  // "Apply canonicalization" is the action for a single one.
+  if (rewrites.size() < 2 || !wants(kinds::oneRewrite))
+    return;
+  for (const Rewrite &rewrite : rewrites) {
+    Statement &root = *Document::getStatement(rewrite.origin);
+    Fix fix{.kind = Fix::Kind::Replay,
+            .targets = {
+                {root.getBegin(), unsigned(rewrite.kind), rewrite.name.str()}}};
+    actions.push_back({formatv("Apply only {0} to {1}", rewrite.name,
+                               describe(linter.document, root)),
+                       kinds::oneRewrite,
+                       {Recipe::Kind::Fix,
+                        {},
+                        {.range = root.getOpNameRange(), .fixes = {fix}}}});
+  }
+}
+
+void Lister::addChecks(Statement &function) {
+  std::vector<std::string> prefixes;
+  for (auto [index, line] : enumerate(readRunLines(linter))) {
+    if (!canWriteChecks(line) || is_contained(prefixes, line.checkPrefix))
+      continue;
+    prefixes.push_back(line.checkPrefix);
+    actions.push_back(
+        {formatv("Write or refresh the FileCheck lines ({0}) of {1}",
+                 line.checkPrefix, describe(linter.document, function)),
+         kinds::fileCheck,
+         {Recipe::Kind::WriteChecks, function.getRange(), {}, index}});
+  }
+}
+
+void Lister::addFileActions() {
+  if (wants(kinds::canonicalize) &&
+      changesIn({0, Offset(lines.getText().size())}))
+    actions.push_back({"Apply canonicalization to the file",
+                       kinds::canonicalize,
+                       {Recipe::Kind::CanonicalizeFile},
+                       "file"});
+  bool mayFix =
+      !only.empty() || any_of(firstWave, hasFix) ||
+      any_of(reports.getAll(), [](const ReportCache::Entry &entry) {
+        return !entry.report || any_of(entry.report->findings, hasFix);
+      });
+  if (wants(kinds::fixAll) && mayFix)
+    actions.push_back(
+        {"Apply all safe fixes", kinds::fixAll, {Recipe::Kind::FixAll}});
+}
+
+Expected<Rewritten> toRewritten(Expected<std::vector<TextEdit>> edits) {
+  if (!edits)
+    return edits.takeError();
+  return Rewritten{std::move(*edits)};
+}
+
+} // namespace
+
+std::vector<Action> listActions(const ActionQuery &query) {
+  return Lister(query).list();
+}
+
+Expected<Rewritten> computeAction(Linter &linter, const Recipe &recipe) {
+  const auto &[kind, range, finding, runLine] = recipe;
+  if (kind == Recipe::Kind::Fix && !finding.fixes.empty())
+    return toRewritten(computeFix(linter, finding, finding.fixes.front()));
+  if (kind == Recipe::Kind::FixAll)
+    return fixAll(linter);
+  if (kind == Recipe::Kind::Canonicalize)
+    return canonicalize(linter, range);
+  if (kind == Recipe::Kind::CanonicalizeFile)
+    return canonicalize(linter);
+  if (kind == Recipe::Kind::WriteChecks &&
+      range.begin < linter.document.getText().size()) {
+    Statement &function = linter.document.getStatementAt(range.begin);
+    std::vector<RunLine> lines = readRunLines(linter);
+    if (runLine < lines.size() && isFunction(linter.document, function))
+      return toRewritten(writeChecks(linter, function, lines[runLine]));
+  }
+  return createStringError("this action is not for the present text");
+}
+
+} // namespace tlsp

@@ -1,0 +1,24 @@
+#ifndef TENSOR_LSP_SERVER_IDE_HOVER_INLAYHINTS_H
+#define TENSOR_LSP_SERVER_IDE_HOVER_INLAYHINTS_H
+
+#include "server/ide/hover/UnitFacts.h"
+
+namespace tlsp {
+
+/// What a value folds to: a type behind the name that defines it, and a
+/// constant at the end of that line.
+struct InlayHint {
+  Offset offset;
+  /// Such as ": tensor<4xf32>" or "folds to 12".
+  std::string text;
+  bool isType;
+  /// It comes from our own folds, not from MLIR's.
+  bool isOurs;
+};
+
+std::vector<InlayHint> getInlayHints(const Document &document,
+                                     FindReport findReport, Range range);
+
+} // namespace tlsp
+
+#endif

@@ -1,0 +1,324 @@
+#include "server/ide/preview/Explain.h"
+#include "dialect/canonicalize/Canonicalizer.h"
+#include "server/analysis/FaultWording.h"
+#include "server/edit/EditBuilder.h"
+#include "server/edit/diff/Diff.h"
+#include "server/ide/ShortText.h"
+#include "server/ide/StatementQueries.h"
+#include "server/ide/hover/CastReasons.h"
+#include "server/lint/Linter.h"
+#include "server/settings/Settings.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include <map>
+
+using namespace tlsp;
+using llvm::ArrayRef;
+using llvm::StringRef;
+using mlir::Operation;
+using Edits = std::vector<TextEdit>;
+
+static bool reaches(const Step &step, Operation *op) {
+  auto isInside = [&](Operation *other) {
+    return other && op->isAncestor(other);
+  };
+  return isInside(step.rewrite.origin) ||
+         llvm::any_of(step.touched, isInside) ||
+         llvm::any_of(step.casts, [&](const CastFold &fold) {
+           return fold.cast == op || fold.into == op;
+         });
+}
+
+/// The steps that reach `op`, and those that led to them.
+static std::vector<unsigned> chooseSteps(ArrayRef<Step> steps, Operation *op,
+                                         bool wantsAll) {
+  std::vector<bool> isCause(steps.size());
+  std::vector<unsigned> chosen;
+  for (unsigned index = steps.size(); index-- > 0;) {
+    if (!wantsAll && !isCause[index] && !reaches(steps[index], op))
+      continue;
+    chosen.push_back(index);
+    for (unsigned cause : steps[index].causes)
+      isCause[cause] = true;
+  }
+  std::reverse(chosen.begin(), chosen.end());
+  return chosen;
+}
+
+/// The unit if it is short, and otherwise the lines around what differs.
+static Range findWindow(StringRef text, Range unit, const Edits &before,
+                        const Edits &after) {
+  constexpr size_t maxLines = 400, maxSize = 1 << 20, contextLines = 3;
+  if (unit.size() < maxSize && unit.in(text).count('\n') < maxLines)
+    return toWholeLines(text, unit);
+  Range window{unit.end, unit.begin};
+  auto widen = [&](const Edits &these, const Edits &those) {
+    for (const TextEdit &edit : these)
+      if (!llvm::is_contained(those, edit))
+        window = {std::min(window.begin, edit.range.begin),
+                  std::max(window.end, edit.range.end)};
+  };
+  widen(before, after);
+  widen(after, before);
+  if (window.end < window.begin)
+    return {};
+  for (size_t i = 0; i <= contextLines; ++i)
+    window =
+        toWholeLines(text, {window.begin - (i && window.begin), window.end});
+  return window;
+}
+
+static std::string applyWithin(StringRef text, Range window,
+                               const Edits &edits) {
+  Edits inside;
+  for (const TextEdit &edit : edits) {
+    Range part{std::max(edit.range.begin, window.begin),
+               std::min(edit.range.end, window.end)};
+    if (window.contains(edit.range) || part.begin < part.end)
+      inside.push_back({part.shifted(-int64_t(window.begin)), edit.text});
+  }
+  return applyEdits(window.in(text), inside);
+}
+
+/// A line of weights is no help to a reader.
+static void abridgeSides(ExplainedStep &step) {
+  constexpr size_t maxLineSize = 2000;
+  auto hasLongLine = [](StringRef text) {
+    return llvm::any_of(llvm::split(text, '\n'), [](StringRef line) {
+      return line.size() > maxLineSize;
+    });
+  };
+  if (!hasLongLine(step.before) && !hasLongLine(step.after))
+    return;
+  // With a line that differs, and context enough, one hunk holds every line.
+  Hunk whole =
+      diffTexts("-\n" + step.before, "+\n" + step.after, step.before.size())
+          .front();
+  abridge(whole, maxLineSize);
+  step.before = step.after = "";
+  for (const Hunk::Line &line : whole.lines) {
+    if (line.mark != '+')
+      step.before += line.text;
+    if (line.mark != '-')
+      step.after += line.text;
+  }
+  step.before.erase(0, 2);
+  step.after.erase(0, 2);
+}
+
+static void showChange(StringRef text, Range unit, const Edits &before,
+                       const Edits &after, ExplainedStep &step) {
+  constexpr size_t maxLineSize = 200;
+  Range window = findWindow(text, unit, before, after);
+  step.before = applyWithin(text, window, before);
+  step.after = applyWithin(text, window, after);
+  std::vector<Hunk> hunks = diffTexts(step.before, step.after, /*context=*/2);
+  unsigned firstLine = text.take_front(window.begin).count('\n');
+  for (Hunk &hunk : hunks) {
+    hunk.oldStart += firstLine;
+    hunk.newStart += firstLine;
+    abridge(hunk, maxLineSize);
+  }
+  step.diff = formatHunks(hunks);
+  abridgeSides(step);
+}
+
+namespace {
+class Explainer {
+public:
+  Explainer(Linter &linter, Statement &unit, Statement &subject)
+      : linter(linter), document(linter.document), unit(unit),
+        subject(subject) {}
+
+  llvm::Expected<Explanation> run() {
+    result.subject = describe(document, subject);
+    if (&subject != &unit && getSymbol(unit))
+      result.subject += " in " + describe(document, unit);
+    result.range = subject.getOpNameRange();
+    if (subject.state != Statement::State::Parsed && subject.bodies.empty()) {
+      addReason(subject.op,
+                subject.state == Statement::State::Foreign
+                    ? "Its dialect is not loaded, so no rewrite is known."
+                    : "It does not parse, so nothing rewrites it.");
+      return std::move(result);
+    }
+    addCastReasons();
+
+    SoundView view(document, unit);
+    auto traced = linter.trace(unit, {.recordRefusals = true});
+    if (!traced)
+      return traced.takeError();
+    if (llvm::Error error = addSteps(traced->steps))
+      return error;
+    addFaults(traced->faults);
+    if (result.steps.empty())
+      addRefusals(traced->refusals);
+    return std::move(result);
+  }
+
+private:
+  Range locate(Operation *op) const {
+    for (; op; op = op->getParentOp())
+      if (Statement *statement = Document::getStatement(op))
+        return statement->getOpNameRange();
+    return result.range;
+  }
+
+  void addReason(Operation *op, std::string message) {
+    result.reasons.push_back({locate(op), std::move(message)});
+  }
+
+  void addCastReasons() {
+    if (!isCast(subject.op))
+      return;
+    UnitReport report = linter.analyze(unit, /*withFacts=*/true);
+    const ValueFact *fact =
+        UnitFacts(unit, report).find(subject.op->getResult(0));
+    if (fact && survives(*fact))
+      result.reasons = explainCast(document, unit, subject.op, *fact, Markup());
+  }
+
+  /// The edits that lead to the state after each wanted number of steps. A
+  /// state that cannot be written has none.
+  llvm::Error record(std::map<unsigned, std::optional<Edits>> &states) {
+    EditBuilder builder(document);
+    uint32_t allowedMs = linter.settings.limits.getFoldMs(unit.range.size());
+    CanonicalizeOptions options;
+    options.onStep = [&](unsigned index, const Step &, const Draft &draft) {
+      auto state = states.find(index + 1);
+      if (state == states.end())
+        return;
+      Watch::Task task(document.getWorkspace().watch, Phase::Print, 0,
+                       allowedMs);
+      state->second = llvm::expectedToOptional(builder.build(draft));
+    };
+    return linter.trace(unit, options).takeError();
+  }
+
+  llvm::Error addSteps(ArrayRef<Step> steps) {
+    std::vector<unsigned> chosen =
+        chooseSteps(steps, subject.op, &subject == &unit);
+    // Showing a step takes time that follows the size of the unit.
+    constexpr size_t budget = 50 << 20, minSteps = 8, maxSteps = 200;
+    size_t limit =
+        std::clamp(budget / (unit.range.size() + 1), minSteps, maxSteps);
+    result.omittedSteps = chosen.size() - std::min(chosen.size(), limit);
+    chosen.resize(chosen.size() - result.omittedSteps);
+    if (chosen.empty())
+      return llvm::Error::success();
+
+    std::map<unsigned, std::optional<Edits>> states;
+    for (unsigned index : chosen)
+      states[index] = states[index + 1] = std::nullopt;
+    states[0] = Edits();
+    if (llvm::Error error = record(states))
+      return error;
+    for (unsigned index : chosen) {
+      // What could not be shown at its own step shows at the next.
+      auto before = states.find(index);
+      while (!before->second)
+        --before;
+      const std::optional<Edits> &after = states[index + 1];
+      addStep(steps[index], *before->second, after ? *after : *before->second);
+    }
+    return llvm::Error::success();
+  }
+
+  void addStep(const Step &taken, const Edits &before, const Edits &after) {
+    const Rewrite &rewrite = taken.rewrite;
+    ExplainedStep step{rewrite.name.str()};
+    if (rewrite.origin)
+      step.op = (taken.rootIsNew ? "an op made from " : "") +
+                rewrite.origin->getName().getStringRef().str();
+    step.range = locate(rewrite.origin);
+    showChange(document.getText(), unit.getRange(), before, after, step);
+    result.steps.push_back(std::move(step));
+  }
+
+  void addFaults(ArrayRef<Fault> faults) {
+    for (const Fault &fault : faults) {
+      if (fault.repaired ||
+          llvm::none_of(
+              ArrayRef{fault.victim, fault.rewrite.origin},
+              [&](Operation *op) { return op && subject.op->isAncestor(op); }))
+        continue;
+      addReason(fault.victim, "A rewrite of MLIR's is left out, as it " +
+                                  describeHarm(fault) + ".");
+    }
+  }
+
+  void addRefusals(ArrayRef<Refusal> refusals) {
+    bool wantsOtherOperands = false;
+    llvm::StringSet<> told;
+    for (const Refusal &refusal : refusals) {
+      if (refusal.rewrite.origin != subject.op)
+        continue;
+      std::string reason = rewordRefusal(refusal.reason);
+      wantsOtherOperands |= reason.empty();
+      if (!reason.empty() && told.insert(reason).second)
+        addReason(subject.op, "A pattern does not apply: " + reason + ".");
+    }
+    if (!result.reasons.empty())
+      return;
+    addReason(
+        subject.op,
+        &subject == &unit ? describeUnchangedUnit()
+        : subject.state != Statement::State::Parsed
+            ? "It is unknown or has an error, so nothing rewrites it."
+        : wantsOtherOperands
+            ? "It does not fold, and no pattern matches these operands."
+            : "No fold or pattern applies to it, and none gives a reason.");
+  }
+
+  std::string describeUnchangedUnit() const {
+    size_t unknown = 0;
+    unit.walk([&](Statement &statement) {
+      unknown += statement.state == Statement::State::Foreign;
+    });
+    return unknown ? "No rewrite is known for its " + count(unknown, "op") +
+                         " of unknown dialects, and the rest is canonical."
+                   : "It is canonical already.";
+  }
+
+  Linter &linter;
+  Document &document;
+  Statement &unit, &subject;
+  Explanation result;
+};
+} // namespace
+
+llvm::Expected<std::vector<Explanation>>
+tlsp::explain(Linter &linter, std::optional<Offset> offset,
+              ExplainScope scope) {
+  Statement *op = offset ? findOpOnLine(linter.document, *offset) : nullptr;
+  if (offset && !op)
+    return llvm::createStringError("there is no op here");
+  std::vector<Explanation> explanations;
+  for (Statement *unit : linter.document.getUnits()) {
+    bool holdsOp = op && unit->getRange().contains(op->getRange());
+    if (op && !holdsOp && !op->getRange().contains(unit->getRange()))
+      continue;
+    bool wantsOp = holdsOp && scope == ExplainScope::Op && op->op;
+    auto explanation = Explainer(linter, *unit, wantsOp ? *op : *unit).run();
+    if (!explanation && holdsOp)
+      return explanation.takeError();
+    if (explanation)
+      explanations.push_back(std::move(*explanation));
+    else
+      explanations.push_back({describe(linter.document, *unit),
+                              unit->getOpNameRange(),
+                              {},
+                              0,
+                              {{unit->getOpNameRange(),
+                                llvm::toString(explanation.takeError())}}});
+  }
+  if (op && explanations.empty())
+    explanations.push_back(
+        {describe(linter.document, *op),
+         op->getOpNameRange(),
+         {},
+         0,
+         {{op->getOpNameRange(),
+           "It is outside any function, so nothing rewrites it."}}});
+  return explanations;
+}

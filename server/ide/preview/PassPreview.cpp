@@ -1,0 +1,156 @@
+#include "server/ide/preview/PassPreview.h"
+#include "mlir/IR/Iterators.h"
+#include "mlir/IR/Operation.h"
+#include "server/edit/EditBuilder.h"
+#include "server/edit/IrPreview.h"
+#include "server/edit/diff/Diff.h"
+#include "server/fix/Fixes.h"
+#include "server/ide/ScopedEdit.h"
+#include "server/ide/ShortText.h"
+#include "server/ide/StatementQueries.h"
+#include "server/ide/preview/PassWatcher.h"
+#include "server/ide/preview/Pipeline.h"
+#include "server/settings/Settings.h"
+
+using namespace tlsp;
+using llvm::StringRef;
+
+/// Null for the file.
+static llvm::Expected<Statement *> findScope(const Document &document,
+                                             std::optional<Offset> offset) {
+  return offset ? findFunctionAt(document, *offset) : nullptr;
+}
+
+static std::string makeTitle(const Document &document, StringRef passes,
+                             Statement *scope) {
+  constexpr size_t maxSize = 80;
+  return shorten(passes, maxSize) + " on " +
+         (scope ? describe(document, *scope) : "the file");
+}
+
+llvm::Expected<PassPreview>
+tlsp::previewCanonicalization(Linter &linter, std::optional<Offset> offset) {
+  StringRef text = linter.document.getText();
+  Statement *scope = nullptr;
+  if (llvm::Error error = findScope(linter.document, offset).moveInto(scope))
+    return error;
+  Rewritten rewritten =
+      scope ? canonicalize(linter, scope->getRange()) : canonicalize(linter);
+  PassPreview preview{makeTitle(linter.document, "canonicalize", scope)};
+  preview.text = applyEdits(text, rewritten.edits);
+  preview.diff = formatHunks(diffTexts(text, preview.text));
+  for (Note &note : rewritten.leftOut)
+    preview.notes.push_back(std::move(note.message));
+  return preview;
+}
+
+/// Passes tell nobody what they replace, but what they make in an op's place
+/// takes its location, and can take its names.
+static llvm::DenseMap<mlir::Value, mlir::Value>
+matchValues(mlir::Operation *root) {
+  llvm::DenseMap<mlir::Value, mlir::Value> predecessors;
+  llvm::DenseSet<mlir::Value> taken;
+  auto match = [&](mlir::ValueRange values, mlir::ValueRange originals) {
+    if (values.size() == originals.size())
+      for (auto [value, original] : llvm::zip(values, originals))
+        if (!predecessors.contains(value) && taken.insert(original).second)
+          predecessors[value] = original;
+  };
+  // An op of the same kind has the first claim, then the last one made.
+  for (bool sameKind : {true, false})
+    root->walk<mlir::WalkOrder::PostOrder, mlir::ReverseIterator>(
+        [&](mlir::Operation *op) {
+          Statement *statement = Document::getStatement(op->getLoc());
+          mlir::Operation *original = statement ? statement->op : nullptr;
+          if (!original || sameKind != (original->getName() == op->getName()))
+            return;
+          // What lowering puts inside a new loop is not the op's result.
+          if (sameKind || op == root ||
+              Document::getStatement(op->getParentOp()->getLoc()) != statement)
+            match(op->getResults(), original->getResults());
+          for (auto [region, old] :
+               llvm::zip(op->getRegions(), original->getRegions()))
+            for (auto [block, oldBlock] : llvm::zip(region, old))
+              match(block.getArguments(), oldBlock.getArguments());
+        });
+  return predecessors;
+}
+
+static std::string show(const Document &document, mlir::Operation *op) {
+  if (!op)
+    return "";
+  auto predecessors = matchValues(op);
+  return Preview(document,
+                 [&](mlir::Value value) { return predecessors.lookup(value); })
+             .show(op) +
+         "\n";
+}
+
+static llvm::Error addSection(Linter &linter, Statement &section,
+                              Statement *function, StringRef pipeline,
+                              PassPreview &preview) {
+  Document &document = linter.document;
+  SoundView view(document, section);
+  const Limits &limits = linter.settings.limits;
+  auto result = runPipeline(document, section, pipeline, limits);
+  if (!result)
+    return result.takeError();
+  Watch &watch = document.getWorkspace().watch;
+  uint64_t key = hashRun(document, section, pipeline);
+  if (auto deaths = watch.findCrashes(Phase::Print, key); !deaths.empty())
+    return llvm::createStringError("printing the passes' result " +
+                                   deaths.begin()->cause);
+  Watch::Task task(watch, Phase::Print, key,
+                   limits.getFoldMs(section.range.size()) * 10);
+  StringRef separator = preview.text.empty() ? "" : "\n// -----\n\n";
+  *preview.before +=
+      separator.str() +
+      show(document, function ? function->op : getTopModule(section));
+  preview.text +=
+      separator.str() +
+      show(document, function ? findFunctionIn(*result, document, *function)
+                              : *result->module);
+  llvm::append_range(preview.notes, result->notes);
+  return llvm::Error::success();
+}
+
+llvm::Expected<PassPreview> tlsp::previewPipeline(Linter &linter,
+                                                  std::optional<Offset> offset,
+                                                  StringRef pipeline) {
+  Document &document = linter.document;
+  Statement *scope = nullptr;
+  if (llvm::Error error = findScope(document, offset).moveInto(scope))
+    return error;
+  PassPreview preview{makeTitle(document, pipeline, scope), ""};
+  if (llvm::Error error = checkPipeline(document, pipeline))
+    return error;
+  Statement *function = scope && getSymbol(*scope) ? scope : nullptr;
+  // A test often has chunks that are meant to fail.
+  std::string firstFailure;
+  bool anyRan = false;
+  size_t failures = 0;
+  for (auto [index, section] : llvm::enumerate(document.getSections())) {
+    if ((scope && &scope->getSection() != section.get()) ||
+        section->bodies.front()->statements.empty())
+      continue;
+    llvm::Error error =
+        addSection(linter, *section, function, pipeline, preview);
+    if (!error) {
+      anyRan = true;
+      continue;
+    }
+    std::string message = llvm::toString(std::move(error));
+    if (document.getSections().size() > 1)
+      message += "; chunk " + std::to_string(index + 1) + " is left out";
+    // What is left out matters more than the passes' remarks.
+    preview.notes.insert(preview.notes.begin() + failures++, message);
+    if (firstFailure.empty())
+      firstFailure = message;
+  }
+  if (!anyRan && !firstFailure.empty())
+    return llvm::createStringError(firstFailure);
+  if (preview.text.size() > linter.settings.limits.printedMegabytes << 20)
+    return makeTooLargeError(linter.settings.limits);
+  preview.diff = formatHunks(diffTexts(*preview.before, preview.text));
+  return preview;
+}

@@ -1,0 +1,157 @@
+#include "server/lint/rules/shared/UnitShapes.h"
+#include "dialect/ir/ShapeTypes.h"
+#include "dialect/ir/StandIn.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "server/analysis/SymbolRevision.h"
+#include "server/lint/Linter.h"
+#include "server/model/link/Symbols.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+using llvm::formatv;
+
+namespace tlsp {
+
+/// The statement's symbol in that role, if it has just one.
+static NameRef findOnlySymbol(Operation *op, Name::Role role) {
+  Statement *statement = Document::getStatement(op);
+  if (!statement)
+    return {};
+  SmallVector<Name *, 2> found;
+  for (Name &name : statement->names)
+    if (name.kind == Name::Kind::Symbol && name.role == role)
+      found.push_back(&name);
+  return found.size() == 1 ? NameRef{statement, found.back()} : NameRef();
+}
+
+bool DocumentSymbols::isInBrokenUnit(const Statement &statement) const {
+  Statement *unit = linter ? linter->getUnitAt(statement.getBegin()) : nullptr;
+  return unit && linter->hasErrors(*unit);
+}
+
+Operation *DocumentSymbols::findCallee(CallOpInterface call) {
+  NameRef use = findOnlySymbol(call, Name::Role::Use);
+  if (!use || !isa<SymbolRefAttr>(call.getCallableForCallee()))
+    return nullptr;
+  readOtherUnits(use.name->id);
+  NameRef definition = document.findDefinition(use);
+  return definition && !isInBrokenUnit(*definition.statement)
+             ? definition.statement->op
+             : nullptr;
+}
+
+std::optional<SmallVector<Operation *>>
+DocumentSymbols::findUsers(Operation *function) {
+  NameRef definition = findOnlySymbol(function, Name::Role::Definition);
+  // A pass dump may hold a function without its callers.
+  if (!definition ||
+      !document.getDumpTitle(definition.statement->getSection()).empty())
+    return std::nullopt;
+  readOtherUnits(definition.name->id);
+  auto symbol = dyn_cast<SymbolOpInterface>(function);
+  if (!symbol || isInBrokenUnit(*definition.statement))
+    return std::nullopt;
+  if (linter && symbol.isPrivate() &&
+      linter->getHiddenCallers().mayCall(definition.name->id)) {
+    readOtherUnits(wholeText);
+    return std::nullopt;
+  }
+  // Only RUN lines tell that the chunks are programs of their own.
+  bool isSplit = linter && linter->isLitTest();
+  Statement &section = definition.statement->getSection();
+  SmallVector<Operation *> calls;
+  for (Statement *statement :
+       findSymbolMentions(document.getState(), definition.name->id)) {
+    if (isSplit && &statement->getSection() != &section)
+      continue;
+    // What a stand-in or an alias does with a symbol is a guess.
+    if (!statement->op || isStandIn(statement->op))
+      return std::nullopt;
+    for (Name &name : statement->names) {
+      if (name.id != definition.name->id || name.role == Name::Role::Definition)
+        continue;
+      NameRef meant = document.findDefinition({statement, &name});
+      if (!meant || !isa<CallOpInterface>(statement->op) ||
+          !findOnlySymbol(statement->op, Name::Role::Use) ||
+          isInBrokenUnit(*statement))
+        return std::nullopt;
+      if (meant == definition)
+        calls.push_back(statement->op);
+    }
+  }
+  return calls;
+}
+
+UnitShapes::UnitShapes(UnitContext &context)
+    : symbols(context), analysis(symbols) {}
+
+std::string nameComponent(Quantity quantity) {
+  switch (quantity.kind) {
+  case Quantity::Kind::Size:
+    return formatv("dim {0}", quantity.dim);
+  case Quantity::Kind::Stride:
+    return formatv("stride {0}", quantity.dim);
+  case Quantity::Kind::Rank:
+    return "the rank";
+  case Quantity::Kind::Offset:
+    return "the offset";
+  default:
+    return "the value";
+  }
+}
+
+std::string nameQuantity(const UnitContext &context, Quantity quantity,
+                         StringRef quote) {
+  std::string name = (quote + context.nameOf(quantity.value) + quote).str();
+  if (quantity.kind == Quantity::Kind::Index)
+    return name;
+  return nameComponent(quantity) + " of " + name;
+}
+
+Fix describePlan(const CastPlan &plan, Operation *op, std::string title) {
+  return {.kind = Fix::Kind::Custom,
+          .title = std::move(title),
+          .targets = {UnitContext::getTarget(op, plan.types.size())}};
+}
+
+static Draft draftAround(Operation *scope, ArrayRef<CastPlan> plans) {
+  SetVector<Operation *> focus;
+  for (const CastPlan &plan : plans) {
+    focus.insert_range(plan.getTouchedOps());
+    for (Operation *function : plan.functions)
+      while (!scope->isProperAncestor(function))
+        scope = scope->getParentOp();
+  }
+  Draft draft(scope, focus.getArrayRef());
+  applyPlans(plans, draft);
+  return draft;
+}
+
+llvm::Expected<Draft> draftPlans(FixContext &context,
+                                 ArrayRef<const Fix *> fixes, Planner planner,
+                                 Operation *opened) {
+  SmallVector<Operation *> ops;
+  for (const Fix *fix : fixes)
+    if (Operation *op = context.getOp(fix->targets.front()))
+      ops.push_back(op);
+  DocumentSymbols symbols(context);
+  auto plan = [&](bool isNearby) {
+    ShapeAnalysis analysis(symbols, opened);
+    if (isNearby)
+      analysis.lookOnlyNearby();
+    return planner(analysis, ops);
+  };
+  // A report lists every fix, and tracing each one's sizes back to the start of
+  // a long function would be quadratic.
+  std::vector<CastPlan> plans;
+  if (fixes.size() == 1)
+    plans = plan(/*isNearby=*/true);
+  if (plans.size() != 1 ||
+      plans.front().types.size() != fixes.front()->targets.front().code)
+    plans = plan(/*isNearby=*/false);
+  if (plans.empty())
+    return llvm::createStringError("these types can no longer be tightened");
+  return draftAround(context.unit.op, plans);
+}
+
+} // namespace tlsp

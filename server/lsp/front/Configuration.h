@@ -1,0 +1,69 @@
+#ifndef TENSOR_LSP_SERVER_LSP_FRONT_CONFIGURATION_H
+#define TENSOR_LSP_SERVER_LSP_FRONT_CONFIGURATION_H
+
+#include "server/lsp/front/Server.h"
+#include "server/lsp/protocol/Request.h"
+#include "server/settings/Settings.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace tlsp {
+
+class Transport;
+
+/// When a file was written, and its size; zeros if there is none.
+using Stamp = std::pair<int64_t, uint64_t>;
+
+/// What a document's worker is started with.
+struct Configuration {
+  Settings settings;
+  Plugins plugins;
+  /// Of the plugins' files.
+  std::vector<Stamp> stamps;
+
+  bool operator==(const Configuration &) const = default;
+};
+
+/// Reads settings files, shows their errors, and decides on trust.
+class Configurations {
+public:
+  /// `onTrust` is called when the user has allowed some plugins.
+  Configurations(const ServerOptions &options, const Client &client,
+                 Transport &transport, std::function<void()> onTrust);
+
+  /// The configuration of a file, or for an empty path that of the first
+  /// folder. The pointer stays the same until the settings or a plugin that
+  /// they load change on disk.
+  std::shared_ptr<const Configuration> get(llvm::StringRef path);
+  /// Asks the editor to tell of changes to files with this one's name.
+  void watch(llvm::StringRef path);
+  /// Shows an error, unless it is the same as the last.
+  void showError(const std::string &message);
+
+  /// Those of the editor's workspace.
+  std::vector<std::string> folders;
+
+private:
+  struct File {
+    std::optional<Stamp> stamp;
+    std::shared_ptr<const Configuration> configuration;
+    /// The libraries that the user was asked about, and those allowed.
+    std::vector<std::string> asked, allowed;
+  };
+
+  void load(const std::string &path, File &file);
+  Plugins getUserPlugins() const;
+  bool isTrusted(llvm::StringRef settingsPath) const;
+  void askForTrust(const std::string &path, File &file);
+
+  const ServerOptions &options;
+  const Client &client;
+  Transport &transport;
+  std::function<void()> onTrust;
+  std::map<std::string, File> files;
+  llvm::StringSet<> watched;
+  std::string lastError;
+};
+
+} // namespace tlsp
+
+#endif

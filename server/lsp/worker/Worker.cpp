@@ -1,0 +1,252 @@
+#include "server/lsp/worker/Worker.h"
+#include "dialect/ir/Registry.h"
+#include "server/lint/ForkedAnalyzer.h"
+#include "server/lsp/protocol/Message.h"
+#include "server/lsp/worker/RequestRunner.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+using namespace std::chrono_literals;
+
+namespace tlsp {
+namespace {
+
+constexpr Clock::time_point never = Clock::time_point::max();
+/// Between publications while reports keep coming in.
+constexpr auto publishInterval = 300ms;
+/// With more units to go, the nearest are published without waiting for them.
+constexpr size_t manyUnits = 50;
+
+class Worker {
+public:
+  Worker(WorkerSetup &setup, Workspace &workspace, Channel &front)
+      : setup(setup), state(setup, workspace, front), requests(state),
+        analyzer(state.linter, state.reports, /*forks=*/1, /*withFacts=*/true) {
+  }
+
+  void run();
+
+private:
+  void handle(const Envelope &envelope);
+  void update(const Update &update);
+  void startWaves(Clock::duration delay);
+  Clock::duration chooseDelay();
+  void work();
+  void analyze();
+  void publish();
+  void publishSecondWave();
+  void sendStatus();
+  void wait();
+
+  WorkerSetup &setup;
+  WorkerState state;
+  RequestRunner requests;
+  ForkedAnalyzer analyzer;
+
+  /// While pausing, it waits for forks to take their copies of the text.
+  bool isPausing = false, paused = false;
+  Clock::time_point analyzeAt = never, publishAt = never, pauseAt = never;
+  /// The edits since the reports were last complete.
+  unsigned hurriedEdits = 0;
+  bool awaitsFirstReport = false;
+  size_t unitsToAnalyze = 0;
+  /// How many of the watch's the front knows.
+  size_t toldCrashes = state.watch.crashes.size();
+  uint64_t publishedHash = 0;
+  int percentage = 100;
+};
+
+void Worker::run() {
+  state.diagnostics.check(state.linter);
+  if (!setup.hasPublished && !setup.environment.options.litTest)
+    publish();
+  startWaves(0ms);
+  while (!state.front->isClosed()) {
+    while (std::optional<std::string> message = state.front->tryReceive())
+      handle(Envelope::unpack(*message));
+    if (!paused)
+      work();
+    while (toldCrashes < state.watch.crashes.size())
+      state.send({.kind = Envelope::Kind::CrashRecord,
+                  .text = serialize(state.watch.crashes[toldCrashes++])});
+    wait();
+  }
+}
+
+void Worker::handle(const Envelope &envelope) {
+  Watch::Task task(state.watch, Phase::Idle, 0, getJobMs(setup));
+  switch (envelope.kind) {
+  case Envelope::Kind::Request:
+    requests.add(envelope);
+    if (state.diagnostics.missesSomeNear(setup.focus))
+      publishAt = std::min(publishAt, Clock::now() + publishInterval);
+    sendStatus();
+    return state.send({Envelope::Kind::Ready});
+  case Envelope::Kind::Cancel:
+    return requests.cancel(envelope.ticket);
+  case Envelope::Kind::Pause:
+    pauseAt = requests.getEndOfGrace();
+    return;
+  default:
+    return update(*deserialize<Update>(envelope.text));
+  }
+}
+
+void Worker::update(const Update &update) {
+  setup.version = update.version;
+  setup.focus = update.change.begin;
+  StringRef text(reinterpret_cast<const char *>(update.address), update.size);
+  setup.lines.update(text, update.change);
+  state.document.update(text, update.change);
+  state.linter.update();
+  state.diagnostics.follow(update.change);
+  if (!update.continues) {
+    state.diagnostics.check(state.linter);
+    if (!setup.environment.options.litTest)
+      publish();
+  }
+  state.reports.update(update.change);
+  if (update.continues)
+    return state.send({Envelope::Kind::Paused});
+  paused = false;
+  startWaves(chooseDelay());
+}
+
+/// A single edit is analysed almost at once. While keys keep coming, work that
+/// the next would throw away is put off, the more so the more there is of it.
+Clock::duration Worker::chooseDelay() {
+  if (++hurriedEdits <= 2)
+    return 8ms;
+  size_t bytes = 0;
+  for (const ReportCache::Entry &entry : state.reports.getAll())
+    bytes += entry.report ? 0 : entry.range.size();
+  return std::clamp<Clock::duration>(bytes * 25ns, 25ms, 150ms);
+}
+
+void Worker::startWaves(Clock::duration delay) {
+  unitsToAnalyze = state.reports.countMissing();
+  awaitsFirstReport = true;
+  // With nothing to analyse, a comment may still have changed what is shown.
+  analyzeAt = unitsToAnalyze && setup.publishes ? Clock::now() + delay : never;
+  publishAt = unitsToAnalyze ? never : Clock::now() + delay;
+  sendStatus();
+  state.send({Envelope::Kind::Ready});
+}
+
+void Worker::work() {
+  Watch::Task task(state.watch, Phase::Idle, 0, getJobMs(setup));
+  if (pauseAt > Clock::now())
+    analyze();
+  if (pauseAt == never && publishAt <= Clock::now())
+    publishSecondWave();
+  requests.advance();
+  isPausing = pauseAt != never && (requests.empty() || pauseAt <= Clock::now());
+  if (isPausing && requests.releaseText()) {
+    analyzer.stop();
+    isPausing = false;
+    paused = true;
+    analyzeAt = publishAt = pauseAt = never;
+    return state.send({Envelope::Kind::Paused});
+  }
+  sendStatus();
+}
+
+void Worker::analyze() {
+  bool wasRunning = analyzer.isRunning(), hasNews = analyzer.collect();
+  std::optional<Range> awaited = requests.findMostUrgent();
+  if (wasRunning || awaited ||
+      (analyzeAt <= Clock::now() && pauseAt == never)) {
+    analyzeAt = never;
+    analyzer.run(setup.focus, awaited);
+    hasNews |= analyzer.collect();
+  }
+  size_t missing = state.reports.countMissing();
+  if (!hasNews || (missing && setup.environment.options.litTest))
+    return;
+  bool isFirst = std::exchange(awaitsFirstReport, false);
+  bool isUrgent = !missing || (isFirst && missing > manyUnits);
+  publishAt =
+      std::min(publishAt, Clock::now() + (isUrgent ? 0ms : publishInterval));
+}
+
+void Worker::publishSecondWave() {
+  publishAt = never;
+  if (!state.reports.countMissing())
+    hurriedEdits = 0;
+  state.diagnostics.choose(state.linter, state.reports, setup.focus);
+  if (!state.client.pullsDiagnostics())
+    publish();
+  else if (requests.takeOwedRefresh())
+    state.sendToEditor("workspace/diagnostic/refresh", nullptr, true);
+}
+
+void Worker::publish() {
+  if (!setup.publishes || state.client.pullsDiagnostics())
+    return;
+  json::Object noParams;
+  Request request = state.makeRequest(noParams);
+  Reply params = Reply::stream([&](json::OStream &out) {
+    out.object([&] {
+      out.attributeArray("diagnostics",
+                         [&] { state.diagnostics.write(out, request); });
+      out.attribute("uri", setup.uri);
+      out.attribute("version", setup.version);
+    });
+  });
+  uint64_t hash = xxh3_64bits(params.json);
+  if (std::exchange(publishedHash, hash) != hash)
+    request.send("textDocument/publishDiagnostics", params, false);
+}
+
+void Worker::sendStatus() {
+  bool rests = analyzeAt == never && publishAt == never && requests.empty() &&
+               !analyzer.isRunning();
+  size_t done = unitsToAnalyze - state.reports.countMissing();
+  int now = rests ? 100 : done * 19 / std::max<size_t>(unitsToAnalyze, 1) * 5;
+  if (std::exchange(percentage, now) != now)
+    state.send({.kind = Envelope::Kind::Status, .number = now});
+}
+
+void Worker::wait() {
+  if (state.front->hasMessage())
+    return;
+  Clock::time_point until =
+      std::min({isPausing ? never : pauseAt, requests.getDeadline(),
+                pauseAt == never ? std::min(analyzeAt, publishAt) : never});
+  int timeoutMs = -1;
+  if (until != never)
+    timeoutMs = std::max<int64_t>(0, (until - Clock::now() + 999us) / 1ms);
+  pollfd front = state.front->getPollRequest();
+  SmallVector<Supervisor *> forks = analyzer.getSupervisors();
+  append_range(forks, make_pointer_range(requests.supervisors));
+  Supervisor::waitForAny(forks, front, timeoutMs);
+}
+
+/// Null if there are no plugins, or they cannot be loaded.
+std::unique_ptr<mlir::MLIRContext> loadPlugins(const WorkerSetup &setup,
+                                               Channel &front, Watch &watch) {
+  if (!setup.loadsPlugins || setup.configuration.plugins == Plugins())
+    return nullptr;
+  Watch::Task task(watch, Phase::Idle, loadingPluginsKey, getJobMs(setup));
+  auto context =
+      createContext(setup.environment.registry, setup.configuration.plugins);
+  if (context)
+    return std::move(*context);
+  front.send(Envelope{.kind = Envelope::Kind::PluginError,
+                      .text = toString(context.takeError())}
+                 .pack());
+  return nullptr;
+}
+
+} // namespace
+
+void runWorker(WorkerSetup setup, Channel &front, Watch &watch) {
+  // Each job is a task of its own, which starts this limit afresh.
+  Watch::Task task(watch, Phase::Idle, 0, getJobMs(setup));
+  std::unique_ptr<mlir::MLIRContext> own = loadPlugins(setup, front, watch);
+  Workspace workspace(own ? *own : *setup.environment.context, watch);
+  workspace.maxNesting = setup.configuration.settings.limits.nesting;
+  Worker(setup, workspace, front).run();
+}
+
+} // namespace tlsp

@@ -1,0 +1,183 @@
+#include "server/model/link/SyntaxGuesses.h"
+
+using namespace tlsp;
+
+size_t SyntaxGuesses::find(const Name &name) const {
+  return llvm::partition_point(tokens,
+                               [&](const Token &token) {
+                                 return token.begin < name.range.begin;
+                               }) -
+         tokens.begin();
+}
+
+size_t SyntaxGuesses::findOpener(size_t index) const {
+  if (openers.empty()) {
+    llvm::SmallVector<size_t> open;
+    for (auto [at, token] : llvm::enumerate(tokens)) {
+      open.resize(token.depth, at - 1);
+      openers.push_back(open.empty() ? tokens.size() : open.back());
+    }
+  }
+  return index < tokens.size() ? openers[index] : tokens.size();
+}
+
+/// `%name:` in `op @symbol(...)`.
+bool SyntaxGuesses::isParameter(size_t index) const {
+  size_t open = findOpener(index);
+  return statement.opName.begin == 0 && is(index + 1, ':') && is(open, '(') &&
+         open > 0 && tokens[open - 1].kind == TokenKind::Symbol;
+}
+
+bool SyntaxGuesses::isInAngles(const Name &name) const {
+  size_t index = find(name);
+  while (index < tokens.size() && !is(index, '<'))
+    index = findOpener(index);
+  return index < tokens.size();
+}
+
+bool SyntaxGuesses::mayDefine(const Name &name) const {
+  bool isSeen = false, followsSymbol = false;
+  for (auto [index, token] : llvm::enumerate(tokens)) {
+    followsSymbol |= token.kind == TokenKind::Symbol;
+    // A region that is empty, or that we did not take for one.
+    if (isSeen && token.is('{') && !is(index + 2, '=') &&
+        (is(index + 1, '}') || !(is(index + 2, '}') || is(index + 2, ','))))
+      return true;
+    if (token.kind != TokenKind::Value || token.begin < statement.opName.end ||
+        getNameId(token.text) != name.id)
+      continue;
+    isSeen = true;
+    size_t open = findOpener(index), last = index;
+    while (is(last + 1, ',') && last + 2 < tokens.size() &&
+           tokens[last + 2].kind == TokenKind::Value)
+      last += 2;
+    // Behind an arrow, a name only ties a result to an operand.
+    if (is(index + 1, '=') || tokens[index - 1].text == "as" ||
+        tokens[index - 1].text == "->" ||
+        (is(open, '{') && (is(last + 1, '=') || is(last + 1, ':'))))
+      return true;
+    // The arguments of a label in such a region.
+    if (is(index + 1, ':') && findOpener(open) < tokens.size())
+      return true;
+    // Those of a declaration, which gives their types in its list.
+    while (findOpener(open) < tokens.size())
+      open = findOpener(open);
+    if (followsSymbol && statement.opName.begin == 0 && is(open, '(') &&
+        llvm::any_of(
+            llvm::ArrayRef(tokens).slice(open, findCloser(tokens, open) - open),
+            [](const Token &inner) { return inner.is(':'); }))
+      return true;
+  }
+  return isInAngles(name);
+}
+
+bool SyntaxGuesses::isFunctionArgument(const Name &name) const {
+  size_t index = find(name), end = index + 2;
+  return isParameter(index) && (is(index - 1, '(') || is(index - 1, ',')) &&
+         !takeType(end).empty() && end < tokens.size() &&
+         (is(end, ',') || is(end, ')') || is(end, '{') ||
+          tokens[end].text == "loc");
+}
+
+bool SyntaxGuesses::shadows(const Name &name) const {
+  size_t index = find(name);
+  if (index == 0 || index >= tokens.size())
+    return false;
+  // `(%state = %initial)`, and `%outer as %inner`.
+  if (is(index + 1, '=') || tokens[index - 1].text == "as")
+    return true;
+  if (!is(index + 1, ':'))
+    return false;
+  // A list of arguments: `= (%a: type, ...)`, or `@name(%a: type, ...)`.
+  size_t open = findOpener(index);
+  return (is(open, '(') && is(open - 1, '=')) || isParameter(index);
+}
+
+Range SyntaxGuesses::takeType(size_t &index) const {
+  if (index >= tokens.size() || (tokens[index].kind != TokenKind::Word &&
+                                 tokens[index].kind != TokenKind::Type))
+    return {};
+  const OwnToken &first = tokens[index++];
+  if (is(index, '<')) {
+    do
+      ++index;
+    while (index < tokens.size() && tokens[index].depth > first.depth);
+    index = std::min(index + 1, tokens.size());
+  }
+  return {first.begin, tokens[index - 1].end()};
+}
+
+llvm::SmallVector<Range> SyntaxGuesses::findReturnedTypes() const {
+  size_t index = 1, names = 0;
+  for (; index < tokens.size() && tokens[index].kind == TokenKind::Value;
+       index += 2)
+    if (++names; !is(index + 1, ','))
+      break;
+  if (!names || !is(++index, ':'))
+    return {};
+  llvm::SmallVector<Range> types;
+  do
+    types.push_back(takeType(++index));
+  while (is(index, ','));
+  bool isWhole = index == tokens.size() || tokens[index].text == "loc";
+  if (!isWhole || types.size() != names || llvm::is_contained(types, Range()))
+    return {};
+  return types;
+}
+
+llvm::SmallVector<Range> SyntaxGuesses::findFunctionResultTypes() const {
+  size_t index = 1;
+  while (index < tokens.size() && tokens[index].kind == TokenKind::Word)
+    ++index;
+  if (statement.opName.begin || !is(index + 1, '(') ||
+      tokens[index].kind != TokenKind::Symbol)
+    return {};
+  index = findCloser(tokens, index + 1) + 1;
+  if (index >= tokens.size() || tokens[index].text != "->")
+    return {};
+  bool isList = is(index + 1, '(');
+  index += isList;
+  llvm::SmallVector<Range> types;
+  do {
+    types.push_back(takeType(++index));
+    if (isList && is(index, '{'))
+      index = findCloser(tokens, index) + 1;
+  } while (isList && is(index, ','));
+  if ((isList && !is(index, ')')) || llvm::is_contained(types, Range()))
+    return {};
+  return types;
+}
+
+Range SyntaxGuesses::findArgumentType(const Name &name) const {
+  size_t index = find(name) + 2;
+  return is(index - 1, ':') ? takeType(index) : Range();
+}
+
+llvm::SmallVector<Range>
+SyntaxGuesses::findResultTypes(unsigned results) const {
+  size_t start = 0;
+  for (auto [index, token] : llvm::enumerate(tokens))
+    if (token.depth == 0 && token.begin > statement.opName.begin &&
+        (token.is(':') || token.text == "->" ||
+         (start && (token.text == "to" || token.text == "into"))))
+      start = index + 1;
+  if (start == 0)
+    return {};
+
+  llvm::SmallVector<Range> types;
+  for (size_t index = start + is(start, '(');; ++index) {
+    Range type = takeType(index);
+    if (type.empty())
+      break;
+    types.push_back(type);
+    // Sizes may follow a type, as in `tensor<?xf32>{%size}`.
+    if (is(index, '{'))
+      while (index < tokens.size() && !is(index++, '}'))
+        ;
+    if (!is(index, ','))
+      break;
+  }
+  if (types.size() < results)
+    return {};
+  return llvm::to_vector(llvm::ArrayRef(types).take_back(results));
+}
