@@ -8,6 +8,7 @@ mlir_tablegen(${generated}/StandInDialect.cpp.inc -gen-dialect-defs)
 add_public_tablegen_target(TensorLspStandInIncGen)
 
 tensor_lsp_layer(ir MLIR LLVM)
+tensor_lsp_layer(evaluate)
 tensor_lsp_layer(canonicalize)
 tensor_lsp_layer(analysis)
 

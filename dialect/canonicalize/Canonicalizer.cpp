@@ -13,7 +13,7 @@ namespace {
 /// happens when a pattern changes the IR behind its rewriter's back.
 struct Bisection {
   std::optional<std::string> findInvalidityAfter(size_t steps) const {
-    GreedyRun run(scope, options, library, vetoes);
+    GreedyRun run(scope, options, library, vetoes, checker);
     run.execute(steps);
     return findInvalidity(run.getDraft().getRoot(), reparse);
   }
@@ -40,12 +40,14 @@ struct Bisection {
   CanonicalizeOptions options;
   PatternLibrary &library;
   Vetoes &vetoes;
+  eval::ValueChecker &checker;
   bool reparse;
 };
 } // namespace
 
 Canonicalizer::Canonicalizer(MLIRContext &context)
-    : patterns(std::make_unique<PatternLibrary>(context)) {}
+    : patterns(std::make_unique<PatternLibrary>(context)),
+      checker(std::make_unique<eval::ValueChecker>()) {}
 
 Canonicalizer::~Canonicalizer() = default;
 
@@ -56,7 +58,7 @@ Canonicalized Canonicalizer::run(Operation *scope,
   for (unsigned runs = 1;; ++runs) {
     if (runs > exactRuns)
       vetoes.broaden();
-    GreedyRun run(scope, options, *patterns, vetoes);
+    GreedyRun run(scope, options, *patterns, vetoes, *checker);
     run.execute();
     if (run.isLost())
       continue;
@@ -69,7 +71,7 @@ Canonicalized Canonicalizer::run(Operation *scope,
     if (!complaint)
       return result;
 
-    Bisection bisection{scope, options, *patterns, vetoes, reparse};
+    Bisection bisection{scope, options, *patterns, vetoes, *checker, reparse};
     bisection.options.onStep = nullptr;
     std::optional<Veto> veto = bisection.findCulprit(result.steps, *complaint);
     if (!veto)

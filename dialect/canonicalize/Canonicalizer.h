@@ -14,6 +14,10 @@
 namespace tlsp {
 
 class PatternLibrary;
+struct Counterexample;
+namespace eval {
+class ValueChecker;
+} // namespace eval
 
 enum class RewriteKind { Pattern, Fold, EraseDead, MergeConstant, Regions };
 
@@ -56,6 +60,9 @@ struct Step {
   bool makesConstant;
   /// All it did was to reorder the operands of a commutative op.
   bool reordersOperands = false;
+  /// Why it could not be checked that it keeps the values; empty if it does.
+  /// A step that changes them is left out.
+  std::string whyNotChecked;
 };
 
 /// Something that the stock canonicalizer does wrong.
@@ -79,6 +86,9 @@ struct Fault {
   std::string detail;
   /// Whether we made the rewrite rightly instead of leaving it out.
   bool repaired;
+  /// Set if running the ops showed the fault. Its values are originals, or
+  /// null.
+  std::shared_ptr<const Counterexample> counterexample;
 };
 
 /// Why a pattern left an op alone, in the pattern's own words.
@@ -100,6 +110,9 @@ struct CanonicalizeOptions {
   /// Make rewrites that lose an attribute too: the unsafe fix.
   bool allowLosingAttributes = false;
   bool recordRefusals = false;
+  /// Off, only running the ops finds a wrong value: to measure how well it
+  /// does.
+  bool usesValueGuards = true;
   /// Called before each attempt, so that a crash can be pinned on it.
   std::function<void(const Rewrite &)> onAttempt;
   /// Called after each step that stands. A run may start over to leave a
@@ -128,6 +141,7 @@ public:
 private:
   std::unique_ptr<PatternLibrary> patterns;
   QuickVerifier verifier;
+  std::unique_ptr<eval::ValueChecker> checker;
 };
 
 } // namespace tlsp

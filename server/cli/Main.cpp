@@ -29,6 +29,8 @@ static int run(const Options &options, mlir::DialectRegistry &registry) {
     return runCanonicalize(options, registry);
   case Command::Explain:
     return runExplain(options, registry);
+  case Command::Run:
+    return runProgram(options, registry);
   case Command::Rule:
     return runRule(options);
   }

@@ -189,6 +189,21 @@ void addExplainFlags(CLI::App &app, Options &options) {
   addInputFlags(app, options);
 }
 
+void addRunFlags(CLI::App &app, Options &options) {
+  app.add_option("FILE", options.paths, "A file, or - for stdin")
+      ->type_name("")
+      ->expected(1)
+      ->allow_extra_args(false)
+      ->required();
+  app.add_option("--function", options.function, "The function (default: main)")
+      ->type_name("NAME");
+  app.add_option("--input", options.inputs,
+                 "An argument, as an attribute; repeat it for each")
+      ->allow_extra_args(false)
+      ->type_name("ATTR");
+  addInputFlags(app, options);
+}
+
 void addCommands(CLI::App &app, Options &options) {
   auto add = [&](const char *name, Command command, const char *help) {
     return app.add_subcommand(name, help)
@@ -203,6 +218,7 @@ void addCommands(CLI::App &app, Options &options) {
   addExplainFlags(*add("explain", Command::Explain,
                        "Show the rewrites that reach an op, or why none does"),
                   options);
+  addRunFlags(*add("run", Command::Run, "Evaluate a function"), options);
   add("rule", Command::Rule, "List the rules, or document one")
       ->add_option("NAME", options.subject, "The rule to document")
       ->type_name("");

@@ -12,7 +12,14 @@ namespace tlsp::cli {
 /// A later one outranks an earlier one.
 enum ExitCode : uint8_t { Clean, Unclean, Failure };
 
-enum class Command : uint8_t { Server, Check, Canonicalize, Explain, Rule };
+enum class Command : uint8_t {
+  Server,
+  Check,
+  Canonicalize,
+  Explain,
+  Run,
+  Rule
+};
 enum class Format : uint8_t { Full, Concise, Json, Sarif, Github };
 enum class Color : uint8_t { Auto, Always, Never };
 
@@ -42,6 +49,9 @@ struct Options {
   /// `FILE[:LINE[:COL]]` for `explain`, and the name for `rule`.
   std::string subject;
   bool wholeFunction = false;
+  /// For `run`.
+  std::string function = "main";
+  std::vector<std::string> inputs;
 
   bool readsStdin() const { return paths.size() == 1 && paths[0] == "-"; }
 };

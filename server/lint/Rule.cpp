@@ -93,7 +93,7 @@ static constexpr StringLiteral introduction = R"(# Rules
 `tensor-lsp rule NAME` prints one section of this page. [Settings](settings.md)
 tells how to select rules, change their severities and suppress a finding.
 
-| Rule | Default | ReportCache |
+| Rule | Default | Reports |
 |---|---|---|
 )";
 

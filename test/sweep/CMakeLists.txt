@@ -1,6 +1,9 @@
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 set(TENSOR_LSP_CORPUS "" CACHE PATH "A directory of .mlir files to sweep")
 
+add_executable(verdicts Verdicts.cpp)
+target_link_libraries(verdicts PRIVATE tlsp-dialect-analysis)
+
 set(sweep ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/sweep.py
   --tensor-lsp $<TARGET_FILE:tensor-lsp>
   --mlir-opt ${LLVM_TOOLS_BINARY_DIR}/mlir-opt)

@@ -20,10 +20,11 @@ constexpr StringLiteral regionsName = "region simplification";
 constexpr StringLiteral driverName = "the greedy driver";
 
 GreedyRun::GreedyRun(Operation *original, const CanonicalizeOptions &options,
-                     PatternLibrary &library, Vetoes &vetoes)
+                     PatternLibrary &library, Vetoes &vetoes,
+                     eval::ValueChecker &valueChecker)
     : options(options), library(library), vetoes(vetoes),
-      draft(original, options.focus), scope(draft.getRoot()), worklist(scope),
-      rewriter(draft, worklist),
+      valueChecker(valueChecker), draft(original, options.focus),
+      scope(draft.getRoot()), worklist(scope), rewriter(draft, worklist),
       checker(vetoes, options.allowLosingAttributes) {
   if (options.recordRefusals)
     rewriter.onRefusal = [this](std::string reason) {

@@ -13,7 +13,8 @@ namespace tlsp {
 class GreedyRun {
 public:
   GreedyRun(mlir::Operation *scope, const CanonicalizeOptions &options,
-            PatternLibrary &library, Vetoes &vetoes);
+            PatternLibrary &library, Vetoes &vetoes,
+            eval::ValueChecker &valueChecker);
   ~GreedyRun();
 
   /// Stops early once there are `maxSteps` steps.
@@ -64,6 +65,7 @@ private:
   const CanonicalizeOptions &options;
   PatternLibrary &library;
   Vetoes &vetoes;
+  eval::ValueChecker &valueChecker;
   Draft draft;
   mlir::Operation *scope;
   Worklist worklist;

@@ -12,8 +12,14 @@ using namespace tlsp;
 
 constexpr StringLiteral deadName = "dead code removal";
 
+/// The other rewrites only erase what is unused, or merge equal constants.
+static bool isFolding(RewriteKind kind) {
+  return kind == RewriteKind::Pattern || kind == RewriteKind::Fold;
+}
+
 void GreedyRun::focusOn(Operation *op) {
   root.take(op, draft);
+  rewriter.recorder.focusOn(op);
   // Some patterns build ops without telling their rewriter.
   if (!draft.getOrigin(op))
     draft.getListener()->notifyOperationInserted(op, {});
@@ -80,8 +86,10 @@ bool GreedyRun::tryFold(Operation *op) {
   for (Value result : op->getResults())
     firstUses.push_back(result.use_empty() ? nullptr : &*result.use_begin());
   SmallVector<OpFoldResult> folded;
+  rewriter.recorder.willFold();
   if (failed(op->fold(folded)))
     return false;
+  rewriter.recorder.didFold(root);
   if (folded.empty()) {
     noticeReplacedResults(op, firstUses);
     rewriter.finalizeOpModification(op);
@@ -142,6 +150,7 @@ bool GreedyRun::tryRedo(Operation *op) {
     return false;
   Veto veto = *std::exchange(redo, std::nullopt);
   rewriter.setInsertionPoint(op);
+  rewriter.recorder.begin();
   veto.fault->repaired = succeeded(veto.guard->redo(op, rewriter));
   checker.report(*veto.fault);
   if (!veto.fault->repaired)
@@ -186,18 +195,22 @@ bool GreedyRun::begin(RewriteKind kind, StringRef name,
 
   objector = nullptr;
   for (const Guard *guard : guards) {
-    if (!guard->applies(root.op))
+    if ((guard->kind == Fault::Kind::WrongValue && !options.usesValueGuards) ||
+        !guard->applies(root.op))
       continue;
     if (guard->forbidsAttempt())
       return obey({current, std::nullopt, guard->describe(current), guard});
     if (!objector)
       objector = guard;
   }
+  if (isFolding(kind))
+    rewriter.recorder.begin();
   return true;
 }
 
 /// Some patterns build ops before they find that they do not match.
 void GreedyRun::abandon() {
+  rewriter.recorder.end();
   if (!draft.hasChanges())
     return;
   Attempt attempt = rewriter.finish(current, root);
@@ -219,15 +232,21 @@ static bool isFromPlugin(Operation *op) {
 
 void GreedyRun::commit() {
   Attempt attempt = rewriter.finish(current, root);
-  checker.judge(attempt, objector);
+  eval::Judgement values;
+  checker.judge(attempt, objector, [&] {
+    // A plugin knows what its own ops mean, and we do not.
+    if (isFolding(current.kind) && !isFromPlugin(current.origin))
+      values = rewriter.recorder.judge(attempt, valueChecker);
+    return values;
+  });
+  rewriter.recorder.end();
   if (checker.mustStop())
     return;
   trace.record(attempt);
+  trace.steps.back().whyNotChecked = std::move(values.reason);
   for (const Removal &removal : attempt.changes.removed)
     frozen.erase(removal.address);
-  bool isFolding =
-      current.kind == RewriteKind::Pattern || current.kind == RewriteKind::Fold;
-  if (isFolding)
+  if (isFolding(current.kind))
     metPlugin = metPlugin || isFromPlugin(current.origin) ||
                 llvm::any_of(attempt.changes.made, isFromPlugin);
   // Inlining may bring blocks into a region that had one.
@@ -235,7 +254,7 @@ void GreedyRun::commit() {
     mayHaveCycles |= op->getNumSuccessors() != 0;
 
   if (trace.steps.size() > stepBudget &&
-      (isFolding || current.kind == RewriteKind::Regions)) {
+      (isFolding(current.kind) || current.kind == RewriteKind::Regions)) {
     isOutOfBudget = true;
     checker.veto({current, std::nullopt,
                   Fault{Fault::Kind::Runaway, current, current.origin,

@@ -72,7 +72,8 @@ static Faults runChecks(const Attempt &attempt,
   return faults;
 }
 
-void RewriteChecker::judge(const Attempt &attempt, const Guard *objector) {
+void RewriteChecker::judge(const Attempt &attempt, const Guard *objector,
+                           function_ref<eval::Judgement()> checkValues) {
   const Rewrite &rewrite = attempt.rewrite;
   auto vetoFor = [&](std::optional<Fault> fault) {
     return Veto{rewrite, attempt.root.getFingerprint(), std::move(fault)};
@@ -102,8 +103,15 @@ void RewriteChecker::judge(const Attempt &attempt, const Guard *objector) {
     return object(findWorst(found));
   if (disturbsStandIn(attempt))
     return veto(vetoFor(std::nullopt));
-  if (const Fault *worst = findWorst(found);
-      worst &&
+  // A rewrite that loses an attribute is offered as an unsafe fix.
+  const Fault *worst = findWorst(found);
+  if (!isIrBroken() && (!worst || worst->kind == Fault::Kind::DropsAttribute))
+    if (auto example = checkValues().counterexample)
+      return veto(vetoFor(
+          Fault{Fault::Kind::WrongValue, rewrite, rewrite.origin,
+                describeCounterexample(*example, [](Value) { return ""; }),
+                false, example}));
+  if (worst &&
       !(allowLosingAttributes && worst->kind == Fault::Kind::DropsAttribute))
     return veto(vetoFor(*worst));
 

@@ -2,6 +2,7 @@
 #define TENSOR_LSP_DIALECT_CANONICALIZE_DRIVER_REWRITECHECKER_H
 
 #include "dialect/canonicalize/driver/Vetoes.h"
+#include "dialect/evaluate/ValueChecker.h"
 #include <set>
 
 namespace tlsp {
@@ -14,8 +15,9 @@ public:
       : vetoes(vetoes), allowLosingAttributes(allowLosingAttributes) {}
 
   /// Repairs the attempt or vetoes it. `objector` had foreseen that it is
-  /// wrong.
-  void judge(const Attempt &attempt, const Guard *objector);
+  /// wrong. `checkValues` is called if all else about it is right.
+  void judge(const Attempt &attempt, const Guard *objector,
+             llvm::function_ref<eval::Judgement()> checkValues);
   void veto(Veto veto);
   void report(Fault fault);
 

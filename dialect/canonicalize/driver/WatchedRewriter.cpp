@@ -8,8 +8,8 @@ using namespace tlsp;
 
 WatchedRewriter::WatchedRewriter(Draft &draft, Worklist &worklist)
     : PatternRewriter(draft.getRoot()->getContext()),
-      RewriterBase::ForwardingListener(draft.getListener()), draft(draft),
-      worklist(worklist) {
+      RewriterBase::ForwardingListener(draft.getListener()), recorder(draft),
+      draft(draft), worklist(worklist) {
   setListener(this);
 }
 
@@ -55,6 +55,7 @@ Value WatchedRewriter::castBack(Value value, OpResult replaced) {
 }
 
 void WatchedRewriter::replaceOp(Operation *op, ValueRange values) {
+  recorder.willChange(op);
   SmallVector<Value, 4> replacements;
   for (auto [result, value] : llvm::zip(op->getResults(), values))
     replacements.push_back(castBack(value, result));
@@ -66,9 +67,27 @@ void WatchedRewriter::replaceOp(Operation *op, Operation *newOp) {
   replaceOp(op, newOp->getResults());
 }
 
+void WatchedRewriter::eraseOp(Operation *op) {
+  recorder.willChange(op);
+  PatternRewriter::eraseOp(op);
+}
+
+void WatchedRewriter::eraseBlock(Block *block) {
+  recorder.willChange(block->getParentOp());
+  PatternRewriter::eraseBlock(block);
+}
+
+void WatchedRewriter::inlineBlockBefore(Block *source, Block *dest,
+                                        Block::iterator before,
+                                        ValueRange arguments) {
+  recorder.willChange(source->getParentOp());
+  PatternRewriter::inlineBlockBefore(source, dest, before, arguments);
+}
+
 void WatchedRewriter::startOpModification(Operation *op) {
   if (swappingIn)
     return;
+  recorder.willChange(op);
   for (Value operand : op->getOperands())
     if (operand)
       released.push_back(operand.getDefiningOp());
@@ -78,6 +97,7 @@ void WatchedRewriter::replaceAllUsesWith(Value from, Value to) {
   draft.noteReplaced(from, to);
   if (from == to)
     return;
+  recorder.willReplace(from, to);
   released.push_back(from.getDefiningOp());
   swappingIn = to;
   PatternRewriter::replaceAllUsesWith(from, to);
@@ -86,10 +106,17 @@ void WatchedRewriter::replaceAllUsesWith(Value from, Value to) {
 
 void WatchedRewriter::notifyOperationInserted(Operation *op,
                                               InsertPoint previous) {
+  recorder.didInsert(op, !previous.isSet());
   RewriterBase::ForwardingListener::notifyOperationInserted(op, previous);
   worklist.add(op);
   if (!previous.isSet() && isa<DestinationStyleOpInterface>(op))
     newWriter = op;
+}
+
+void WatchedRewriter::notifyBlockInserted(Block *block, Region *previous,
+                                          Region::iterator place) {
+  recorder.willChange(nullptr);
+  RewriterBase::ForwardingListener::notifyBlockInserted(block, previous, place);
 }
 
 void WatchedRewriter::notifyOperationModified(Operation *op) {
@@ -102,6 +129,7 @@ void WatchedRewriter::notifyOperationModified(Operation *op) {
 }
 
 void WatchedRewriter::notifyOperationErased(Operation *op) {
+  recorder.willErase(op);
   // A faulty rewrite leaves uses behind. Null operands can be found later, and
   // dangling ones cannot.
   for (Operation *user : op->getUsers())

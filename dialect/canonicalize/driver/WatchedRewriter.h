@@ -1,7 +1,7 @@
 #ifndef TENSOR_LSP_DIALECT_CANONICALIZE_DRIVER_WATCHEDREWRITER_H
 #define TENSOR_LSP_DIALECT_CANONICALIZE_DRIVER_WATCHEDREWRITER_H
 
-#include "dialect/canonicalize/driver/Attempt.h"
+#include "dialect/canonicalize/driver/StepRecorder.h"
 #include "dialect/canonicalize/driver/Worklist.h"
 
 namespace tlsp {
@@ -18,6 +18,12 @@ public:
 
   void replaceOp(mlir::Operation *op, mlir::ValueRange values) override;
   void replaceOp(mlir::Operation *op, mlir::Operation *newOp) override;
+  void eraseOp(mlir::Operation *op) override;
+  void eraseBlock(mlir::Block *block) override;
+  using PatternRewriter::inlineBlockBefore;
+  void inlineBlockBefore(mlir::Block *source, mlir::Block *dest,
+                         mlir::Block::iterator before,
+                         mlir::ValueRange arguments = {}) override;
   void startOpModification(mlir::Operation *op) override;
   using PatternRewriter::replaceAllUsesWith;
   void replaceAllUsesWith(mlir::Value from, mlir::Value to) override;
@@ -31,12 +37,15 @@ public:
 
   /// Called with the reason when a pattern gives one.
   std::function<void(std::string)> onRefusal;
+  StepRecorder recorder;
 
 private:
   mlir::Value castBack(mlir::Value value, mlir::OpResult replaced);
 
   void notifyOperationInserted(mlir::Operation *op,
                                InsertPoint previous) override;
+  void notifyBlockInserted(mlir::Block *block, mlir::Region *previous,
+                           mlir::Region::iterator place) override;
   void notifyOperationModified(mlir::Operation *op) override;
   void notifyOperationErased(mlir::Operation *op) override;
   void notifyMatchFailure(

@@ -53,6 +53,7 @@ inline mlir::Operation *getProducer(mlir::Value value, llvm::StringRef name) {
   return hasName(op, name) ? op : nullptr;
 }
 
+llvm::ArrayRef<const Guard *> getGuards();
 llvm::SmallVector<const Guard *, 1> findGuards(mlir::OperationName op,
                                                llvm::StringRef rewrite);
 

@@ -9,6 +9,8 @@ constexpr const Guard *allGuards[] = {
 #include "dialect/canonicalize/guards/Guards.def"
 };
 
+ArrayRef<const Guard *> tlsp::getGuards() { return allGuards; }
+
 static bool startsWithAny(StringRef name, StringRef prefixes) {
   return prefixes.empty() ||
          llvm::any_of(llvm::split(prefixes, '|'), [&](StringRef prefix) {

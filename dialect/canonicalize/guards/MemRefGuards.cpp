@@ -5,31 +5,6 @@
 using namespace mlir;
 using namespace tlsp;
 
-/// Whether `stride` was read from that dimension of `source`.
-static bool isOwnStride(OpFoldResult stride, Value source, size_t dimension) {
-  auto value = dyn_cast<Value>(stride);
-  auto metadata =
-      value ? value.getDefiningOp<memref::ExtractStridedMetadataOp>() : nullptr;
-  return metadata && metadata.getSource() == source &&
-         metadata.getStrides()[dimension] == value;
-}
-
-const Guard guards::reinterpretSetsLayout = {
-    "memref.reinterpret_cast", "fold", Fault::Kind::WrongValue,
-    "it takes equal types for equal layouts, although the offset or a stride "
-    "is dynamic",
-    [](Operation *op) {
-      auto view = cast<memref::ReinterpretCastOp>(op);
-      if (view.getSource().getType() != view.getType())
-        return false;
-      auto [strides, offset] = view.getType().getStridesAndOffset();
-      for (auto [i, given] : llvm::enumerate(view.getMixedStrides()))
-        if (ShapedType::isDynamic(strides[i]) &&
-            !isOwnStride(given, view.getSource(), i))
-          return true;
-      return ShapedType::isDynamic(offset);
-    }};
-
 /// The sizes that upstream takes a rank-reducing subview to keep. It tells the
 /// dropped unit dimensions by their strides, and gives none if that fails.
 static std::optional<SmallVector<int64_t>>
@@ -70,23 +45,11 @@ const Guard guards::dimOfAmbiguousSubview = {
       return !kept || ShapedType::isStatic((*kept)[index]);
     }};
 
-constexpr StringLiteral subviewFolder =
-    "OpWithOffsetSizesAndStridesConstantArgumentFolder";
-
 const Guard guards::subviewIsAmbiguous = {
-    "memref.subview", subviewFolder, Fault::Kind::Crash, losesTrack,
-    [](Operation *op) {
+    "memref.subview", "OpWithOffsetSizesAndStridesConstantArgumentFolder",
+    Fault::Kind::Crash, losesTrack, [](Operation *op) {
       return llvm::any_of(op->getOperands(), getConstant<IntegerAttr>) &&
              !guessKeptSizes(cast<memref::SubViewOp>(op));
-    }};
-
-const Guard guards::subviewIsTransposed = {
-    "memref.subview", subviewFolder, Fault::Kind::WrongValue,
-    "it drops the wrong unit dimension, so the subview changes its shape",
-    [](Operation *op) {
-      auto view = cast<memref::SubViewOp>(op);
-      auto kept = guessKeptSizes(view);
-      return kept && ArrayRef(*kept) != view.getType().getShape();
     }};
 
 static bool mayBeWritten(Value buffer) {
@@ -97,6 +60,7 @@ static bool mayBeWritten(Value buffer) {
   });
 }
 
+/// Running the step does not show a write that a loop or a branch puts first.
 const Guard guards::bufferIsWritten = {
     "memref.load", "LoadOfToBuffer", Fault::Kind::WrongValue,
     "it reads the tensor instead of its buffer, which the program writes to",

@@ -1,52 +1,11 @@
-// The arith, complex and affine dialects.
+// The arith and affine dialects.
 
 #include "dialect/canonicalize/guards/Guards.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 using namespace tlsp;
-
-static unsigned getWidth(Value value) {
-  Type type = getElementTypeOrSelf(value);
-  return type.isIndex() ? IndexType::kInternalStorageBitWidth
-                        : type.getIntOrFloatBitWidth();
-}
-
-/// Whether `wide` was itself extended, in the same way, from `width` or less.
-static bool fitsIn(Value wide, unsigned width, OperationName cast) {
-  Operation *producer = wide.getDefiningOp();
-  return producer && producer->getName() == cast &&
-         getWidth(producer->getOperand(0)) <= width;
-}
-
-const Guard guards::indexCastTruncates = {
-    "arith.index_cast", "IndexCastOfIndexCast|IndexCastUIOfIndexCastUI",
-    Fault::Kind::WrongValue,
-    "it removes a round trip through a narrower type, which truncates",
-    [](Operation *op) {
-      Operation *inner = op->getOperand(0).getDefiningOp();
-      unsigned middle = getWidth(op->getOperand(0));
-      return inner && inner->getName() == op->getName() &&
-             middle < getWidth(op->getResult(0)) &&
-             !fitsIn(inner->getOperand(0), middle, op->getName());
-    }};
-
-const Guard guards::conversionRoundsTwice = {
-    "arith.truncf", "TruncFSIToFPToSIToFP|TruncFUIToFPToUIToFP",
-    Fault::Kind::WrongValue, "it rounds once where the program rounds twice",
-    [](Operation *op) {
-      Operation *inner = op->getOperand(0).getDefiningOp();
-      if (!hasName(inner, "arith.sitofp") && !hasName(inner, "arith.uitofp"))
-        return false;
-      auto middle = cast<FloatType>(getElementTypeOrSelf(op->getOperand(0)));
-      auto target = cast<FloatType>(getElementTypeOrSelf(op->getResult(0)));
-      int exactBits = middle.getFPMantissaWidth();
-      return static_cast<int>(getWidth(inner->getOperand(0))) > exactBits &&
-             APFloat::semanticsMaxExponent(target.getFloatSemantics()) >=
-                 exactBits;
-    }};
 
 const Guard guards::targetLacksInfinity = {
     "arith.truncf", "fold", Fault::Kind::WrongValue,
@@ -72,26 +31,16 @@ const Guard guards::extendedSumOfPoison = {
              });
     }};
 
-const Guard guards::complexInverseIsInexact = {
-    "complex.add|complex.sub|complex.exp|complex.log", "fold",
-    Fault::Kind::WrongValue,
-    "it cancels two floating-point ops that do not undo each other",
+const Guard guards::predicateIsConstant = {
+    "arith.cmpf", "CmpFIntToFPConst", Fault::Kind::Crash,
+    "it has no case for a predicate that is always true or false",
     [](Operation *op) {
-      StringRef inverse =
-          llvm::StringSwitch<StringRef>(op->getName().stripDialect())
-              .Case("add", "complex.sub")
-              .Case("sub", "complex.add")
-              .Case("exp", "complex.log")
-              .Case("log", "complex.exp")
-              .Default("");
-      auto flags = op->getAttrOfType<arith::FastMathFlagsAttr>("fastmath");
-      if (flags &&
-          bitEnumContainsAny(flags.getValue(), arith::FastMathFlags::reassoc))
-        return false;
-      return llvm::none_of(op->getOperands(), getConstant<ArrayAttr>) &&
-             llvm::any_of(op->getOperands(), [&](Value operand) {
-               return getProducer(operand, inverse);
-             });
+      arith::CmpFPredicate predicate = cast<arith::CmpFOp>(op).getPredicate();
+      return (predicate == arith::CmpFPredicate::AlwaysTrue ||
+              predicate == arith::CmpFPredicate::AlwaysFalse) &&
+             getConstant<FloatAttr>(op->getOperand(1)) &&
+             isa_and_present<arith::SIToFPOp, arith::UIToFPOp>(
+                 op->getOperand(0).getDefiningOp());
     }};
 
 /// Evaluates what it can of `expr`, and notes a division that traps.

@@ -53,39 +53,3 @@ const Guard guards::loopMayResize = {
         }
       return failure();
     }};
-
-static bool spanOverflows(OpFoldResult lower, OpFoldResult upper) {
-  auto from = getConstantAPIntValue(lower), to = getConstantAPIntValue(upper);
-  return from && to && from->first.slt(to->first) &&
-         (to->first - from->first).isNegative();
-}
-
-const Guard guards::tripCountOverflows = {
-    "scf.for|scf.parallel",
-    "SimplifyTrivialLoops|ParallelOpSingleOrZero|ForallOpSingleOrZero|"
-    "ForallOpReplaceConstantInductionVar",
-    Fault::Kind::WrongValue,
-    "the distance between the bounds overflows, so it miscounts the iterations",
-    [](Operation *op) {
-      auto loop = cast<LoopLikeOpInterface>(op);
-      if (auto simple = dyn_cast<scf::ForOp>(op);
-          simple && simple.getUnsignedCmp())
-        return false;
-      auto lowers = *loop.getLoopLowerBounds();
-      auto uppers = *loop.getLoopUpperBounds();
-      return llvm::any_of(llvm::zip(lowers, uppers), [&](auto bounds) {
-        return std::apply(spanOverflows, bounds);
-      });
-    }};
-
-const Guard guards::whileForwardsTwice = {
-    "scf.while", "WhileMoveIfDown", Fault::Kind::WrongValue,
-    "a result of the scf.if is forwarded twice, and the second copy gets the "
-    "value of the else branch",
-    [](Operation *op) {
-      Operation &condition = op->getRegion(0).front().back();
-      auto branch = dyn_cast_or_null<scf::IfOp>(condition.getPrevNode());
-      return branch && llvm::any_of(branch.getResults(), [&](Value result) {
-               return llvm::count(condition.getOperands(), result) > 1;
-             });
-    }};

@@ -107,6 +107,7 @@ static bool mayWriteBetween(Operation *first, Operation *later) {
                      mayWrite);
 }
 
+/// Running the step does not show a write that a loop or a branch puts first.
 const Guard guards::generateReadsMemory = {
     "tensor.extract", "ExtractFromTensorGenerate", Fault::Kind::WrongValue,
     "it moves a read of memory out of tensor.generate and past a write",

@@ -1,5 +1,4 @@
 #include "dialect/canonicalize/guards/Guards.h"
-#include "dialect/ir/Foreign.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/APSInt.h"
@@ -23,28 +22,6 @@ static LogicalResult replaceWithSplat(Operation *op, Attribute element,
                              type, op->getLoc()));
   return success();
 }
-
-/// Whether `other` may stretch a dimension of `kept` that is 1 at run time.
-static bool mayBroadcast(Value kept, Value other) {
-  auto keptType = dyn_cast<RankedTensorType>(kept.getType());
-  auto otherType = dyn_cast<RankedTensorType>(other.getType());
-  if (!keptType || !otherType || !getSplat<Attribute>(other))
-    return false;
-  for (auto [size, stretch] :
-       llvm::zip(keptType.getShape(), otherType.getShape()))
-    if (ShapedType::isDynamic(size) && stretch != 1)
-      return true;
-  return false;
-}
-
-const Guard guards::tosaIdentityBroadcasts = {
-    "tosa.add|tosa.sub|tosa.mul", "fold", Fault::Kind::WrongValue,
-    "it returns an operand that the constant may have had to broadcast",
-    [](Operation *op) {
-      return op->getNumOperands() >= 2 &&
-             (mayBroadcast(op->getOperand(0), op->getOperand(1)) ||
-              mayBroadcast(op->getOperand(1), op->getOperand(0)));
-    }};
 
 static bool zeroMayNotAbsorb(Value zero, Value other) {
   auto constant = getSplat<FloatAttr>(zero);
@@ -133,23 +110,6 @@ const Guard guards::tosaBoolToFloat = {
     [](Operation *op, PatternRewriter &rewriter) {
       Type type = getElementTypeOrSelf(op->getResult(0));
       return replaceWithSplat(op, FloatAttr::get(type, 1.0), rewriter);
-    }};
-
-const Guard guards::tosaComparesUnsigned = {
-    "tosa.greater", "fold", Fault::Kind::WrongValue,
-    "it compares unsigned integers as signed ones", [](Operation *op) {
-      auto left = getSplat<IntegerAttr>(op->getOperand(0));
-      auto right = getSplat<IntegerAttr>(op->getOperand(1));
-      return left && right && left.getType().isUnsignedInteger() &&
-             left.getValue().isNegative() != right.getValue().isNegative();
-    }};
-
-const Guard guards::tosaClampReplacesNan = {
-    "tosa.clamp", "ClampIsNoOp", Fault::Kind::WrongValue,
-    "it removes a clamp that replaces NaN", [](Operation *op) {
-      Attribute mode = op->getAttr("nan_mode");
-      return mode && isa<FloatType>(getElementTypeOrSelf(op->getResult(0))) &&
-             StringRef(spell(mode)).contains("IGNORE");
     }};
 
 const Guard guards::tosaShiftIsResource = {

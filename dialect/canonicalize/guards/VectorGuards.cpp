@@ -1,40 +1,19 @@
 #include "dialect/canonicalize/guards/Guards.h"
-#include "mlir/Interfaces/VectorInterfaces.h"
+#include "mlir/IR/BuiltinTypes.h"
 
 using namespace mlir;
 using namespace tlsp;
 
-static bool isInsideMask(Operation *op) {
-  return hasName(op->getParentOp(), "vector.mask");
-}
-
-static Value getMask(Operation *transfer) {
-  return isInsideMask(transfer)
-             ? transfer->getParentOp()->getOperand(0)
-             : cast<VectorTransferOpInterface>(transfer).getMask();
-}
-
-const Guard guards::writeBackIsMasked = {
-    "vector.transfer_write", "fold", Fault::Kind::WrongValue,
-    "it ignores a mask, and takes the write for a copy of all that was read",
-    [](Operation *write) {
-      Operation *read =
-          getProducer(write->getOperand(0), "vector.transfer_read");
-      if (!read)
-        return false;
-      if (read->getOperand(0) != write->getOperand(1))
-        return getMask(read) || getMask(write);
-      return getMask(read) && getMask(read) != getMask(write);
+/// The two ops mean the same, but a masked access is lowered to one of
+/// consecutive elements.
+const Guard guards::gatherIsStrided = {
+    "vector.gather|vector.scatter",
+    "FoldContiguousGather|FoldContiguousScatter", Fault::Kind::WrongValue,
+    "it takes elements that lie a stride apart for consecutive ones",
+    [](Operation *op) {
+      auto base = dyn_cast<MemRefType>(op->getOperandTypes()[0]);
+      return base && !base.isLastDimUnitStride();
     }};
-
-const Guard guards::readIsInsideMask = {
-    "vector.transfer_read", "fold", Fault::Kind::WrongValue,
-    "it ignores the vector.mask around the read", isInsideMask};
-
-const Guard guards::transferIsInsideMask = {
-    "vector.transfer_", "TransferReadAfterWriteToBroadcast|FoldWaw",
-    Fault::Kind::WrongValue, "it ignores the vector.mask around the transfer",
-    isInsideMask};
 
 const Guard guards::vectorIndexIsNegative = {
     "vector.extract|vector.insert", "fold", Fault::Kind::Crash,

@@ -10,6 +10,8 @@ ExitCode runCheck(const Options &options,
 ExitCode runCanonicalize(const Options &options,
                          const mlir::DialectRegistry &registry);
 ExitCode runExplain(Options options, const mlir::DialectRegistry &registry);
+ExitCode runProgram(const Options &options,
+                    const mlir::DialectRegistry &registry);
 ExitCode runRule(const Options &options);
 
 } // namespace tlsp::cli

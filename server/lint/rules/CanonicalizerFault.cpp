@@ -1,3 +1,4 @@
+#include "dialect/evaluate/Counterexample.h"
 #include "server/analysis/FaultWording.h"
 #include "server/lint/UnitContext.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -6,12 +7,18 @@ namespace tlsp {
 
 static void check(UnitContext &context) {
   llvm::DenseSet<mlir::Operation *> victims;
-  for (const Fault &fault : context.canonicalized.faults)
-    if (!isLoss(fault) && !isDoubt(fault) &&
-        victims.insert(fault.victim).second)
-      context.report(rules::canonicalizerFault, fault.victim,
-                     llvm::formatv("--canonicalize {0} ({1})",
-                                   describeHarm(fault), fault.rewrite.name));
+  for (Fault fault : context.canonicalized.faults) {
+    if (isLoss(fault) || isDoubt(fault) || !victims.insert(fault.victim).second)
+      continue;
+    if (fault.counterexample)
+      fault.detail =
+          describeCounterexample(*fault.counterexample, [&](mlir::Value value) {
+            return context.document.getSpelling(value);
+          });
+    context.report(rules::canonicalizerFault, fault.victim,
+                   llvm::formatv("--canonicalize {0} ({1})",
+                                 describeHarm(fault), fault.rewrite.name));
+  }
 }
 
 const Rule rules::canonicalizerFault = {
@@ -22,7 +29,8 @@ const Rule rules::canonicalizerFault = {
     .why = "The IR is valid, but a compiler built on this MLIR mishandles it. "
            "The message names the pattern. Our own fixes leave that rewrite "
            "out, or make it rightly.",
-    .skips = "Changes of value that have no guard yet; see "
+    .skips = "A change of value that no sampled input shows, or in an op that "
+             "cannot be evaluated; see "
              "[guarantees](guarantees.md).",
     .example = R"mlir(
 func.func @zero(%x: tensor<?xi32>) -> tensor<?xi32> {

@@ -37,7 +37,7 @@ TEST_P(Guards, StopFaultyRewritesAndNoOthers) {
 
 INSTANTIATE_TEST_SUITE_P(Inputs, Guards,
                          testing::Values("attributes", "buffers", "loops",
-                                         "scalars", "tensors", "tosa",
+                                         "scalars", "tensors", "tosa", "values",
                                          "vectors"),
                          [](const auto &info) { return info.param; });
 } // namespace

@@ -1,0 +1,317 @@
+#include "dialect/evaluate/ValueChecker.h"
+#include "dialect/evaluate/Literals.h"
+#include "dialect/evaluate/Reproducer.h"
+#include "dialect/ir/Foreign.h"
+#include "dialect/ir/StandIn.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+using namespace mlir;
+using namespace tlsp;
+using namespace tlsp::eval;
+
+namespace {
+
+/// One unit is an op or an element.
+constexpr int64_t fuelForRun = 60'000, fuelForWholeLoops = 1'000'000,
+                  fuelForAllTrials = 6'000, fuelForStop = 20;
+constexpr unsigned minTrials = 4, trialsForInput = 56, maxTrials = 160;
+/// A tensor that depends on no input is run only once, so more of it is read.
+constexpr int64_t comparedElements = 128, comparedConstants = 2048;
+
+Judgement notChecked(const Twine &reason) {
+  return {Verdict::NotChecked, reason.str()};
+}
+
+std::string describeInput(const Data &data, Type type) {
+  constexpr int64_t maxShownElements = 8;
+  Type element = getElementTypeOrSelf(type);
+  if (countElements(data.getShape()) > maxShownElements)
+    return "a " + spell(cast<ShapedType>(type).clone(data.getShape()));
+  return spellNested(data, "[", "]", [&](const Scalar &x) {
+    return describeElement(x, element);
+  });
+}
+
+/// The trials of one experiment.
+class Search {
+public:
+  Search(const Experiment &experiment, unsigned indexWidth)
+      : experiment(experiment), indexWidth(indexWidth) {
+    for (const Experiment::Side *side :
+         {&experiment.before, &experiment.after}) {
+      for (auto [kind, op] : side->actions)
+        if (kind <= Experiment::Action::Kind::Context)
+          boundaries.collect(op);
+      if (Region *body = side->group.body)
+        boundaries.collect(body->getParentOp());
+    }
+    const OpGroup &before = experiment.change.before;
+    llvm::append_range(resultTypes, ValueRange(before.results).getTypes());
+    if (before.body)
+      for (Block &block : *before.body)
+        if (!block.empty() && !block.back().getNumSuccessors() &&
+            block.back().getNumOperands() > resultTypes.size())
+          resultTypes = llvm::to_vector(block.back().getOperandTypes());
+    hasShapes = llvm::any_of(experiment.inputs,
+                             [](Value input) {
+                               return isa<ShapedType>(input.getType());
+                             }) ||
+                llvm::any_of(resultTypes, llvm::IsaPred<ShapedType>) ||
+                llvm::any_of(before.ops,
+                             [](Operation *op) { return op->getNumRegions(); });
+  }
+
+  Judgement run(unsigned effort) {
+    unsigned defined = 0;
+    std::string lack;
+    unsigned trials =
+        experiment.inputs.size() == 1 ? trialsForInput : maxTrials;
+    for (unsigned trial = 0; trial < trials * effort; ++trial) {
+      // While no input is defined, the search gets more time.
+      if (trial >= minTrials &&
+          spent > fuelForAllTrials * effort * (defined ? 1 : 8))
+        break;
+      Sampler sampler(boundaries, trial, hasShapes);
+      Outcome outcome = attempt(sampler, trial, /*abridges=*/true);
+      while (outcome.stop && sampler.adjust(*outcome.stop))
+        outcome = attempt(sampler, trial, /*abridges=*/true);
+      if (outcome.differs)
+        if (auto example = confirm(sampler, trial))
+          return {Verdict::Changed, "", std::move(example)};
+      if (outcome.stop && outcome.stop->kind == Stop::Kind::Unsupported)
+        return notChecked(outcome.stop->reason);
+      if (outcome.stop && outcome.stop->kind == Stop::Kind::OutOfFuel)
+        lack = outcome.stop->reason;
+      defined += outcome.isDefined;
+      bool mayVary = sampler.hasMadeChoices ||
+                     (sampler.hasMadeData && outcome.hasComputed);
+      // A program that is undefined whatever it is given may become anything.
+      if (!mayVary && (trial || !outcome.hasSecondCase))
+        return lack.empty() ? Judgement() : notChecked(lack);
+    }
+    if (defined)
+      return {};
+    return notChecked(lack.empty() ? "no input was found on which it is defined"
+                                   : lack);
+  }
+
+private:
+  struct Outcome {
+    /// Why the trial says nothing.
+    std::optional<Stop> stop;
+    bool isDefined = false, differs = false, hasComputed = false;
+    /// It has a vscale, or buffers that may alias.
+    bool hasSecondCase = false;
+    std::shared_ptr<Counterexample> example;
+  };
+
+  Machine getMachine(unsigned trial, bool abridges) const {
+    Machine machine(experiment.change.block->getParentOp(), indexWidth,
+                    abridges ? fuelForRun : fuelForWholeLoops);
+    machine.vscale = 1 + (trial + trial / 4) % 2;
+    machine.abridgesLoops = abridges;
+    return machine;
+  }
+
+  Outcome attempt(Sampler &sampler, unsigned trial, bool abridges) {
+    Trial before(experiment, experiment.before, sampler,
+                 getMachine(trial, abridges));
+    Outcome outcome;
+    if (!before.isDefined()) {
+      outcome.stop = before.stop;
+    } else {
+      Trial after(experiment, experiment.after, sampler,
+                  getMachine(trial, abridges));
+      try {
+        std::optional<Difference> difference = findDifference(
+            before, after, resultTypes,
+            sampler.hasMadeData ? comparedElements : comparedConstants);
+        outcome.isDefined = true;
+        outcome.differs = difference.has_value();
+        if (difference && sampler.reads)
+          outcome.example = explain(before, *difference, *sampler.reads);
+      } catch (Stop &stop) {
+        outcome.stop = std::move(stop);
+      }
+    }
+    outcome.hasComputed = before.machine.hasComputed;
+    outcome.hasSecondCase =
+        before.machine.usedVscale || before.buffers.size() > 1;
+    if (abridges)
+      spent += fuelForRun - std::max<int64_t>(before.machine.fuel, 0) +
+               (outcome.stop ? fuelForStop : 0);
+    return outcome;
+  }
+
+  /// Runs the loops whole, if there is fuel for that.
+  std::shared_ptr<Counterexample> confirm(Sampler &sampler, unsigned trial) {
+    std::map<uint64_t, std::map<int64_t, Scalar>> reads;
+    sampler.reads = &reads;
+    Outcome whole = attempt(sampler, trial, /*abridges=*/false);
+    if (whole.stop && whole.stop->kind == Stop::Kind::OutOfFuel) {
+      whole = attempt(sampler, trial, /*abridges=*/true);
+      if (whole.example)
+        whole.example->after += " (with long loops cut short)";
+    }
+    sampler.reads = nullptr;
+    return whole.example;
+  }
+
+  std::shared_ptr<Counterexample>
+  explain(Trial &before, const Difference &difference,
+          std::map<uint64_t, std::map<int64_t, Scalar>> &reads) const {
+    auto example = std::make_shared<Counterexample>(Counterexample{
+        .vscale = before.machine.usedVscale ? before.machine.vscale : 0,
+        .part = difference.part,
+        .before = difference.before,
+        .after = difference.after});
+    before.machine.fuel = fuelForWholeLoops;
+    for (auto &[value, data] : before.inputs) {
+      example->inputs.push_back({value, describeInput(data, value.getType())});
+      if (data.view && data.view->buffer->identity == difference.buffer)
+        example->result = value;
+    }
+    if (difference.result && !experiment.change.before.body)
+      example->result = experiment.change.before.results[*difference.result];
+    example->reproducer =
+        writeReproducer(experiment, before, difference, reads);
+    return example;
+  }
+
+  const Experiment &experiment;
+  unsigned indexWidth;
+  Boundaries boundaries;
+  SmallVector<Type> resultTypes;
+  bool hasShapes;
+  int64_t spent = 0;
+};
+
+/// An op that only one side has, and whose meaning we do not know.
+Operation *findUnknownOp(const OpGroup &side, const OpGroup &other) {
+  for (Operation *op : side.ops) {
+    if (canEvaluate(op) || op->mightHaveTrait<OpTrait::IsTerminator>())
+      continue;
+    auto findTwin = [&](Operation *twin) {
+      return twin->getName() == op->getName() &&
+                     twin->hashProperties() == op->hashProperties()
+                 ? WalkResult::interrupt()
+                 : WalkResult::advance();
+    };
+    if (llvm::none_of(other.ops, [&](Operation *outer) {
+          return outer->walk(findTwin).wasInterrupted();
+        }))
+      return op;
+  }
+  return nullptr;
+}
+
+/// An op whose result is an input only because we do not know the op, although
+/// a rewrite may.
+Operation *findUnknownProducer(const Experiment &experiment) {
+  for (Value input : experiment.inputs)
+    if (Operation *op = input.getDefiningOp();
+        op && op->isRegistered() && !isStandIn(op) && !canEvaluate(op) &&
+        (!experiment.isConnected || op->hasTrait<OpTrait::ConstantLike>()))
+      return op;
+  return nullptr;
+}
+
+/// Then the constants are unlikely to matter, and one verdict serves for all.
+bool mayOnlyReorder(const IrChange &change) {
+  ArrayRef<Operation *> old = change.before.ops, now = change.after.ops;
+  return old.size() == 1 && now.size() == 1 &&
+         old[0]->hasTrait<OpTrait::IsCommutative>() &&
+         old[0]->getName() == now[0]->getName();
+}
+
+} // namespace
+
+Judgement eval::cannotEvaluate(Operation *op) {
+  return notChecked("cannot evaluate '" + op->getName().getStringRef() + "'");
+}
+
+/// What is right for any operands is right here. Otherwise the rewrite may have
+/// relied on where they come from, so more and more of that joins the run.
+Judgement ValueChecker::check(const IrChange &change) {
+  constexpr int depths[] = {-1, 0, 1, 2, 4, 200}, depthThatPatternsSee = 2;
+  if (Operation *op = findUnknownOp(change.after, change.before))
+    return cannotEvaluate(op);
+  unsigned indexWidth = getIndexWidth(change.block->getParentOp());
+  Judgement last, changed;
+  uint64_t lastForm = 0;
+  bool isSure = false;
+  for (int depth : ArrayRef(depths).drop_front(!mayOnlyReorder(change))) {
+    bool isLast = depth == std::end(depths)[-1];
+    Experiment experiment(change, depth, /*assumes=*/isLast);
+    if (experiment.isScattered)
+      return notChecked("its ops with effects are too far apart");
+    if (!experiment.isConnected && !isLast)
+      continue;
+    uint64_t form = experiment.getForm();
+    unsigned effort = changed.counterexample ? 4 : 1;
+    uint64_t key = mix(form, indexWidth * effort) >> 1;
+    if (!form || form != std::exchange(lastForm, form)) {
+      auto known = verdicts.find(key);
+      last = known != verdicts.end()
+                 ? known->second
+                 : Search(experiment, indexWidth).run(effort);
+      if (form && last.verdict != Verdict::Changed)
+        verdicts[key] = last;
+    }
+    if (last.verdict == Verdict::Kept)
+      return last;
+    if (last.verdict != Verdict::Changed)
+      continue;
+    if (Operation *op = isLast ? findUnknownProducer(experiment) : nullptr)
+      return cannotEvaluate(op);
+    changed = last;
+    isSure = depth >= depthThatPatternsSee;
+  }
+  return isSure ? changed : last;
+}
+
+Judgement ValueChecker::checkFunction(Operation *before, Operation *after) {
+  Region &old = before->getRegion(0), &now = after->getRegion(0);
+  if (old.empty() || now.empty() ||
+      old.getNumArguments() != now.getNumArguments())
+    return notChecked("the functions take different arguments");
+  return check({.before = {.body = &old},
+                .after = {.body = &now},
+                .block = &old.front()});
+}
+
+Judgement ValueChecker::checkFold(Operation *op, ArrayRef<Attribute> operands,
+                                  Attribute result) {
+  if (!canEvaluate(op))
+    return cannotEvaluate(op);
+  Machine machine(op, getIndexWidth(op), fuelForWholeLoops);
+  Frame frame(machine);
+  auto read = [&](Attribute literal, Type type) {
+    if (isReadable(literal))
+      return readLiteral(literal, type, frame);
+    if (literal.getAbstractAttribute().getName() != "ub.poison")
+      unsupported("cannot read a constant");
+    return frame.makePoison(type, frame.getShape(type));
+  };
+  try {
+    for (auto [operand, literal] : llvm::zip_equal(op->getOperands(), operands))
+      frame.set(operand, read(literal, operand.getType()));
+    frame.run(op);
+    Value value = op->getResult(0);
+    std::optional<Difference> difference =
+        findDifference(frame[value], read(result, value.getType()),
+                       value.getType(), machine, comparedConstants);
+    if (!difference)
+      return {};
+    return {Verdict::Changed, "",
+            std::make_shared<Counterexample>(
+                Counterexample{.result = value,
+                               .part = difference->part,
+                               .before = difference->before,
+                               .after = difference->after})};
+  } catch (const Stop &stop) {
+    return stop.kind == Stop::Kind::Undefined ? Judgement()
+                                              : notChecked(stop.reason);
+  }
+}
