@@ -24,7 +24,8 @@ bool isForeign(mlir::Attribute attribute);
 bool containsForeign(mlir::Type type);
 bool containsForeign(mlir::Attribute attribute);
 
-/// We compare unknown values by their spelling, which proves no difference.
+/// Two spellings of an unknown value prove no difference, unless their dialects
+/// differ, or the names of two types.
 bool differOnlyInForeign(mlir::Type a, mlir::Type b);
 /// Makes `replacer` give, for each unknown value, the first of its kind.
 void unifyForeign(mlir::AttrTypeReplacer &replacer);

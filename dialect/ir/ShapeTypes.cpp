@@ -67,8 +67,16 @@ static Attribute getEncoding(Type type) {
 }
 
 bool tlsp::hasUnknownEncoding(Type type) {
-  Attribute encoding = getEncoding(type);
+  auto memref = dyn_cast_if_present<MemRefType>(type);
+  Attribute encoding = memref ? memref.getLayout() : getEncoding(type);
   return encoding && containsForeign(encoding);
+}
+
+bool tlsp::mayForbidNewShape(Type type) {
+  auto memref = dyn_cast<MemRefType>(type);
+  return hasUnknownEncoding(type) ||
+         (memref && memref.getLayout().isIdentity() &&
+          isForeign(memref.getMemorySpace()));
 }
 
 bool tlsp::castAsserts(Type from, Type to) {

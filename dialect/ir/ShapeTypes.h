@@ -23,9 +23,11 @@ bool isTensorOrMemRef(mlir::Type type);
 /// open.
 bool isOpen(mlir::Type type);
 
-/// A tensor with an encoding of an unknown dialect, whose owner may allow it
-/// with only this shape.
+/// A tensor with an encoding, or a memref with a layout, of an unknown dialect,
+/// whose owner may allow it with only this shape.
 bool hasUnknownEncoding(mlir::Type type);
+/// The same, or a memref whose unknown memory space may be a layout.
+bool mayForbidNewShape(mlir::Type type);
 
 /// Whether a cast between these types checks a rank, size, stride or offset.
 bool castAsserts(mlir::Type from, mlir::Type to);

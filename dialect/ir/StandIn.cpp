@@ -185,17 +185,29 @@ bool tlsp::containsForeign(Attribute attribute) {
   return walkFindsForeign(attribute);
 }
 
+/// `getKind` gives the part of a spelling in which equal values cannot differ.
 template <typename Foreign>
-static void unify(AttrTypeReplacer &replacer) {
-  replacer.addReplacement([first = std::make_shared<Foreign>()](Foreign value) {
-    return *first ? *first : *first = value;
+static void unify(AttrTypeReplacer &replacer, StringRef (*getKind)(StringRef)) {
+  auto firsts = std::make_shared<llvm::StringMap<Foreign>>();
+  replacer.addReplacement([=](Foreign value) {
+    std::string kind = getKind(value.getSpelling()).str();
+    llvm::replace(kind, '<', '.');
+    return firsts->try_emplace(kind, value).first->second;
   });
 }
 
 void tlsp::unifyForeign(AttrTypeReplacer &replacer) {
-  unify<ForeignAttr>(replacer);
-  unify<ForeignLayoutAttr>(replacer);
-  unify<ForeignType>(replacer);
+  // Some attributes have two names.
+  auto getDialect = [](StringRef spelling) {
+    return spelling.substr(0, spelling.find_first_of(".<"));
+  };
+  auto getName = [](StringRef spelling) {
+    return spelling.substr(
+        0, spelling.find_first_of("<> ", spelling.find_first_of(".<") + 1));
+  };
+  unify<ForeignAttr>(replacer, getDialect);
+  unify<ForeignLayoutAttr>(replacer, getDialect);
+  unify<ForeignType>(replacer, getName);
 }
 
 bool tlsp::differOnlyInForeign(Type a, Type b) {

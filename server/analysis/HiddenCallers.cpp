@@ -39,6 +39,12 @@ static void addWords(StringRef text, DenseSet<uint64_t> &symbols) {
   }
 }
 
+static bool isGenericOpName(const Token &before, const Token &string,
+                            Lexer rest) {
+  return (string.startsLine || before.is('=') || before.is('{')) &&
+         string.text.contains('.') && rest.nextCode().is('(');
+}
+
 DenseSet<uint64_t> findSymbolsInStrings(StringRef text, Range range) {
   DenseSet<uint64_t> symbols;
   if (!range.in(text).contains('"'))
@@ -55,7 +61,7 @@ DenseSet<uint64_t> findSymbolsInStrings(StringRef text, Range range) {
       --locationDepth;
     if (token.kind == TokenKind::String && !locationDepth &&
         beforeThat.text != "sym_name" && !token.text.starts_with("\"0x") &&
-        !Lexer(lexer).nextCode().is('('))
+        !isGenericOpName(before, token, lexer))
       addWords(unquote(token.text), symbols);
   }
   return symbols;

@@ -58,7 +58,8 @@ public:
 private:
   static bool isComparison(const Token &equal, StringRef text) {
     return StringRef("=>!").contains(text[equal.begin - 1]) ||
-           text.substr(equal.end()).starts_with("=");
+           text.substr(equal.end()).starts_with("=") ||
+           text.substr(equal.end()).starts_with(">");
   }
 
   /// Not the colon of `%x:2`, `"file":1:2` or `@a::@b`.

@@ -105,9 +105,10 @@ tlsp::rename(const Document &document, Offset offset, StringRef newName) {
   llvm::Expected<RenameScope> scope = findRenameScope(document, definition);
   if (!scope)
     return scope.takeError();
-  if (to != from && llvm::any_of(scope->definitions, [&](NameRef each) {
-        return isTaken(document, each, *spelling);
-      }))
+  auto takes = [&](NameRef each) { return isTaken(document, each, *spelling); };
+  if (to != from &&
+      (llvm::any_of(scope->definitions, takes) ||
+       (scope->spansChunks && !document.findMentions({.id = to}).empty())))
     return llvm::createStringError(*spelling +
                                    " is already used in this scope");
 

@@ -117,14 +117,21 @@ static Error addSymbol(const Document &document, NameRef definition,
     }
   bool mayBeShared =
       document.getSplitRule().isGuess && document.getDumpTitle(section).empty();
+  auto isReached = [&](Statement &other) {
+    return &other == &section || (mayBeShared && !withOwn.contains(&other));
+  };
   erase_if(mentions, [&](NameRef mention) {
-    Statement *other = &mention.statement->getSection();
-    return other != &section && (!mayBeShared || withOwn.contains(other));
+    return !isReached(mention.statement->getSection());
+  });
+  scope.spansChunks = any_of(mentions, [&](NameRef mention) {
+    return &mention.statement->getSection() != &section;
   });
 
   std::string name = unquote(getText(document, definition).ltrim('@'));
-  if (Error error = checkStrings(document, section, name))
-    return error;
+  for (const auto &other : document.getSections())
+    if (isReached(*other))
+      if (Error error = checkStrings(document, *other, name))
+        return error;
   scope.definitions.push_back(definition);
   for (NameRef mention : mentions) {
     NameRef meant = document.findDefinition(mention);

@@ -12,6 +12,8 @@ struct RenameScope {
   llvm::SmallVector<NameRef> definitions;
   /// With the definitions, in the order of the text.
   std::vector<NameRef> mentions;
+  /// Then the file is one program, whatever its markers say.
+  bool spansChunks = false;
 };
 
 /// Fails if something may refer to the definition that cannot safely change.

@@ -45,7 +45,7 @@ struct Pending {
 struct Document::State {
   State(Workspace &workspace, llvm::StringRef text)
       : workspace(workspace), text(text), directives(text),
-        splitRule(text, directives.get(Directives::Run)) {}
+        splitRule(text, directives) {}
 
   Workspace &workspace;
   llvm::StringRef text;

@@ -93,8 +93,9 @@ struct Body {
   mlir::Region *region = nullptr;
   /// The arguments that the owner's own text names.
   llvm::SmallVector<Binding, 0> arguments;
-  /// The values defined here, once there are too many to search.
-  std::unique_ptr<llvm::DenseMap<uint64_t, Binding>> index;
+  /// The values defined here, once there are too many to search. A stand-in's
+  /// arguments are kept apart.
+  std::unique_ptr<llvm::DenseMap<uint64_t, Binding>> index, argumentIndex;
 
   Range getRange() const;
   /// How many of the statements start at or before the absolute `offset`.

@@ -180,15 +180,18 @@ static bool mayHaveMovedEdge(Document::State &state, size_t index) {
            findOutputBehindDump(
                state.text, {section.bodies[0]->getRange().begin,
                             sections[index + isOutput(index + 1)]->range.end});
+  auto mayLeaveOpen = [&](const auto &each) {
+    const Statements &all = each->bodies[0]->statements;
+    return !state.sectionStates[each.get()].balanced ||
+           (!all.empty() && all.back()->state == Statement::State::Broken);
+  };
   return state.passesOverMarker ||
-         (state.mayBeOneChunk() &&
-          llvm::any_of(state.sectionStates,
-                       [](auto &each) { return !each.second.balanced; }));
+         (state.mayBeOneChunk() && llvm::any_of(sections, mayLeaveOpen));
 }
 
 void tlsp::update(Document::State &state, Change change) {
   state.directives.update(state.text, change);
-  SplitRule rule(state.text, state.directives.get(Directives::Run));
+  SplitRule rule(state.text, state.directives);
   bool keepsRule = std::exchange(state.splitRule, rule) == rule;
   size_t section = state.findSection(change.begin);
   if (!keepsRule || !staysInSection(state, section, change))

@@ -100,7 +100,17 @@ bool Surroundings::startsAlias() const {
          peek(rest).is('=') && !token.text.contains('.');
 }
 
+/// Without results of its own, a line under an unknown op may be a part of it.
+static bool continuesUnknownOp(const Surroundings &at) {
+  return (at.token.kind == TokenKind::Word ||
+          at.token.kind == TokenKind::String) &&
+         at.token.startsLine && at.token.text != "return" && hangs(at) &&
+         followsUnknownOp(at);
+}
+
 bool Surroundings::startsStatement() const {
+  if (continuesUnknownOp(*this))
+    return false;
   switch (token.kind) {
   case TokenKind::Value: {
     // A half-typed `op %a,` does not begin the next line's results.
@@ -121,9 +131,6 @@ bool Surroundings::startsStatement() const {
       return !wantsMore(previous) &&
              (isDotted(token) || token.text == "return") &&
              isKnownOp(*this, token) && !followsUnknownOp(*this);
-    if (isDotted(token) && isOneOf(peek(rest), ":,)]=") &&
-        followsUnknownOp(*this) && hangs(*this))
-      return false;
     return isKnownOp(*this, token) ? isDotted(token) || !previous.is('=')
                                    : isDotted(token) && !wantsMore(previous);
   case TokenKind::String:
@@ -152,7 +159,7 @@ bool Surroundings::startsStatement() const {
 }
 
 bool Surroundings::startsStatementInBrackets() const {
-  if (!token.startsLine)
+  if (!token.startsLine || continuesUnknownOp(*this))
     return false;
   switch (token.kind) {
   case TokenKind::Value:
@@ -216,11 +223,14 @@ bool Surroundings::startsDumpedStatement() const {
   Token next = peek(rest);
   if (token.kind == TokenKind::Attribute || token.kind == TokenKind::Type)
     return next.is('=');
+  if (token.kind == TokenKind::Value)
+    return startsSureAssignment(*this);
   // A diagnostic starts with a dotted word as well: `model.mlir:3:5: error`.
-  if (isDotted(token) && !isKnownOp(*this, token))
-    return next.kind == TokenKind::Symbol || next.is('{') ||
-           next.text == "public" || next.text == "private" ||
-           next.text == "attributes";
-  return isKnownOp(*this, token) || isGenericName(token, rest) ||
-         token.text == "{-#";
+  if (isDotted(token) && !isKnownOp(*this, token)) {
+    StringRef line = text.slice(token.end(), findLineEnd(text, token.end()));
+    return !next.is(':') && (line.contains('@') || line.contains('{'));
+  }
+  // And so does a pipeline: `builtin.module(cse)`.
+  return (isKnownOp(*this, token) && !next.is('(')) ||
+         isGenericName(token, rest) || token.text == "{-#";
 }

@@ -21,16 +21,20 @@ public:
     if (isOpener(token)) {
       kinds.push_back(token.text[0]);
       places.push_back(place);
-    } else if (isCloser(token)) {
-      char opener = "([{<"[llvm::StringRef(")]}>").find(token.text[0])];
-      size_t match = getKinds().rfind(opener);
-      // Elsewhere a `>` compares, as in an integer set.
-      if (match != llvm::StringRef::npos &&
-          (opener != '<' || match + 1 == size())) {
-        kinds.truncate(match);
-        places.truncate(match);
-      }
+    } else if (size_t match = findMatch(token);
+               match != llvm::StringRef::npos) {
+      kinds.truncate(match);
+      places.truncate(match);
     }
+  }
+
+  /// Which of them the token closes, along with those behind it; else `npos`.
+  size_t findMatch(const Token &token) const {
+    // Elsewhere a `>` compares, as in an integer set.
+    if (!isCloser(token) || (token.is('>') && !getKinds().ends_with("<")))
+      return llvm::StringRef::npos;
+    return getKinds().rfind(
+        "([{<"[llvm::StringRef(")]}>").find(token.text[0])]);
   }
 
   size_t size() const { return kinds.size(); }

@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace tlsp {
 
-static constexpr StringLiteral keywords[] = {"RUN:", "expected-",
+static constexpr StringLiteral keywords[] = {"RUN:", "DEFINE:", "expected-",
                                              "tensor-lsp:"};
 
 /// The comment of a line; slashes in a string start none.

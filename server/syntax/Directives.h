@@ -12,17 +12,17 @@ namespace tlsp {
 /// that no keystroke has to search the text for them.
 class Directives {
 public:
-  enum Kind { Run, Expectation, Suppression };
+  enum Kind { Run, Define, Expectation, Suppression };
 
   explicit Directives(llvm::StringRef text);
   void update(llvm::StringRef newText, Change change);
 
-  /// In the order of the text: each from behind its keyword (`RUN:`,
+  /// In the order of the text: each from behind its keyword (`RUN:`, `DEFINE:`,
   /// `expected-` or `tensor-lsp:`) to the end of its line.
   llvm::ArrayRef<Range> get(Kind kind) const { return found[kind]; }
 
 private:
-  using Lists = std::array<std::vector<Range>, 3>;
+  using Lists = std::array<std::vector<Range>, 4>;
   static Lists scan(llvm::StringRef text, Range lines);
 
   Lists found;

@@ -1,31 +1,31 @@
 #include "server/syntax/Sections.h"
-#include "server/syntax/Lexer.h"
+#include "server/syntax/Brackets.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace tlsp;
 using llvm::StringRef;
 
-SplitRule::SplitRule(StringRef text, llvm::ArrayRef<Range> runLines)
-    : isGuess(runLines.empty()) {
-  constexpr llvm::StringLiteral flag = "split-input-file";
-  llvm::BumpPtrAllocator allocator;
-  llvm::StringSaver saver(allocator);
-  for (Range line : runLines) {
-    llvm::SmallVector<const char *> words;
-    if (line.in(text).contains(flag))
-      llvm::cl::TokenizeGNUCommandLine(line.in(text), saver, words);
-    for (StringRef word : words) {
-      auto [name, value] = word.ltrim('-').split('=');
-      if (name != flag)
+SplitRule::SplitRule(StringRef text, const Directives &directives)
+    : isGuess(directives.get(Directives::Run).empty()) {
+  constexpr llvm::StringLiteral flag = "-split-input-file";
+  if (isGuess)
+    return;
+  for (auto kind : {Directives::Run, Directives::Define})
+    for (Range line : directives.get(kind)) {
+      if (!line.in(text).contains(flag))
         continue;
-      if (!value.empty())
-        marker = value;
+      llvm::BumpPtrAllocator allocator;
+      llvm::StringSaver saver(allocator);
+      llvm::SmallVector<const char *> words;
+      if (StringRef rest = line.in(text).split(flag).second;
+          rest.consume_front("=") && !rest.starts_with(" "))
+        llvm::cl::TokenizeGNUCommandLine(rest, saver, words);
+      if (!words.empty() && *words[0])
+        marker = words[0];
       return;
     }
-  }
-  if (!isGuess)
-    marker.clear();
+  marker.clear();
 }
 
 StringRef tlsp::getDumpTitle(StringRef line) {
@@ -71,25 +71,34 @@ static std::optional<Range> findMarker(StringRef text, const SplitRule &rule,
   }
 }
 
-/// Drops the markers between two braces that match.
-static void dropMarkersInBraces(StringRef text, std::vector<Range> &markers) {
+/// Drops the markers between two brackets that match.
+static void dropMarkersInBrackets(StringRef text, std::vector<Range> &markers) {
   std::vector<Range> kept;
-  // For each open brace, how many markers came before it.
-  std::vector<size_t> open;
+  // Each open bracket's place is how many markers came before it.
+  OpenBrackets open;
   auto next = markers.begin();
   Lexer lexer(text);
   for (Token token; (token = lexer.nextCode()).kind != TokenKind::End;) {
     for (; next != markers.end() && next->begin <= token.begin; ++next)
       kept.push_back(*next);
-    if (token.is('{')) {
-      open.push_back(kept.size());
-    } else if (token.is('}') && !open.empty()) {
-      kept.resize(open.back());
-      open.pop_back();
-    }
+    if (token.is('<') || token.is('>'))
+      continue;
+    if (size_t match = open.findMatch(token); match != StringRef::npos)
+      kept.resize(open.getPlaces()[match]);
+    open.pass(token, kept.size());
   }
   kept.insert(kept.end(), next, markers.end());
   markers = std::move(kept);
+}
+
+/// `module`, or an op's name with a dot, unlike a diagnostic's `model.mlir:3`.
+static bool startsOp(StringRef line) {
+  Lexer lexer(line);
+  Token first = lexer.next();
+  return first.begin == 0 && !lexer.next().is(':') &&
+         (first.text == "module" || first.kind == TokenKind::Value ||
+          (first.text.contains('.') &&
+           (first.kind == TokenKind::Word || first.kind == TokenKind::String)));
 }
 
 Offset tlsp::findOutputBehindDump(StringRef text, Range range) {
@@ -99,12 +108,12 @@ Offset tlsp::findOutputBehindDump(StringRef text, Range range) {
     StringRef line = text.slice(at, findLineEnd(text, at));
     if (followsGap && !line.empty())
       output = at;
-    if (line.starts_with("module") || line.starts_with("\"builtin.module\"")) {
+    if (!line.starts_with(" ") && startsOp(line.take_front(256))) {
       if (output != range.end)
         return output;
       sawOp = true;
-    } else if (!line.empty() && line[0] != '#' && line[0] != '!') {
-      sawOp |= line[0] != '/';
+    } else if (line.starts_with("#-}") ||
+               (!line.empty() && line[0] != '#' && line[0] != '!')) {
       output = range.end;
     }
     followsGap = sawOp && line.empty() && output == range.end;
@@ -126,7 +135,7 @@ tlsp::findSections(StringRef text, const SplitRule &rule, bool *passedOver) {
   };
   size_t found = markers.size();
   if (rule.isGuess && found && llvm::none_of(markers, isHeader))
-    dropMarkersInBraces(text, markers);
+    dropMarkersInBrackets(text, markers);
   if (passedOver)
     *passedOver = markers.size() < found;
 

@@ -1,8 +1,7 @@
 #ifndef TENSOR_LSP_SERVER_SYNTAX_SECTIONS_H
 #define TENSOR_LSP_SERVER_SYNTAX_SECTIONS_H
 
-#include "server/syntax/Range.h"
-#include "llvm/ADT/ArrayRef.h"
+#include "server/syntax/Directives.h"
 #include <vector>
 
 namespace tlsp {
@@ -10,10 +9,10 @@ namespace tlsp {
 /// How a file is cut into chunks.
 struct SplitRule {
   SplitRule() = default;
-  /// What these lines, each from behind its `RUN:`, ask of the tool.
-  SplitRule(llvm::StringRef text, llvm::ArrayRef<Range> runLines);
+  /// What the RUN lines, and the substitutions for them, ask of the tool.
+  SplitRule(llvm::StringRef text, const Directives &directives);
 
-  /// Without RUN lines we split at `// -----` lines outside braces, but the
+  /// Without RUN lines we split at `// -----` lines outside brackets, but the
   /// user's tool may not.
   bool isGuess = true;
   /// Empty if the file is one chunk.
@@ -32,12 +31,12 @@ struct SectionExtent {
 };
 
 /// Cuts the text at split markers and at the headers of pass dumps.
-/// `passedOver` is set if a marker did not count for standing inside braces.
+/// `passedOver` is set if a marker did not count for standing inside brackets.
 std::vector<SectionExtent> findSections(llvm::StringRef text,
                                         const SplitRule &rule = {},
                                         bool *passedOver = nullptr);
 
-/// Where the module starts that a tool has printed behind the dump in `range`,
+/// Where the IR starts that a tool has printed behind the dump in `range`,
 /// or else the end of that.
 Offset findOutputBehindDump(llvm::StringRef text, Range range);
 

@@ -96,7 +96,7 @@ static bool canPassTighter(Flow &flow, OpOperand &source) {
 
 /// Whether `value` could have a tighter type, its neighbours permitting.
 static bool isCandidate(ShapeAnalysis &analysis, Value value) {
-  if (hasUnknownEncoding(value.getType()))
+  if (mayForbidNewShape(value.getType()))
     return false;
   Operation *producer = value.getDefiningOp();
   if (isShapeCast(producer)) {

@@ -18,10 +18,32 @@ static bool isAssertion(Operation *op) {
   return op->getName().getStringRef() == "cf.assert";
 }
 
-/// A counted loop's bounds test nothing.
+static bool isConstant(Value value) {
+  return matchPattern(value, m_Constant());
+}
+
+/// What is left of a test once the size that it read has been folded.
+static bool isDecided(Operation *op) {
+  if (auto loop = dyn_cast<scf::ForOp>(op))
+    return isConstant(loop.getLowerBound()) &&
+           isConstant(loop.getUpperBound()) &&
+           getConstantIntValue(loop.getLowerBound()) >=
+               getConstantIntValue(loop.getUpperBound());
+  return op->getName().getStringRef() == "affine.if" && !op->getNumOperands();
+}
+
+/// A loop from 0 tests only that there is anything to do.
 static void addConditions(Operation *op, SetVector<Value> &tests) {
-  if (isStandIn(op) ||
-      (isa<RegionBranchOpInterface>(op) && !isa<LoopLikeOpInterface>(op)))
+  auto mayTest = [](Value value) {
+    return !isConstant(value) || value.getType().isInteger(1);
+  };
+  auto loop = dyn_cast<scf::ForOp>(op);
+  if (loop && !isZeroInteger(loop.getLowerBound()))
+    tests.insert_range(
+        llvm::make_filter_range(op->getOperands().take_front(2), mayTest));
+  else if (isStandIn(op))
+    tests.insert_range(llvm::make_filter_range(op->getOperands(), mayTest));
+  else if (isa<RegionBranchOpInterface>(op) && !isa<LoopLikeOpInterface>(op))
     tests.insert_range(op->getOperands());
   else if (isAssertion(op) || op->hasTrait<OpTrait::IsTerminator>())
     tests.insert_range(op->getOperands().take_front());
@@ -110,17 +132,16 @@ static bool mayMeasure(Operation *op) {
          op->getName().getDialectNamespace() == "shape";
 }
 
-static bool isConstant(Value value) {
-  return matchPattern(value, m_Constant());
-}
-
-/// What is left of a test once the size that it read has been folded.
+/// What is left of a condition once the size that it read has been folded.
 static bool comparesConstants(Operation *op) {
   return op->getNumOperands() == 2 && op->getResult(0).getType().isInteger(1) &&
          llvm::all_of(op->getOperands(), isConstant);
 }
 
 bool SizeTests::guard(Operation *cast) {
+  for (Operation *outer = cast; outer; outer = outer->getParentOp())
+    if (isDecided(outer))
+      return true;
   Values tests = findTests(cast);
   if (tests.empty())
     return false;

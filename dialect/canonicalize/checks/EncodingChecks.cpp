@@ -94,7 +94,7 @@ static bool reshapesUnknownEncoding(const Attempt &attempt) {
     auto hasIt = [&](Operation *op) {
       return llvm::is_contained(op->getOperandTypes(), type);
     };
-    return hasUnknownEncoding(type) &&
+    return mayForbidNewShape(type) &&
            !llvm::is_contained(attempt.root.resultTypes, type) &&
            llvm::none_of(attempt.root.operands,
                          [&](const Snapshot::Operand &operand) {

@@ -12,7 +12,7 @@ namespace {
 struct Definitions {
   /// Results, labels and aliases.
   unsigned sure = 0;
-  /// What looks like an argument. It counts outside its region too.
+  /// What looks like an argument of a label, or of the region that follows.
   unsigned arguments = 0;
 
   bool any() const { return sure || arguments; }
@@ -30,10 +30,22 @@ public:
   Mentions(StringRef text, Range range) {
     Lexer lexer(text, range);
     unsigned scope = 0;
+    int parentheses = 0;
     for (Token token, previous;
          (token = lexer.nextCode()).kind != TokenKind::End; previous = token) {
+      if (token.startsLine && parentheses == 0) {
+        isInLabel = token.kind == TokenKind::Block;
+        // The op before had no region.
+        if (token.kind == TokenKind::Value || token.text.contains('.'))
+          awaitingRegion.clear();
+      }
+      parentheses = std::max(parentheses + token.is('(') - token.is(')'), 0);
       if (token.is('{')) {
         parents.push_back(std::exchange(scope, parents.size()));
+        Lexer rest = lexer;
+        if (rest.nextCode().kind != TokenKind::Word || !rest.nextCode().is('='))
+          for (uint64_t id : std::exchange(awaitingRegion, {}))
+            ++definitions[{id, scope}].arguments;
       } else if (token.is('}')) {
         scope = parents[scope];
       } else if (token.kind >= TokenKind::Value &&
@@ -70,7 +82,10 @@ private:
     const Token &token = mention.token;
     Token next = rest.nextCode();
     auto define = [&](unsigned Definitions::*kind) {
-      ++(definitions[{mention.id, mention.scope}].*kind);
+      if (kind == &Definitions::arguments && !isInLabel)
+        awaitingRegion.push_back(mention.id);
+      else
+        ++(definitions[{mention.id, mention.scope}].*kind);
     };
     if (token.kind == TokenKind::Symbol) {
       if (next.is('(') &&
@@ -123,6 +138,8 @@ private:
 
   std::vector<unsigned> parents{0};
   DenseMap<std::pair<uint64_t, unsigned>, Definitions> definitions;
+  std::vector<uint64_t> awaitingRegion;
+  bool isInLabel = false;
   Offset listEnd = 0;
   unsigned Definitions::*listKind = nullptr;
 };

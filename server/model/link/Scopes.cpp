@@ -40,6 +40,14 @@ static void buildIndex(Body &body) {
 }
 
 Binding tlsp::findArgument(Body &body, uint64_t id) {
+  if (body.arguments.size() > searchLimit) {
+    if (!body.argumentIndex) {
+      body.argumentIndex = std::make_unique<DenseMap<uint64_t, Binding>>();
+      for (const Binding &argument : body.arguments)
+        body.argumentIndex->try_emplace(argument.definition.name->id, argument);
+    }
+    return body.argumentIndex->lookup(id);
+  }
   for (const Binding &argument : body.arguments)
     if (argument.definition.name->id == id)
       return argument;

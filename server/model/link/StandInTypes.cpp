@@ -27,12 +27,14 @@ Type tlsp::parseWrittenType(Document::State &state, Statement &statement,
 Type tlsp::getDemandedType(OpOperand &use) {
   Operation *owner = use.getOwner();
   Statement *user = Document::getStatement(owner->getLoc());
+  // The names of a `return` are its operands.
   if (user && user->state == Statement::State::Foreign &&
-      user->bodies.empty() && owner == user->op)
-    for (const Name &name : user->names)
-      if (name.demanded &&
-          resolve(*user, name.id).getValue(name.number) == use.get())
-        return name.demanded;
+      user->bodies.empty() && owner == user->op) {
+    const Name &name = user->names[use.getOperandNumber()];
+    if (name.demanded &&
+        resolve(*user, name.id).getValue(name.number) == use.get())
+      return name.demanded;
+  }
   if (!user || !user->prototype || !user->prototype->op)
     return {};
   const Prototype &prototype = *user->prototype;

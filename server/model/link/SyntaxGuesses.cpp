@@ -35,40 +35,53 @@ bool SyntaxGuesses::isInAngles(const Name &name) const {
   return index < tokens.size();
 }
 
-bool SyntaxGuesses::mayDefine(const Name &name) const {
-  bool isSeen = false, followsSymbol = false;
-  for (auto [index, token] : llvm::enumerate(tokens)) {
-    followsSymbol |= token.kind == TokenKind::Symbol;
+void SyntaxGuesses::findDefinable() const {
+  // Backwards, as what follows a name tells.
+  size_t firstSymbol = llvm::find_if(tokens,
+                                     [](const Token &token) {
+                                       return token.kind == TokenKind::Symbol;
+                                     }) -
+                       tokens.begin();
+  size_t listEnd = 0;
+  bool precedesRegion = false;
+  llvm::SmallDenseSet<size_t> typedLists;
+  auto findOutermost = [&](size_t index) {
+    while (findOpener(index) < tokens.size())
+      index = findOpener(index);
+    return index;
+  };
+  for (size_t index = tokens.size(); index-- > 1;) {
+    const OwnToken &token = tokens[index];
     // A region that is empty, or that we did not take for one.
-    if (isSeen && token.is('{') && !is(index + 2, '=') &&
-        (is(index + 1, '}') || !(is(index + 2, '}') || is(index + 2, ','))))
-      return true;
-    if (token.kind != TokenKind::Value || token.begin < statement.opName.end ||
-        getNameId(token.text) != name.id)
+    precedesRegion |=
+        token.is('{') && !is(index + 2, '=') &&
+        (is(index + 1, '}') || !(is(index + 2, '}') || is(index + 2, ',')));
+    // The arguments of a declaration, which gives their types in its list.
+    if (token.is(':') && statement.opName.begin == 0 && index > firstSymbol &&
+        is(findOutermost(index), '('))
+      typedLists.insert(findOutermost(index));
+    if (token.kind != TokenKind::Value || token.begin < statement.opName.end)
       continue;
-    isSeen = true;
-    size_t open = findOpener(index), last = index;
-    while (is(last + 1, ',') && last + 2 < tokens.size() &&
-           tokens[last + 2].kind == TokenKind::Value)
-      last += 2;
+    if (!is(index + 1, ',') || index + 2 == tokens.size() ||
+        tokens[index + 2].kind != TokenKind::Value)
+      listEnd = index + 1;
+    size_t open = findOpener(index);
     // Behind an arrow, a name only ties a result to an operand.
-    if (is(index + 1, '=') || tokens[index - 1].text == "as" ||
-        tokens[index - 1].text == "->" ||
-        (is(open, '{') && (is(last + 1, '=') || is(last + 1, ':'))))
-      return true;
-    // The arguments of a label in such a region.
-    if (is(index + 1, ':') && findOpener(open) < tokens.size())
-      return true;
-    // Those of a declaration, which gives their types in its list.
-    while (findOpener(open) < tokens.size())
-      open = findOpener(open);
-    if (followsSymbol && statement.opName.begin == 0 && is(open, '(') &&
-        llvm::any_of(
-            llvm::ArrayRef(tokens).slice(open, findCloser(tokens, open) - open),
-            [](const Token &inner) { return inner.is(':'); }))
-      return true;
+    if (precedesRegion || is(index + 1, '=') ||
+        tokens[index - 1].text == "as" || tokens[index - 1].text == "->" ||
+        (is(open, '{') && (is(listEnd, '=') || is(listEnd, ':'))) ||
+        (is(index + 1, ':') && findOpener(open) < tokens.size()) ||
+        typedLists.contains(findOutermost(index)))
+      definable->insert(getNameId(token.text));
   }
-  return isInAngles(name);
+}
+
+bool SyntaxGuesses::mayDefine(const Name &name) const {
+  if (!definable) {
+    definable.emplace();
+    findDefinable();
+  }
+  return definable->contains(name.id) || isInAngles(name);
 }
 
 bool SyntaxGuesses::isFunctionArgument(const Name &name) const {

@@ -6,6 +6,7 @@
 #define TENSOR_LSP_SERVER_MODEL_LINK_SYNTAXGUESSES_H
 
 #include "server/model/scan/OwnTokens.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace tlsp {
 
@@ -38,6 +39,7 @@ private:
   /// The innermost bracket around the token; the size if there is none.
   size_t findOpener(size_t index) const;
   bool isParameter(size_t index) const;
+  void findDefinable() const;
   /// The tokens of the type that starts at `index`, which moves behind them.
   Range takeType(size_t &index) const;
   bool is(size_t index, char punctuation) const {
@@ -48,6 +50,7 @@ private:
   llvm::SmallVector<OwnToken, 32> tokens;
   /// For each token; made when first asked for.
   mutable llvm::SmallVector<size_t, 0> openers;
+  mutable std::optional<llvm::DenseSet<uint64_t>> definable;
 };
 
 } // namespace tlsp

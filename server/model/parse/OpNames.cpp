@@ -66,24 +66,24 @@ bool OpNames::isForeignSymbol(StringRef head) {
          !AbstractAttribute::lookup(name, &context);
 }
 
-/// One slip of the fingers. Projects derive their dialects' names by changing
-/// the first letter or adding one at an end, as in `tpu` and `linalgx`.
+/// One slip of the fingers. Projects derive their dialects' names by changing a
+/// letter of a short one, or one at an end: `tpu`, `linalgx` and `emit`.
 static bool isSlipFor(StringRef typed, StringRef known) {
   if (typed.equals_insensitive(known))
     return true;
-  if (known.size() < 3)
-    return typed.size() == 2 && typed[0] == known[1] && typed[1] == known[0];
   size_t at = std::ranges::mismatch(typed, known).in1 - typed.begin();
   if (typed.size() + 1 == known.size())
-    return typed.substr(at) == known.substr(at + 1);
+    return typed.substr(at) == known.substr(at + 1) && typed != "emit" &&
+           (known.size() > 4 || (at > 0 && at < typed.size()));
   if (typed.size() == known.size() + 1)
     return at > 0 && typed.substr(at + 1) == known.substr(at) &&
-           (at < known.size() || typed.back() == known.back() ||
-            typed.back() == 's');
+           (at < known.size()
+                ? known.size() > 3 || typed[at] == typed[at - 1]
+                : typed.back() == known.back() || typed.back() == 's');
   if (typed.size() != known.size())
     return false;
   if (typed.substr(at + 1) == known.substr(at + 1))
-    return at > 0 || known.size() > 4;
+    return known.size() > (at > 0 ? 3 : 4);
   return typed[at] == known[at + 1] && typed[at + 1] == known[at] &&
          typed.substr(at + 2) == known.substr(at + 2);
 }

@@ -120,6 +120,27 @@ static bool mayViewUnknownLayout(Operation *op) {
   return llvm::any_of(lone, [&](Attribute a) { return !spaces.contains(a); });
 }
 
+static bool passesWithAnyStrides(Operation *op, Retry retry) {
+  SmallVector<std::pair<Value, Type>> originals;
+  auto loosen = [&](Value value) {
+    auto memref = dyn_cast<MemRefType>(value.getType());
+    if (!memref)
+      return;
+    originals.emplace_back(value, memref);
+    SmallVector<int64_t> strides(memref.getRank(), ShapedType::kDynamic);
+    value.setType(
+        MemRefType::get(memref.getShape(), memref.getElementType(),
+                        StridedLayoutAttr::get(op->getContext(),
+                                               ShapedType::kDynamic, strides)));
+  };
+  llvm::for_each(op->getOperands(), loosen);
+  llvm::for_each(op->getResults(), loosen);
+  bool passes = !retry();
+  for (auto [value, type] : llvm::reverse(originals))
+    value.setType(type);
+  return passes;
+}
+
 static void makeHarmless(AttrTypeReplacer &replacer, Type element) {
   replacer.addReplacement([=](Type type) -> std::optional<Type> {
     if (isForeign(type))
@@ -138,8 +159,6 @@ static void makeHarmless(AttrTypeReplacer &replacer, Type element) {
 
 bool tlsp::mayFailForUnknownValue(Operation *op, ArrayRef<Operation *> symbols,
                                   uint64_t complaint, Retry retry) {
-  if (mayViewUnknownLayout(op))
-    return true;
   Places places(op, symbols);
   if (places.empty())
     return false;
@@ -151,6 +170,8 @@ bool tlsp::mayFailForUnknownValue(Operation *op, ArrayRef<Operation *> symbols,
                  "tensor", "vector"}))
     return true;
 
+  if (mayViewUnknownLayout(op) && passesWithAnyStrides(op, retry))
+    return true;
   Builder builder(op->getContext());
   SmallVector<Type> elements;
   if (!onlyCompares)

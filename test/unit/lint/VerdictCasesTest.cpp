@@ -156,13 +156,81 @@ TEST(Renames, EachHeaderOfAnUnknownOpHasItsOwnNames) {
             linted.text.rfind("%count: i32"));
 }
 
+TEST(Renames, AreNotHeldUpByAnotherFunction) {
+  Linted linted(R"(func.func @f(«%a»: i32) {
+  return
+}
+vendor.module @m(in %a : i32) {
+  vendor.use %a
+})");
+  auto edits = rename(linted.document, linted.ranges[0].begin, "b");
+  EXPECT_THAT(llvm::cantFail(std::move(edits)),
+              ElementsAre(TextEdit{linted.ranges[0], "%b"}));
+}
+
+TEST(UnknownOps, AStringBeforeOperandsMayNameACallee) {
+  std::string text = R"(
+func.func private @callee(%t: tensor<?xf32>) -> tensor<?xf32> {
+  %e = math.exp %t : tensor<?xf32>
+  return %e : tensor<?xf32>
+}
+func.func @f(%a: tensor<4xf32>) -> tensor<?xf32> {
+  %d = tensor.cast %a : tensor<4xf32> to tensor<?xf32>
+  %r = call @callee(%d) : (tensor<?xf32>) -> tensor<?xf32>
+  vendor.launch "callee"(%a)
+  return %r : tensor<?xf32>
+})";
+  EXPECT_EQ(Linted(text, selecting({"ALL"})).fixAll(), text);
+}
+
+TEST(UnknownOps, WhatMayBeALayoutKeepsItsShape) {
+  for (std::string type :
+       {"memref<?xf32, #v.tiled, 1>", "memref<?xf32, #v.tiled>"}) {
+    std::string text = "func.func @f() -> " + type +
+                       " {\n  %n = arith.constant 4 : index\n"
+                       "  %m = memref.alloc(%n) : " +
+                       type + "\n  return %m : " + type + "\n}";
+    Linted linted(text, selecting({"ALL"}));
+    EXPECT_EQ(linted.apply(fixAll(linted.linter)), text);
+    EXPECT_EQ(linted.apply(canonicalize(linted.linter)), text);
+  }
+}
+
+TEST(FailingCasts, AreGuardedOnlyByWhatMayTestTheSize) {
+  auto fails = [](const std::string &head) {
+    return llvm::is_contained(Linted(R"(func.func @f(%a: tensor<4xf32>) {
+  %c0 = arith.constant 0 : index
+  %c7 = arith.constant 7 : index
+  %d = tensor.cast %a : tensor<4xf32> to tensor<?xf32>
+  %n = tensor.dim %d, %c0 : tensor<?xf32>
+  )" + head + R"( {
+    %x = tensor.cast %d : tensor<?xf32> to tensor<8xf32>
+    vendor.use %x
+  }
+  return
+})")
+                                  .listRules(),
+                              "failing-cast");
+  };
+  EXPECT_FALSE(fails("scf.for %i = %c7 to %n step %c7"));
+  EXPECT_FALSE(fails("scf.for %i = %c7 to %c0 step %c7"));
+  EXPECT_FALSE(fails("affine.if affine_set<() : (-4 == 0)>()"));
+  EXPECT_TRUE(fails("scf.for %i = %c0 to %n step %c7"));
+  EXPECT_TRUE(fails("vendor.region[%c7]"));
+}
+
 TEST(Renames, AreRefusedWhereAMentionIsInDoubt) {
   for (auto [text, reason] :
        {std::pair{"func.func private ¦@f()\nvendor.entry \"f\"",
                   "meant by the string on line 2"},
         {"module @m {\n  func.func private ¦@f()\n}\n"
          "func.func private @f()\nvendor.entry in(@m) at(@f)",
-         "not known which is meant on line 5"}}) {
+         "not known which is meant on line 5"},
+        {"func.func private ¦@f()\n// -----\nfunc.func private "
+         "@g()\nvendor.use(@f)",
+         "already used"},
+        {"func.func private ¦@f()\n// -----\nvendor.entry \"f\"",
+         "string on line 3"}}) {
     Linted linted(text);
     auto edits = rename(linted.document, linted.cursors[0], "g");
     ASSERT_FALSE(edits);

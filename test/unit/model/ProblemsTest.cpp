@@ -413,3 +413,60 @@ vendor.func @f(%i: index, %x: !v.float, %m: memref<4xf32>) {
                                            Pair(Doubt::Neighbour, 1),
                                            Pair(Doubt::UnknownValue, 1)));
 }
+
+TEST(Problems, NoneForLinesThatHangUnderAnUnknownOp) {
+  llvm::StringRef text = R"(
+func.func @f(%a: i32) {
+  %0 = vendor.island wraps
+      "arith.addi"(%a, %a) : i32
+  %1 = vendor.reduce %a with
+      arith.addf %a
+  return
+})";
+  expectProblems(text);
+  Document document(getTestWorkspace(), text);
+  EXPECT_EQ(document.getUnits()[0]->bodies[0]->statements.size(), 3u);
+}
+
+TEST(Problems, NoneHoweverARunLineAsksToSplit) {
+  for (std::string run :
+       {"// RUN: mlir-opt %s --split-input-file|FileCheck %s",
+        "// RUN: (mlir-opt %s -split-input-file)",
+        "// DEFINE: %{opt} = mlir-opt --split-input-file\n// RUN: %{opt} %s",
+        "// RUN: mlir-opt -p=\"any( \\\n// RUN: cse)\" --split-input-file"})
+    expectProblems(
+        run + "\nfunc.func private @f()\n// -----\nfunc.func private @f()");
+  expectProblems("func.func private @f(i32,\n// -----\n  i32)");
+}
+
+TEST(Problems, InADumpOfAnyOpButNotAroundIt) {
+  expectProblems(R"(builtin.module(
+  cse
+)
+// -----// IR Dump After CSE (cse) //----- //
+vendor.circuit "top" {
+  vendor.use «%nothing»
+}
+
+{-#
+
+#-}
+
+// -----// IR Dump After CSE (cse) //----- //
+func.func private @f()
+
+func.func private @f())",
+                 {"undeclared"});
+}
+
+TEST(Problems, InViewsOfAnUnknownMemorySpace) {
+  expectProblems(R"(
+func.func @f(%m: memref<8x8xf32, #v.space>, %t: !v.tensor<4>) -> !v.int {
+  %a = «memref.cast» %m : memref<8x8xf32, #v.space> to memref<9x8xf32, #v.space>
+  %b = «memref.subview» %m[0, 0] [4, 4] [1, 1] : memref<8x8xf32, #v.space> to memref<5x4xf32, #v.space>
+  %c = memref.subview %m[1, 0] [4, 4] [1, 1] : memref<8x8xf32, #v.space> to memref<4x4xf32, #v.space>
+  emit.verbatim "text"
+  «return» %t : !v.tensor<4>
+})",
+                 {"incompatible", "result sizes", "function result type"});
+}
