@@ -2,11 +2,12 @@ local server = require("tensor-lsp.server")
 
 --- Makes a handler for a command of the server's code lenses and code actions.
 ---@param view "preview"|"explain"
----@return fun(command: lsp.Command, context: {client_id: integer})
+---@return fun(command: lsp.Command, context: {client_id: integer, bufnr?: integer})
 local function show_with(view)
   return function(command, context)
     local client = assert(vim.lsp.get_client_by_id(context.client_id))
-    require("tensor-lsp.views")[view](client, command.arguments[1])
+    local source = vim.fn.bufnr(context.bufnr ~= 0 and context.bufnr or "%")
+    require("tensor-lsp.views")[view](client, command.arguments[1], source)
   end
 end
 

@@ -52,8 +52,8 @@ end, {
   desc = "Canonicalize, preview or explain MLIR",
   nargs = "+",
   range = true,
-  complete = function(lead, line)
-    return require("tensor-lsp.commands").complete(lead, line)
+  complete = function(lead, line, cursor)
+    return require("tensor-lsp.commands").complete(lead, line:sub(1, cursor))
   end,
 })
 

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { Anchor } from "./anchor";
+import type { Place } from "./anchor";
 import { messageOf, reportingErrors } from "./messages";
 import type { Target } from "./protocol";
 import type { Server } from "./server";
@@ -9,7 +10,7 @@ const settleMilliseconds = 300;
 export interface Question {
   target: Target;
   document: vscode.TextDocument;
-  /** Whether the line that the user pointed at has been deleted. */
+  /** Whether the line that the user pointed at is gone. `target` is then its function. */
   isLost: boolean;
   token?: vscode.CancellationToken;
 }
@@ -21,9 +22,13 @@ export interface LiveView<Result> {
   isSeen(): boolean;
 }
 
+function linesOf(document: vscode.TextDocument): string[] {
+  return document.getText().split(/\r?\n/);
+}
+
 /** Keeps a view in step with a place in a document. A hidden view catches up when it shows. */
 export class Follower<Result> implements vscode.Disposable {
-  readonly uri: vscode.Uri;
+  uri: vscode.Uri;
   private anchor?: Anchor;
   /** Counts what has outdated the view, and how much of that it has been fetched for. */
   private changes = 0;
@@ -41,6 +46,8 @@ export class Follower<Result> implements vscode.Disposable {
     this.uri = vscode.Uri.parse(target.textDocument.uri);
     this.listeners = vscode.Disposable.from(
       vscode.workspace.onDidChangeTextDocument((event) => this.noticeEdit(event)),
+      vscode.workspace.onDidRenameFiles((event) => this.noticeRename(event)),
+      vscode.workspace.onDidCloseTextDocument((document) => this.noticeClose(document)),
       vscode.window.tabGroups.onDidChangeTabs(() => this.schedule()),
       server.onDidStart(() => this.outdate()),
     );
@@ -54,6 +61,7 @@ export class Follower<Result> implements vscode.Disposable {
       if (position) {
         this.anchor = new Anchor();
         this.settle(document, new vscode.Position(position.line, position.character));
+        this.anchor.remember(linesOf(document), position.line);
       }
       return await this.view.fetch({ target: this.target, document, isLost: false });
     } catch (error) {
@@ -88,10 +96,9 @@ export class Follower<Result> implements vscode.Disposable {
     const changes = (this.fetched = this.changes);
     const { token } = (this.pending = new vscode.CancellationTokenSource());
     try {
-      const document = await vscode.workspace.openTextDocument(this.uri);
-      const at = this.anchor && document.positionAt(this.anchor.offset);
-      const position = at && { line: at.line, character: at.character };
-      const target = { textDocument: this.target.textDocument, position };
+      const document = await this.reopen();
+      const position = this.anchor && this.locate(this.anchor, document);
+      const target = { textDocument: { uri: this.uri.toString() }, position };
       const isLost = this.anchor?.isLost ?? false;
       const result = await this.view.fetch({ target, document, isLost, token });
       if (changes === this.changes) await this.view.update(result);
@@ -100,12 +107,50 @@ export class Follower<Result> implements vscode.Disposable {
     }
   }
 
+  /** For an untitled document that is closed, VS Code would make a new one. */
+  private async reopen(): Promise<vscode.TextDocument> {
+    const isOpen = vscode.workspace.textDocuments.some(
+      ({ uri }) => uri.toString() === this.uri.toString(),
+    );
+    if (!isOpen && this.uri.scheme === "untitled") throw new Error("the source has been closed");
+    return vscode.workspace.openTextDocument(this.uri);
+  }
+
+  private locate(anchor: Anchor, document: vscode.TextDocument): Place {
+    const lines = linesOf(document);
+    const { line, character } = anchor.isLost
+      ? anchor.seek(lines)
+      : document.positionAt(anchor.offset);
+    if (!anchor.isLost) {
+      this.settle(document, new vscode.Position(line, character));
+      anchor.remember(lines, line);
+    }
+    return { line, character };
+  }
+
+  /** Of the file, or of a folder above it. */
+  private noticeRename({ files }: vscode.FileRenameEvent): void {
+    const uri = this.uri.toString();
+    const moved = files.find(({ oldUri }) => `${uri}/`.startsWith(`${oldUri.toString()}/`));
+    if (!moved) return;
+    this.uri = vscode.Uri.parse(
+      moved.newUri.toString() + uri.slice(moved.oldUri.toString().length),
+    );
+    this.outdate();
+  }
+
+  /** No edits are told of a closed document, so its text may be any when it opens again. */
+  private noticeClose(document: vscode.TextDocument): void {
+    if (document.uri.toString() !== this.uri.toString()) return;
+    if (this.anchor) this.anchor.isLost = true;
+    this.outdate();
+  }
+
   private noticeEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
     if (document.uri.toString() !== this.uri.toString() || contentChanges.length === 0) return;
-    if (this.anchor) {
-      for (const change of contentChanges) this.anchor.move(change);
-      this.settle(document, document.positionAt(this.anchor.offset));
-    }
+    const { anchor } = this;
+    for (const change of contentChanges) anchor?.move(change);
+    if (anchor && !anchor.isLost) this.settle(document, document.positionAt(anchor.offset));
     this.outdate();
   }
 

@@ -7,6 +7,7 @@ local M = {}
 
 ---@class tensor_lsp.Call
 ---@field client vim.lsp.Client
+---@field buffer integer
 ---@field scope? string
 ---@field rest string What follows the scope.
 ---@field lines? [integer, integer] The command's range, if it has one.
@@ -59,20 +60,22 @@ local subcommands = {
     takes_rest = true,
     run = function(call)
       local pipeline = call.rest ~= "" and call.rest or nil
-      views.preview(call.client, vim.tbl_extend("error", target_of(call), { pipeline = pipeline }))
+      local params = vim.tbl_extend("error", target_of(call), { pipeline = pipeline })
+      views.preview(call.client, params, call.buffer)
     end,
   },
   explain = {
     scopes = { "op", "function", "file" },
     run = function(call)
       local scope = call.scope == "op" and "op" or "function"
-      views.explain(call.client, vim.tbl_extend("error", target_of(call), { scope = scope }))
+      local params = vim.tbl_extend("error", target_of(call), { scope = scope })
+      views.explain(call.client, params, call.buffer)
     end,
   },
   dataflow = {
     scopes = {},
     run = function(call)
-      views.dataflow(call.client, target_of(call))
+      views.dataflow(call.client, target_of(call), call.buffer)
     end,
   },
   restart = { scopes = {}, works_detached = true, run = server.restart },
@@ -120,7 +123,8 @@ local function dispatch(command)
     return "no server is attached to this buffer. See :checkhealth tensor-lsp"
   end
   local lines = command.range > 0 and { command.line1, command.line2 } or nil
-  subcommand.run({ client = client, scope = scope, rest = rest, lines = lines })
+  local buffer = vim.api.nvim_get_current_buf()
+  subcommand.run({ client = client, buffer = buffer, scope = scope, rest = rest, lines = lines })
 end
 
 ---@param command {args: string, range: integer, line1: integer, line2: integer}
@@ -148,7 +152,8 @@ end
 ---@param line string
 ---@return string[]
 function M.complete(lead, line)
-  local name, arguments = line:match("^%S+%s+(%S+)%s+(.*)$")
+  -- Modifiers and a range may come first, and the command's name may be cut short.
+  local name, arguments = line:match("%f[%a]T%a*%s+(%S+)%s+(.*)$")
   local words = subcommand_names()
   if name then
     words = arguments == lead and vim.tbl_get(subcommands, name, "scopes") or {}

@@ -91,7 +91,8 @@ end
 
 ---@param client vim.lsp.Client
 ---@param params {textDocument: lsp.TextDocumentIdentifier, position?: lsp.Position}
-function M.preview(client, params)
+---@param source integer
+function M.preview(client, params, source)
   local left, right
   local notes = 0
 
@@ -109,7 +110,7 @@ function M.preview(client, params)
     notes = #preview.notes
   end
 
-  local function update(preview, source)
+  local function update(preview)
     local before = type(preview.before) == "string" and M.lines_of(preview.before)
       or vim.api.nvim_buf_get_lines(source, 0, -1, false)
     local after = M.lines_of(preview.text)
@@ -122,15 +123,16 @@ function M.preview(client, params)
   follower.show(client, {
     method = "tensor-lsp/preview",
     params = params,
+    source = source,
     update = update,
-    open = function(preview, source)
+    open = function(preview)
       if preview.diff == "" then
         server.notify(("nothing changes under %s."):format(preview.title))
         return show_notes(preview)
       end
       local side = { name = "before", filetype = "mlir", close = "tabclose" }
       left, right = open_scratch("tab", side), open_scratch("vertical rightbelow", side)
-      local before, after = update(preview, source)
+      local before, after = update(preview)
       vim.cmd("windo diffthis")
       go_to_first_change(before, after)
       return right
@@ -144,37 +146,48 @@ end
 
 --- A view below the source. <CR> goes to the place that a line is about.
 ---@param client vim.lsp.Client
----@param view {name: string, filetype: string, method: string, params: table}
----@param render fun(result: table): tensor_lsp.Outline
+---@param view {name: string, filetype: string, method: string, params: table, source: integer}
+---@param render fun(result: table, loss?: string): tensor_lsp.Outline
 local function show_below(client, view, render)
-  local buffer, places, tick
+  local buffer, places, is_fresh
 
-  local function update(result, source)
-    local outline = render(result)
-    places, tick = outline.places, vim.b[source].changedtick
+  local function update(result, loss)
+    local outline = render(result, loss)
+    places, is_fresh = outline.places, true
     M.fill(buffer, outline.lines)
     mark_changes(buffer, outline.lines)
   end
 
-  local function jump(source)
-    local place, window = places[vim.fn.line(".")], vim.fn.bufwinid(source)
-    if place and window ~= -1 and tick == vim.b[source].changedtick then
-      vim.api.nvim_set_current_win(window)
-      local location = { uri = view.params.textDocument.uri, range = { start = place } }
-      vim.lsp.util.show_document(location, client.offset_encoding)
+  local function jump()
+    local place, window = places[vim.fn.line(".")], vim.fn.bufwinid(view.source)
+    if not place then
+      return
+    elseif window == -1 then
+      return server.notify("no window of this tab shows the source.")
+    elseif not is_fresh then
+      return server.notify("the view is catching up with an edit. Try again.")
     end
+    vim.api.nvim_set_current_win(window)
+    local line = vim.fn.getline(place.line + 1)
+    local column = vim.str_byteindex(line, client.offset_encoding, place.character, false)
+    vim.cmd("normal! m'")
+    vim.api.nvim_win_set_cursor(window, { place.line + 1, column })
+    vim.cmd("normal! zv")
   end
 
   follower.show(client, {
     method = view.method,
     params = view.params,
+    source = view.source,
+    needs_op = not view.params.scope,
     update = update,
-    open = function(result, source)
+    outdate = function()
+      is_fresh = false
+    end,
+    open = function(result)
       buffer = open_scratch("rightbelow", vim.tbl_extend("keep", view, { close = "quit" }))
-      vim.keymap.set("n", "<CR>", function()
-        jump(source)
-      end, { buffer = buffer })
-      update(result, source)
+      vim.keymap.set("n", "<CR>", jump, { buffer = buffer })
+      update(result)
       return buffer
     end,
     fail = function(reason)
@@ -186,10 +199,15 @@ end
 
 ---@param client vim.lsp.Client
 ---@param params {textDocument: lsp.TextDocumentIdentifier, position?: lsp.Position, scope: string}
-function M.explain(client, params)
+---@param source integer
+function M.explain(client, params, source)
   local view = { name = "trace", filetype = "diff", method = "tensor-lsp/explain", params = params }
-  show_below(client, view, function(trace)
+  view.source = source
+  show_below(client, view, function(trace, loss)
     local lines, places, place = M.lines_of(trace.text), {}, nil
+    if loss and params.scope ~= "function" then
+      table.insert(lines, 1, loss)
+    end
     for row, line in ipairs(lines) do
       local number = line:match("^Step .*%(line (%d+)%)$") or line:match("^Line (%d+):")
       place = number and { line = tonumber(number) - 1, character = 0 } or place
@@ -201,9 +219,11 @@ end
 
 ---@param client vim.lsp.Client
 ---@param params lsp.TextDocumentPositionParams
-function M.dataflow(client, params)
+---@param source integer
+function M.dataflow(client, params, source)
   local method = "tensor-lsp/dataflow"
   local view = { name = "dataflow", filetype = "mlir", method = method, params = params }
+  view.source = source
   show_below(client, view, require("tensor-lsp.outline").of)
 end
 

@@ -100,6 +100,8 @@ tests["completes and checks the command's words"] = function(editor)
     return table.concat(editor:lua("return vim.fn.getcompletion(..., 'cmdline')", line), " ")
   end
   assert(completions("TensorLsp pre") == "preview")
+  assert(completions("vert TensorLsp pre") == "preview")
+  assert(completions("silent TensorLsp preview symbol-d") == "symbol-dce")
   assert(completions("TensorLsp canonicalize f") == "function file")
   assert(completions("TensorLsp preview file any(cse,canonicali") == "any(cse,canonicalize")
   assert(completions("TensorLsp preview --cse --symbol-d") == "--symbol-dce")

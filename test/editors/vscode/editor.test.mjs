@@ -8,5 +8,6 @@ before(() => install(process.env.TENSOR_LSP_VSIX));
 await import("./scenarios/features.mjs");
 await import("./scenarios/typing.mjs");
 await import("./scenarios/views.mjs");
+await import("./scenarios/following.mjs");
 await import("./scenarios/server.mjs");
 await import("./scenarios/official.mjs");

@@ -148,6 +148,14 @@ export class Workbench {
     await this.runOnSelection(title);
   }
 
+  /** Runs a command of ours with the cursor on `word`. */
+  runAt(word, command, effect) {
+    return until(async () => {
+      await this.click(word);
+      await this.run(`tensor-lsp: ${command}`);
+    }, effect);
+  }
+
   async runOnSelection(title) {
     await this.press("F1");
     await this.fill(`>${title}`);

@@ -41,7 +41,7 @@ const crash = `func.func @"[click](command:workbench.action.quit)"() -> (i32, i1
   return %s, %o : i32, i1
 }
 // -----
-${plugged}// RUN: mlir-opt --canonicalize
+${plugged}// RUN: mlir-opt --canonicalize --split-input-file
 `;
 
 function prepare(workspace) {
@@ -63,13 +63,6 @@ async function showOnly(code, name, content) {
   await code.open(name, content);
 }
 
-function runAt(code, word, command, effect) {
-  return until(async () => {
-    await code.click(word);
-    await code.run(`tensor-lsp: ${command}`);
-  }, effect);
-}
-
 /** Types at the start of the line that has `word`. */
 function typeAt(code, word, text) {
   return ensure(
@@ -89,15 +82,15 @@ const steps = {
   async "trace through a plugin's folder"(code) {
     await code.open("plugged.mlir", /@signs/);
     await code.sees(source, /%sign.*dense<1>/);
-    await runAt(code, "example.sign", "Trace Rewrites of Op", code.shows(after, /dense<1>/));
+    await code.runAt("example.sign", "Trace Rewrites of Op", code.shows(after, /dense<1>/));
   },
   async "a second trace whose step has the same label"(code) {
-    await runAt(code, "%left =", "Trace Rewrites of Op", code.shows(after, /return %x, %last/));
-    await runAt(code, "%right =", "Trace Rewrites of Op", code.shows(after, /ori %y, %y/));
+    await code.runAt("%left =", "Trace Rewrites of Op", code.shows(after, /return %x, %last/));
+    await code.runAt("%right =", "Trace Rewrites of Op", code.shows(after, /ori %y, %y/));
     await eventually(hasTabs(code, "Step", 1));
   },
   async "arrow keys move the diff"(code) {
-    await runAt(code, "@both", "Trace Rewrites of Function", code.shows(".tab", /Step 1 of 3/));
+    await code.runAt("@both", "Trace Rewrites of Function", code.shows(".tab", /Step 1 of 3/));
     await eventually(async () => assert.ok(await code.count(`${rows}.selected`)));
     await code.press("ArrowDown");
     await code.sees(".tab", /Step 2 of 3/);
@@ -111,7 +104,7 @@ const steps = {
     await ensure(() => code.page.locator(rows).first().click(), hasTabs(code, "Step 1 of", 1));
   },
   async "the trace follows edits"(code) {
-    await runAt(code, "%left =", "Trace Rewrites of Op", code.shows(".tab", /Step 1 of 1/));
+    await code.runAt("%left =", "Trace Rewrites of Op", code.shows(".tab", /Step 1 of 1/));
     await typeAt(code, "@signs", "// One.\n// Two.\n");
     await code.sees(rows, /arith\.andi, line 9/);
     await until(
@@ -122,7 +115,7 @@ const steps = {
     await code.sees(after, /Three/);
   },
   async "typing goes on while the steps change"(code) {
-    await runAt(code, "@both", "Trace Rewrites of Function", code.shows(".tab", /Step 1 of 3/));
+    await code.runAt("@both", "Trace Rewrites of Function", code.shows(".tab", /Step 1 of 3/));
     await typeAt(code, "%right =", "%dead = arith.xori %x, %y : i32\n");
     await code.sees(".tab", /Step 1 of 4/);
     await code.page.keyboard.insertText("// Still here.\n");
@@ -130,8 +123,7 @@ const steps = {
     await code.sees(".editor-group-container.active .tab", /plugged/);
   },
   async "the preview follows edits"(code) {
-    await runAt(
-      code,
+    await code.runAt(
       "@both",
       "Preview Canonicalization of Function",
       code.shows(after, /return %x, %y/),
@@ -144,7 +136,7 @@ const steps = {
     await until(
       async () => {
         const asks = code.shows(".quick-input-title", /pass pipeline/);
-        await runAt(code, "@both", "Preview Pass Pipeline...", asks);
+        await code.runAt("@both", "Preview Pass Pipeline...", asks);
         await code.press("Enter");
         await code.pick("The function at the cursor");
       },
@@ -188,12 +180,7 @@ const steps = {
     await code.told(/Canonicalized the selection: 2 lines changed, 1 off screen/);
   },
   async "many uses fit the panel, and zoom"(code) {
-    await runAt(
-      code,
-      "%x:",
-      "Show Dataflow",
-      code.shows(".group", /80 × arith\.ori/, code.webview),
-    );
+    await code.runAt("%x:", "Show Dataflow", code.shows(".group", /80 × arith\.ori/, code.webview));
     const width = async (selector) => (await code.webview.locator(selector).boundingBox()).width;
     const fitted = await width("svg");
     assert.ok(fitted <= (await width("main")));
@@ -251,7 +238,7 @@ const steps = {
     const lenses = () => code.count(".codelens-decoration a");
     await eventually(async () => assert.equal(await lenses(), 2));
     writeFile(path.join(code.workspace, "../second/.tensor-lsp.json"), {});
-    await code.sees(source, /%sign = example/);
+    await eventually(async () => assert.doesNotMatch(await code.textOf(source), /dense<1>/));
     await eventually(async () => assert.equal(await lenses(), 1));
   },
   async "bytecode is saved from the context menu"(code) {
