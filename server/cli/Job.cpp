@@ -84,9 +84,8 @@ void Job::deliver(std::string text, const Options &options, Outcome &outcome) {
   StringRef old = getOriginal().text;
   if (options.diff) {
     outcome.code = Unclean;
-    outcome.text =
-        Painter(Stream::Out)
-            .diff(formatUnifiedDiff(getPatchName(input.name), old, text));
+    outcome.text = Painter(Stream::Out).diff(formatHunks(diffTexts(old, text)));
+    outcome.isDiff = !outcome.text.empty();
   } else if (input.path.empty()) {
     outcome.text = std::move(text);
   } else {

@@ -14,7 +14,7 @@ static int serve(const Options &options,
                  const mlir::DialectRegistry &registry) {
   if (sys::Process::StandardInIsUserInput())
     printNote("waiting for an editor to speak LSP on stdin; "
-              "`tensor-lsp --help` lists the other commands");
+              "'tensor-lsp --help' lists the other commands");
   return runServer(registry, options.server);
 }
 

@@ -116,7 +116,7 @@ void addServerFlags(CLI::App &app, ServerOptions &options) {
   app.add_flag("--pretty", options.pretty, "Indent the JSON that is sent");
   addChoice(app, "--input-style", options.delimited,
             {{"standard", false}, {"delimited", true}},
-            "Messages have headers, or end at `// -----` lines");
+            "Messages have headers, or end at '// -----' lines");
   app.add_flag("--lit-test", options.litTest,
                "Short for --input-style=delimited --pretty --log=verbose");
   // Language clients add these unasked.
@@ -144,7 +144,7 @@ void addBatchFlags(CLI::App &app, Options &options) {
                  "Files at a time (default: one for each core)")
       ->type_name("N");
   app.add_flag("--force-exclude", options.forceExclude,
-               "Apply the settings' `exclude` to named files too");
+               "Apply the settings' 'exclude' to named files too");
   addInputFlags(app, options);
 }
 
@@ -268,9 +268,9 @@ std::optional<ExitCode> parseCommandLine(int argc, char **argv,
   } catch (const CLI::ParseError &error) {
     auto chosen = app.get_subcommands();
     printError(error.what());
-    printNote("`tensor-lsp " +
+    printNote("'tensor-lsp " +
               (chosen.empty() ? "" : chosen[0]->get_name() + " ") +
-              "--help` shows the usage");
+              "--help' shows the usage");
     return Failure;
   }
   fillInDefaults(options);

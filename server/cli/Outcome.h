@@ -26,6 +26,8 @@ struct Outcome {
   bool wasRead = true;
   /// IR or a diff, for stdout.
   std::string text;
+  /// `text` is hunks. Their header depends on which other files change.
+  bool isDiff = false;
   /// The findings, in the chosen format.
   std::string report;
   /// Whole lines for stderr.
@@ -58,9 +60,9 @@ void listFields(auto &archive, Counted &x) {
   archive(x.rule, x.severity, x.fixable);
 }
 void listFields(auto &archive, Outcome &x) {
-  archive(x.code, x.wasRead, x.text, x.report, x.messages, x.error, x.findings,
-          x.fixed, x.uncheckedOps, x.otherUnchecked, x.changed, x.replaces,
-          x.replacement, x.oldHash, x.isLast);
+  archive(x.code, x.wasRead, x.text, x.isDiff, x.report, x.messages, x.error,
+          x.findings, x.fixed, x.uncheckedOps, x.otherUnchecked, x.changed,
+          x.replaces, x.replacement, x.oldHash, x.isLast);
 }
 
 } // namespace tlsp::cli

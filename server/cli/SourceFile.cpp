@@ -24,16 +24,24 @@ std::string makeAbsolute(StringRef path) {
   return std::string(absolute);
 }
 
-std::string getPatchName(StringRef path) {
-  SmallString<256> real, here;
+/// The name given to stdin need not exist.
+static std::string resolve(StringRef path) {
+  SmallString<256> real;
   if (fs::real_path(path, real))
     real = makeAbsolute(path);
   sys::path::remove_dots(real, /*remove_dot_dot=*/true);
-  std::ignore = fs::real_path(".", here);
-  StringRef rest = real;
-  std::string name = rest.consume_front((here.str().rtrim('/') + "/").str())
-                         ? "./" + rest.str()
-                         : rest.str();
+  return std::string(real);
+}
+
+std::string findPatchRoot(ArrayRef<StringRef> paths) {
+  std::string root = resolve(".");
+  for (StringRef path : paths)
+    while (root.size() > 1 && !resolve(path).starts_with(root + "/"))
+      root = sys::path::parent_path(root).str();
+  return root;
+}
+
+static std::string quoteForPatch(const std::string &name) {
   auto isSpecial = [](unsigned char c) {
     return c < ' ' || c == '"' || c == '\\' || c == 0x7f;
   };
@@ -46,12 +54,20 @@ std::string getPatchName(StringRef path) {
   return quoted;
 }
 
+std::string formatPatchHeader(StringRef path, StringRef root) {
+  std::string name =
+      quoteForPatch("." + resolve(path).substr(root.rtrim('/').size()));
+  // Without a tab behind it, `patch` ends a name at its first space.
+  name += StringRef(name).contains(' ') ? "\t\n" : "\n";
+  return "--- " + name + "+++ " + name;
+}
+
 Error checkSize(uint64_t bytes, uint64_t limitMegabytes) {
   limitMegabytes = std::min(limitMegabytes, largestMegabytes);
   if (bytes <= limitMegabytes << 20)
     return Error::success();
   return createStringError(
-      formatv("larger than the limit of {0} MB (`limits.fileMegabytes`)",
+      formatv("larger than the limit of {0} MB ('limits.fileMegabytes')",
               limitMegabytes));
 }
 

@@ -4,6 +4,7 @@
 #ifndef TENSOR_LSP_SERVER_CLI_SOURCEFILE_H
 #define TENSOR_LSP_SERVER_CLI_SOURCEFILE_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <string>
 
@@ -12,10 +13,13 @@ namespace tlsp::cli {
 /// Without `.` components. Links are not followed.
 std::string makeAbsolute(llvm::StringRef path);
 
-/// What a diff calls a file. `./` and the way from the current directory suit
-/// `patch -p0`, `patch -p1` and `git apply` alike; none of them follows a link
-/// or `..`. A file outside that directory gets its absolute path.
-std::string getPatchName(llvm::StringRef path);
+/// Where a diff of these files applies: the nearest directory, from the current
+/// one upwards, that holds them all. Neither `patch` nor `git apply` follows a
+/// link, `..` or an absolute path.
+std::string findPatchRoot(llvm::ArrayRef<llvm::StringRef> paths);
+/// Names the file by `./` and its way from `root`, which suits `patch -p0`,
+/// `patch -p1` and `git apply` alike.
+std::string formatPatchHeader(llvm::StringRef path, llvm::StringRef root);
 
 llvm::Error checkSize(uint64_t bytes, uint64_t limitMegabytes);
 

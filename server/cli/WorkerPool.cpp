@@ -163,6 +163,11 @@ std::vector<Outcome> runInWorkers(const mlir::DialectRegistry &registry,
 void printTexts(const Inputs &inputs, ArrayRef<Outcome> outcomes, bool echo) {
   if (echo)
     outs() << inputs.refusedText;
+  std::vector<StringRef> patched;
+  for (auto [input, outcome] : zip(inputs.files, outcomes))
+    if (outcome.isDiff)
+      patched.push_back(input.name);
+  std::string root = findPatchRoot(patched);
   bool endsLine = true;
   for (auto [input, outcome] : zip(inputs.files, outcomes)) {
     bool echoes = echo && outcome.text.empty() && !outcome.changed;
@@ -170,10 +175,15 @@ void printTexts(const Inputs &inputs, ArrayRef<Outcome> outcomes, bool echo) {
     if (text.empty())
       continue;
     // A comment at the end of one file must not swallow the start of the next.
-    outs() << (endsLine ? "" : "\n") << text;
+    outs() << (endsLine ? "" : "\n");
+    if (outcome.isDiff)
+      outs() << Painter(Stream::Out).diff(formatPatchHeader(input.name, root));
+    outs() << text;
     endsLine = text.ends_with("\n");
   }
   outs().flush();
+  if (root != findPatchRoot({}))
+    printNote("the diff reaches outside this directory; apply it in " + root);
 }
 
 void printMessages(ArrayRef<Outcome> outcomes) {

@@ -85,8 +85,9 @@ static Expected<Canonicalized> traceOps(Linter &linter, Statement &unit,
 
 /// An op whose head alone is chosen is rewritten only if the rest of its body
 /// stays as it is.
-static Expected<Canonicalized> tracePart(Linter &linter, Statement &unit,
-                                         Range range) {
+static Expected<Canonicalized> tracePart(Linter &linter,
+                                         EditTransaction &transaction,
+                                         Statement &unit, Range range) {
   Choice choice(unit, range);
   if (!choice.heads.empty()) {
     DenseSet<Operation *> withHeads = choice.ops;
@@ -98,6 +99,15 @@ static Expected<Canonicalized> tracePart(Linter &linter, Statement &unit,
           return overlap(edit.range, choice.unchosen);
         }))
       return std::move(*run);
+    for (Operation *head : choice.heads)
+      if (edits && any_of(run->steps, [&](const Step &step) {
+            return step.rewrite.origin == head;
+          }))
+        transaction.leaveOut(
+            {UnitContext::getRange(head),
+             (head->getName().getStringRef() +
+              " was left as it is, as its body goes on past the selection")
+                 .str()});
   }
   return traceOps(linter, unit, choice.ops);
 }
@@ -125,7 +135,8 @@ Rewritten canonicalize(Linter &linter, Range range) {
     if (range.contains(whole) && !linter.hasErrors(*unit))
       transaction.canonicalize(*unit);
     else if (overlap(range, whole))
-      addRun(linter, transaction, *unit, tracePart(linter, *unit, range));
+      addRun(linter, transaction, *unit,
+             tracePart(linter, transaction, *unit, range));
   }
   return transaction.finish();
 }

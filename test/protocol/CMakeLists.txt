@@ -7,5 +7,5 @@ foreach(module ${modules})
   add_test(NAME ${test} COMMAND Python3::Interpreter -B -m unittest ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${test} PROPERTIES
-    ENVIRONMENT TENSOR_LSP=${PROJECT_BINARY_DIR}/bin/tensor-lsp)
+    ENVIRONMENT "TENSOR_LSP=$<TARGET_FILE:tensor-lsp>;EXAMPLE_PLUGIN=$<TARGET_FILE:ExamplePlugin>")
 endforeach()

@@ -1,7 +1,10 @@
 """A client gets only what it says that it can take."""
 
+import base64
+import json
+
 from client import CAPABILITIES
-from harness import CAST, ServerTest, capabilities_with
+from harness import CAST, ServerTest, capabilities_with, codes
 
 UNUSED = "func.func @f(%a: f32) {\n  %b = arith.negf %a : f32\n  return\n}\n"
 
@@ -15,6 +18,12 @@ class Capabilities(ServerTest):
         self.assertEqual((plain["renameProvider"], plain["codeActionProvider"]), (True, True))
         self.assertTrue(full["renameProvider"]["prepareProvider"])
         self.assertTrue(full["codeActionProvider"]["resolveProvider"])
+
+    def test_null_is_no_support(self):
+        nulls = {"textDocument": {"diagnostic": None,
+                                  "codeAction": {"codeActionLiteralSupport": None}}}
+        self.assertEqual(self.announced(nulls), self.announced({}))
+        self.assertTrue(self.start(capabilities=nulls).open("oops").published())
 
     def test_notes_and_tags(self):
         for capabilities, takes in ((CAPABILITIES, True), ({}, False)):
@@ -41,6 +50,8 @@ class Capabilities(ServerTest):
         buffer = self.start(capabilities={}).open(CAST)
         actions = buffer.actions({"start": buffer.at("%any"), "end": buffer.at("%any")})
         self.assertEqual([each["command"] for each in actions], ["tensor-lsp.showTrace"])
+        self.assertNotIn("tensor-lsp.applyAction",
+                         self.announced({})["executeCommandProvider"]["commands"])
 
     def test_flat_symbols(self):
         symbol, = self.start(capabilities={}).open(CAST).request("documentSymbol")
@@ -58,3 +69,29 @@ class Capabilities(ServerTest):
         self.assertIn(lens["command"]["command"], first)
         client.request("workspace/executeCommand", lens["command"])
         self.assertIn("arith.constant 4", str(client.wait_for_method("window/showMessage")))
+
+    def test_llvms_extension_with_two_folders(self):
+        """It starts a server for each folder, and gives bytecode a scheme of its own."""
+        vscode = capabilities_with(workspace__executeCommand={"dynamicRegistration": True})
+        commands = []
+        for ignored in ([], ["foldable-cast"]):
+            folder = self.directory()
+            (folder / ".tensor-lsp.json").write_text(json.dumps({"ignore": ignored}))
+            client = self.spawn("--stdio", cwd=folder)
+            result = client.initialize(vscode, rootUri=folder.as_uri(), workspaceFolders=[
+                {"uri": folder.as_uri(), "name": folder.name}])
+            commands += result["capabilities"]["executeCommandProvider"]["commands"]
+            buffer = client.open(CAST, (folder / "a.mlir").as_uri())
+            self.assertEqual("foldable-cast" in codes(buffer.diagnostics()), not ignored)
+            lens, = buffer.request("codeLens")
+            client.request("workspace/executeCommand", lens["command"])
+            self.assertIn("arith.constant 4", str(client.wait_for_method("window/showMessage")))
+
+            saved = client.request("mlir/convertToBytecode", {"uri": buffer.uri})
+            (folder / "a.mlirbc").write_bytes(base64.b64decode(saved["output"]))
+            uri = f"mlir.bytecode-mlir:{folder}/a.mlirbc"
+            opened = client.open(
+                client.request("mlir/convertFromBytecode", {"uri": uri})["output"], uri)
+            self.assertIn("tensor.cast %arg0", opened.text)
+            self.assertEqual("foldable-cast" in codes(opened.diagnostics()), not ignored)
+        self.assertEqual(len(set(commands)), len(commands))

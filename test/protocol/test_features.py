@@ -94,9 +94,12 @@ class FeaturesTest(ServerTest):
         buffer.client.request("workspace/executeCommand", fold)
         uri = buffer.client.wait_for_method("window/showDocument")["params"]["uri"]
         shown = pathlib.Path(urllib.parse.unquote(urllib.parse.urlparse(uri).path))
-        self.addCleanup(shown.unlink)
         self.assertIn("+  %item = tensor.extract %x[%i]", shown.read_text())
         self.assertEqual(shown.stat().st_mode & 0o777, 0o600)
+        buffer.client.request("shutdown")
+        buffer.client.notify("exit")
+        buffer.client.process.wait()
+        self.assertFalse(shown.parent.exists())
 
         plain = self.open()
         plain.client.request("workspace/executeCommand", run)

@@ -1,6 +1,7 @@
 """Settings files, and trust in the plugins that they name."""
 
 import json
+import os
 import re
 
 from client import encode
@@ -35,6 +36,28 @@ class Settings(ServerTest):
         client.notify("workspace/didChangeWatchedFiles", {"changes": []})
         while "foldable-cast" not in codes(buffer.published()):
             pass
+
+    def test_a_plugin_that_fails_leaves_the_others_loaded(self):
+        (self.root / "toy.irdl").write_text(TOY)
+        (self.root / "bad.irdl").write_text("oops")
+        self.save(dialectPlugins=["missing.so", os.environ["EXAMPLE_PLUGIN"]],
+                  irdlFiles=["missing.irdl", "toy.irdl", "bad.irdl"])
+        client = self.start("--trust-plugins")
+        buffer = client.open(USES_TOY + '"example.sign"() : () -> ()\n', self.uri)
+        self.assertEqual([each["range"]["start"]["line"] for each in errors(buffer.diagnostics())],
+                         [0, 1])
+        self.assertRegex(self.shown(client), r"(?s)missing\.so.*missing\.irdl.*bad\.irdl")
+
+    def test_a_file_is_watched_where_it_really_is(self):
+        outside, linked = self.directory().resolve(), self.directory().resolve()
+        (linked / "real.irdl").write_text(TOY)
+        (outside / "toy.irdl").symlink_to(linked / "real.irdl")
+        self.save(irdlFiles=[f"../{outside.name}/toy.irdl"])
+        client = self.start(capabilities=capabilities_with(workspace__didChangeWatchedFiles={
+            "dynamicRegistration": True, "relativePatternSupport": True}))
+        client.open(USES_TOY, self.uri).diagnostics()
+        for base, name in ((self.root.parent / outside.name, "toy.irdl"), (linked, "real.irdl")):
+            self.assertIn(str({"baseUri": base.as_uri(), "pattern": name}), str(client.inbox))
 
     def test_an_irdl_file_that_is_made_changed_or_deleted_is_picked_up(self):
         irdl = self.directory() / "toy[1].irdl"

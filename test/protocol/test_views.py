@@ -42,6 +42,59 @@ class ViewsTest(ServerTest):
         [note] = preview["notes"]
         self.assertRegex(note, r"^the pass canonicalize crashed .* at line 12; chunk 2 is left out")
 
+    def test_each_chunk_that_fails_is_named(self):
+        self.assertRegex(self.refusal(CRASHES + "// -----\n" + CRASHES, "canonicalize"),
+                         r"at line 5 \(chunk 1\); .* at line 13 \(chunk 2\)$")
+
+    def test_a_function_shows_though_its_neighbour_crashes(self):
+        caller = """func.func @ok(%a: tensor<4xf32>) -> index {
+          %n = call @rows(%a) : (tensor<4xf32>) -> index
+          return %n : index
+        }\n"""
+        buffer = self.start().open(CRASHES + CAST + caller)
+        preview = buffer.request("tensor-lsp/preview", pipeline="inline", position=buffer.at("@ok"))
+        self.assertRegex(preview["text"], r"(?s)^func.func @ok.*constant 4")
+        [note] = preview["notes"]
+        self.assertRegex(note, r"crashed .* in @big .*; @ok is shown without the functions")
+        own = buffer.send("tensor-lsp/preview", pipeline="canonicalize", position=buffer.at("@big"))
+        self.assertIn("addui_extended in @big", self.assert_error(-32803, buffer.client, own))
+
+    def test_a_pipeline_says_which_function_has_errors(self):
+        buffer = self.start().open(CAST + CAST.replace("rows", "bad").replace("%any,", "%nope,"))
+        for word, notes in ((None, 1), ("@bad", 1), ("@rows", 0)):
+            preview = buffer.request("tensor-lsp/preview", pipeline="cse",
+                                     position=word and buffer.at(word))
+            self.assertEqual([note[:15] for note in preview["notes"]], ["@bad has errors"] * notes)
+
+    def test_a_wrong_pipeline_says_how_to_mend_it(self):
+        self.assertEqual(self.refusal(CAST, "cse{x=1}"),
+                         "cannot read the options of cse: no such option x")
+        self.assertEqual(self.refusal(CAST, "canonicalize{max-iterations=x}"),
+                         "cannot read the options of canonicalize: max-iterations=x")
+        self.assertRegex(self.refusal(CAST, "tosa-to-linalg"), r"func\.func\(.*TosaToLinalg")
+
+    def test_no_function_is_traced_outside_one(self):
+        buffer = self.start().open("module {\n" + CAST + "}\n")
+        request = buffer.send("tensor-lsp/explain", scope="function", position=buffer.at("module"))
+        self.assertIn("not in a function", self.assert_error(-32803, buffer.client, request))
+
+    def test_a_selection_says_what_it_withholds(self):
+        buffer = self.start().open("""func.func @f(%x: i32, %m: memref<i32>) {
+          %true = arith.constant true
+          scf.if %true {
+            memref.store %x, %m[] : memref<i32>
+          }
+          return
+        }""")
+        for word, summary, notes in (
+                ("scf.if", "Nothing was changed", ["scf.if was left as it is, as its body goes on "
+                                                   "past the selection (line 3)"]),
+                ("@f", "Nothing to canonicalize", [])):
+            result = buffer.request("tensor-lsp/rewrite", scope="selection",
+                                    range={"start": buffer.at(word), "end": buffer.at(word, 1)})
+            self.assertEqual(result, {"summary": summary + " in the selection", "notes": notes,
+                                      "edits": []})
+
     def test_a_failure_names_the_pass_and_the_op(self):
         self.assertRegex(self.refusal(FAILS, "symbol-dce,transform-interpreter,cse"),
                          r"the pass transform-interpreter failed on transform.split_handle "

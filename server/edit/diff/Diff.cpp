@@ -142,12 +142,3 @@ std::string tlsp::formatHunks(ArrayRef<Hunk> hunks) {
   }
   return result;
 }
-
-std::string tlsp::formatUnifiedDiff(StringRef path, StringRef before,
-                                    StringRef after) {
-  if (before == after)
-    return "";
-  // Without a tab behind it, `patch` ends a name at its first space.
-  std::string name = path.str() + (path.contains(' ') ? "\t\n" : "\n");
-  return "--- " + name + "+++ " + name + formatHunks(diffTexts(before, after));
-}

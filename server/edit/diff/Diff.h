@@ -38,10 +38,6 @@ void abridge(Hunk &hunk, size_t maxSize, llvm::StringRef ellipsis = "…");
 /// The hunks of a unified diff, each under its `@@` line.
 std::string formatHunks(llvm::ArrayRef<Hunk> hunks);
 
-/// A unified diff that `patch -p0` applies; empty if the texts are equal.
-std::string formatUnifiedDiff(llvm::StringRef path, llvm::StringRef before,
-                              llvm::StringRef after);
-
 } // namespace tlsp
 
 #endif

@@ -93,6 +93,16 @@ static llvm::Error addSection(Linter &linter, Statement &section,
   SoundView view(document, section);
   const Limits &limits = linter.settings.limits;
   auto result = runPipeline(document, section, pipeline, limits);
+  auto isNeighbour = [&](Statement *unit) {
+    return unit != function && &unit->getSection() == &section;
+  };
+  if (!result && function && llvm::any_of(document.getUnits(), isNeighbour)) {
+    preview.notes.push_back(
+        llvm::toString(result.takeError()) + "; " +
+        describe(document, *function) +
+        " is shown without the functions that it does not use");
+    result = runPipeline(document, section, pipeline, limits, function);
+  }
   if (!result)
     return result.takeError();
   Watch &watch = document.getWorkspace().watch;
@@ -114,6 +124,44 @@ static llvm::Error addSection(Linter &linter, Statement &section,
   return llvm::Error::success();
 }
 
+static void noteErrors(Linter &linter, Statement *scope, PassPreview &preview) {
+  std::vector<Statement *> faulty =
+      scope ? std::vector{scope} : linter.document.getUnits();
+  llvm::erase_if(faulty,
+                 [&](Statement *unit) { return !linter.hasErrors(*unit); });
+  if (faulty.empty())
+    return;
+  std::string subject = describe(linter.document, *faulty.front());
+  subject +=
+      faulty.size() == 1
+          ? " has"
+          : " and " + count(faulty.size() - 1, "other function") + " have";
+  preview.notes.push_back(subject +
+                          " errors; the passes leave the ops at fault "
+                          "alone, and those may not show as they are written");
+}
+
+namespace {
+struct ChunkFailure {
+  size_t number;
+  std::string message;
+};
+} // namespace
+
+static llvm::Error joinFailures(const Document &document,
+                                llvm::ArrayRef<ChunkFailure> failures) {
+  constexpr size_t maxNamed = 5;
+  if (document.getSections().size() == 1)
+    return llvm::createStringError(failures.front().message);
+  std::string text;
+  for (const auto &[number, message] : failures.take_front(maxNamed))
+    text += (text.empty() ? "" : "; ") + message + " (chunk " +
+            std::to_string(number) + ")";
+  if (failures.size() > maxNamed)
+    text += "; and so on in " + count(failures.size() - maxNamed, "more chunk");
+  return llvm::createStringError(text);
+}
+
 llvm::Expected<PassPreview> tlsp::previewPipeline(Linter &linter,
                                                   std::optional<Offset> offset,
                                                   StringRef pipeline) {
@@ -126,29 +174,26 @@ llvm::Expected<PassPreview> tlsp::previewPipeline(Linter &linter,
     return error;
   Statement *function = scope && getSymbol(*scope) ? scope : nullptr;
   // A test often has chunks that are meant to fail.
-  std::string firstFailure;
+  std::vector<ChunkFailure> failures;
   bool anyRan = false;
-  size_t failures = 0;
+  noteErrors(linter, scope, preview);
   for (auto [index, section] : llvm::enumerate(document.getSections())) {
     if ((scope && &scope->getSection() != section.get()) ||
         section->bodies.front()->statements.empty())
       continue;
-    llvm::Error error =
-        addSection(linter, *section, function, pipeline, preview);
-    if (!error) {
+    if (llvm::Error error =
+            addSection(linter, *section, function, pipeline, preview))
+      failures.push_back({index + 1, llvm::toString(std::move(error))});
+    else
       anyRan = true;
-      continue;
-    }
-    std::string message = llvm::toString(std::move(error));
-    if (document.getSections().size() > 1)
-      message += "; chunk " + std::to_string(index + 1) + " is left out";
-    // What is left out matters more than the passes' remarks.
-    preview.notes.insert(preview.notes.begin() + failures++, message);
-    if (firstFailure.empty())
-      firstFailure = message;
   }
-  if (!anyRan && !firstFailure.empty())
-    return llvm::createStringError(firstFailure);
+  if (!anyRan && !failures.empty())
+    return joinFailures(document, failures);
+  // What is left out matters more than the passes' remarks.
+  for (const auto &[number, message] : llvm::reverse(failures))
+    preview.notes.insert(preview.notes.begin(), message + "; chunk " +
+                                                    std::to_string(number) +
+                                                    " is left out");
   if (preview.text.size() > linter.settings.limits.printedMegabytes << 20)
     return makeTooLargeError(linter.settings.limits);
   preview.diff = formatHunks(diffTexts(*preview.before, preview.text));

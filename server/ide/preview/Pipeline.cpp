@@ -3,6 +3,7 @@
 #include "dialect/ir/PrintedSize.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/InitAllPasses.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "server/ide/ShortText.h"
@@ -66,6 +67,13 @@ static llvm::Error addPasses(StringRef list, mlir::OpPassManager &passes) {
   StringRef first = StringRef(message).split('\n').first;
   StringRef cause =
       first.contains("error: ") ? first.split("error: ").second : first;
+  static const llvm::Regex badOptions(
+      "failed to add `([^`]*)` with options `([^`]*)`");
+  llvm::SmallVector<StringRef> groups;
+  if (badOptions.match(message, &groups))
+    return llvm::createStringError(
+        "cannot read the options of " + groups[1] + ": " +
+        (cause.consume_front("<Pass-Options-Parser>: ") ? cause : groups[2]));
   return llvm::createStringError("cannot read the pipeline: " + cause);
 }
 
@@ -172,15 +180,46 @@ mlir::Operation *tlsp::getTopModule(Statement &section) {
              : section.op;
 }
 
-llvm::Expected<PipelineResult> tlsp::runPipeline(Document &document,
-                                                 Statement &section,
-                                                 StringRef pipeline,
-                                                 const Limits &limits) {
+/// Erases the functions that neither `kept` nor the rest of the module leads
+/// to.
+static void dropOtherFunctions(mlir::Operation *module, Statement &kept) {
+  llvm::DenseMap<mlir::Attribute, llvm::SmallVector<mlir::Operation *>> unused;
+  llvm::SmallVector<mlir::Operation *> needed;
+  module->walk<mlir::WalkOrder::PreOrder>([&](mlir::Operation *op) {
+    // A transform script is found by its name.
+    if (!mlir::isa<mlir::FunctionOpInterface>(op) ||
+        op->getName().getDialectNamespace() == "transform" ||
+        Document::getStatement(op->getLoc()) == &kept) {
+      needed.push_back(op);
+      return mlir::WalkResult::advance();
+    }
+    unused[op->getAttr("sym_name")].push_back(op);
+    return mlir::WalkResult::skip();
+  });
+  while (!needed.empty())
+    needed.pop_back_val()->getAttrDictionary().walk(
+        [&](mlir::SymbolRefAttr symbol) {
+          for (mlir::Operation *function :
+               std::exchange(unused[symbol.getLeafReference()], {}))
+            function->walk([&](mlir::Operation *op) { needed.push_back(op); });
+        });
+  for (auto &[name, functions] : unused)
+    for (mlir::Operation *function : functions)
+      function->erase();
+}
+
+llvm::Expected<PipelineResult>
+tlsp::runPipeline(Document &document, Statement &section, StringRef pipeline,
+                  const Limits &limits, Statement *only) {
   constexpr size_t maxNotes = 20, maxNoteSize = 500;
   // Lowering takes far longer than folding does.
   constexpr uint32_t timeFactor = 10;
   Workspace &workspace = document.getWorkspace();
-  PassWatcher watcher(document, section, pipeline,
+  // A crash of the whole section says nothing of a part of it.
+  std::string run = pipeline.str();
+  if (only)
+    run += " on " + std::to_string(only->getBegin() - section.getBegin());
+  PassWatcher watcher(document, section, run,
                       timeFactor * limits.getFoldMs(section.range.size()));
   if (llvm::Error error = watcher.recallDeath())
     return error;
@@ -191,11 +230,17 @@ llvm::Expected<PipelineResult> tlsp::runPipeline(Document &document,
     return error;
 
   PipelineResult result{getTopModule(section)->clone()};
+  if (only)
+    dropOtherFunctions(*result.module, *only);
   std::string failure;
   mlir::ScopedDiagnosticHandler handler(
       &workspace.context, [&](mlir::Diagnostic &diagnostic) {
         std::string message =
             shorten(respellForeign(getMessage(diagnostic)), maxNoteSize);
+        if (StringRef(message).contains("unable to schedule pass"))
+          message = "a pass cannot run on that op; nest it in the op that it "
+                    "is for, as in func.func(...). MLIR says: " +
+                    message;
         if (diagnostic.getSeverity() == mlir::DiagnosticSeverity::Error &&
             failure.empty())
           failure = watcher.describeFailure(diagnostic.getLocation()) + ": " +

@@ -21,11 +21,11 @@ struct PipelineResult {
 
 /// `pipeline` is a list of passes, a nested pipeline, or flags of mlir-opt. The
 /// caller holds a `SoundView` of the section. If a pass fails, or has killed an
-/// earlier process, the error names it and its place.
-llvm::Expected<PipelineResult> runPipeline(Document &document,
-                                           Statement &section,
-                                           llvm::StringRef pipeline,
-                                           const Limits &limits);
+/// earlier process, the error names it and its place. With `only`, the
+/// functions that this one does not need are left out of the copy.
+llvm::Expected<PipelineResult>
+runPipeline(Document &document, Statement &section, llvm::StringRef pipeline,
+            const Limits &limits, Statement *only = nullptr);
 
 /// What is wrong with the pipeline itself, whatever it runs on.
 llvm::Error checkPipeline(Document &document, llvm::StringRef pipeline);

@@ -63,7 +63,10 @@ void Configurations::watch(StringRef path) {
   json::Array watchers{
       json::Object{{"globPattern", toJsonString("**/" + name)}}};
   // A plain glob reaches only into the workspace's folders.
-  std::string directory = toFileUri(sys::path::parent_path(path));
+  // VS Code takes `folder/../other` for a part of `folder`.
+  SmallString<128> parent = sys::path::parent_path(path);
+  sys::path::remove_dots(parent, /*remove_dot_dot=*/true);
+  std::string directory = toFileUri(parent);
   if (!directory.empty() &&
       client.supports("workspace.didChangeWatchedFiles.relativePatternSupport"))
     watchers.push_back(json::Object{
@@ -76,6 +79,10 @@ void Configurations::watch(StringRef path) {
   transport.call(
       "client/registerCapability",
       json::Object{{"registrations", json::Array{std::move(registration)}}});
+  // A change shows where a link leads.
+  SmallString<128> real;
+  if (path.starts_with("/") && !sys::fs::real_path(path, real))
+    watch(real);
 }
 
 void Configurations::load(const std::string &path, File &file) {

@@ -2,6 +2,7 @@
 #include "dialect/ir/Registry.h"
 #include "server/lsp/front/Documents.h"
 #include "server/lsp/handlers/CodeActionHandlers.h"
+#include "server/lsp/handlers/ShownFiles.h"
 #include "server/lsp/worker/Diagnostics.h"
 #include "llvm/Support/LSP/Logging.h"
 #include <sys/syscall.h>
@@ -49,7 +50,7 @@ void announceCommands(Features &features, const Client &client) {
   json::Array &commands =
       *features.capabilities.getObject("executeCommandProvider")
            ->getArray("commands");
-  if (!client.takesActionLiterals())
+  if (!client.takesActionLiterals() && client.supports("workspace.applyEdit"))
     commands.push_back(applyActionCommand);
   for (json::Value &name : commands)
     name = name.getAsString()->str() + client.commandSuffix;
@@ -245,6 +246,7 @@ int runServer(const mlir::DialectRegistry &registry, ServerOptions options) {
       options.log == ServerOptions::Log::Verbose ? Logger::Level::Debug
       : options.log == ServerOptions::Log::Info  ? Logger::Level::Info
                                                  : Logger::Level::Error);
+  ShownFiles shownFiles;
   return Server(registry, options).run();
 }
 

@@ -8,11 +8,10 @@
 #include "server/ide/preview/PassPreview.h"
 #include "server/ide/preview/Pipeline.h"
 #include "server/lsp/handlers/Handlers.h"
+#include "server/lsp/handlers/ShownFiles.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 
 using namespace tlsp;
 using llvm::ArrayRef;
@@ -37,6 +36,9 @@ runExplain(const Request &request, const json::Object &params) {
   if (scope != "op" && scope != "function")
     return makeError(ErrorCode::InvalidParams,
                      R"(scope must be "op" or "function")");
+  if (*offset && scope == "function")
+    if (auto function = findFunctionAt(request.document, **offset); !function)
+      return function.takeError();
   return explain(request.linter, *offset,
                  scope == "op" ? ExplainScope::Op : ExplainScope::Function);
 }
@@ -218,11 +220,8 @@ static Expected<Reply> toBytecode(const Request &request) {
   return Reply(json::Object{{"output", llvm::encodeBase64(*bytes)}});
 }
 
-/// In a file that only the user can read, as it shows their IR.
 static Expected<Reply> showText(const Request &request, StringRef text) {
-  namespace fs = llvm::sys::fs;
   if (!request.client.supports("window.showDocument.support")) {
-
     constexpr size_t maxSize = 4000;
     request.notify(
         "window/showMessage",
@@ -230,23 +229,11 @@ static Expected<Reply> showText(const Request &request, StringRef text) {
                      {"message", toJsonString(shorten(text, maxSize))}});
     return Reply(nullptr);
   }
-  llvm::SmallString<128> model, path;
-  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, model);
-  llvm::sys::path::append(model, "tensor-lsp-%%%%%%%%.diff");
-  int descriptor = -1;
-  if (std::error_code error =
-          fs::createUniqueFile(model, descriptor, path, fs::OF_None,
-                               fs::owner_read | fs::owner_write))
-    return llvm::createFileError(model, error);
-  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);
-  out << text;
-  out.close();
-  if (std::error_code error = out.error()) {
-    out.clear_error();
-    return llvm::createFileError(path, error);
-  }
+  Expected<std::string> path = ShownFiles::write(text);
+  if (!path)
+    return path.takeError();
   request.call("window/showDocument",
-               json::Object{{"uri", toFileUri(path)}, {"takeFocus", true}});
+               json::Object{{"uri", toFileUri(*path)}, {"takeFocus", true}});
   return Reply(nullptr);
 }
 

@@ -23,7 +23,9 @@ std::pair<ErrorCode, std::string> describeError(Error error) {
 const json::Value *findPath(const json::Object &object, StringRef path) {
   auto [key, rest] = path.split('.');
   const json::Value *value = object.get(key);
-  if (!value || rest.empty())
+  if (!value || value->getAsNull())
+    return nullptr;
+  if (rest.empty())
     return value;
   const json::Object *inner = value->getAsObject();
   return inner ? findPath(*inner, rest) : nullptr;
@@ -51,8 +53,13 @@ bool Client::lists(StringRef path, const json::Value &item) const {
          is_contained(*value->getAsArray(), item);
 }
 
+static bool hasObject(const json::Object &object, StringRef path) {
+  const json::Value *value = findPath(object, path);
+  return value && value->getAsObject();
+}
+
 bool Client::pullsDiagnostics() const {
-  return findPath(capabilities, "textDocument.diagnostic") &&
+  return hasObject(capabilities, "textDocument.diagnostic") &&
          initializationOptions.getString("diagnostics") != "push";
 }
 
@@ -61,8 +68,8 @@ bool Client::takesDiagnosticRefresh() const {
 }
 
 bool Client::takesActionLiterals() const {
-  return findPath(capabilities,
-                  "textDocument.codeAction.codeActionLiteralSupport");
+  return hasObject(capabilities,
+                   "textDocument.codeAction.codeActionLiteralSupport");
 }
 
 std::optional<Position> parsePosition(const json::Value *position) {

@@ -76,7 +76,7 @@ void writeLeftOut(json::OStream &out, const Request &request, size_t count) {
     out.attribute("message",
                   formatv("{0} more findings are further from where you are "
                           "working; they appear as you go there, and "
-                          "`tensor-lsp check` lists them all",
+                          "'tensor-lsp check' lists them all",
                           count));
     request.write(out, "range", {});
     out.attribute("severity", int(lsp::DiagnosticSeverity::Information));

@@ -222,20 +222,35 @@ void Worker::wait() {
   Supervisor::waitForAny(forks, front, timeoutMs);
 }
 
-/// Null if there are no plugins, or they cannot be loaded.
+/// Null if there are no plugins. One that cannot be loaded is left out.
 std::unique_ptr<mlir::MLIRContext> loadPlugins(const WorkerSetup &setup,
                                                Channel &front, Watch &watch) {
-  if (!setup.loadsPlugins || setup.configuration.plugins == Plugins())
+  const Plugins &wanted = setup.configuration.plugins;
+  if (!setup.loadsPlugins || wanted == Plugins())
     return nullptr;
   Watch::Task task(watch, Phase::Idle, loadingPluginsKey, getJobMs(setup));
-  auto context =
-      createContext(setup.environment.registry, setup.configuration.plugins);
-  if (context)
-    return std::move(*context);
-  front.send(Envelope{.kind = Envelope::Kind::PluginError,
-                      .text = toString(context.takeError())}
-                 .pack());
-  return nullptr;
+  const mlir::DialectRegistry &registry = setup.environment.registry;
+  if (auto whole = expectedToOptional(createContext(registry, wanted)))
+    return std::move(*whole);
+
+  // A failure may leave half a dialect behind, so each try has a new context.
+  std::unique_ptr<mlir::MLIRContext> context;
+  Plugins sound;
+  Error failures = Error::success();
+  for (auto kind : {&Plugins::dialectLibraries, &Plugins::passLibraries,
+                    &Plugins::irdlFiles})
+    for (const std::string &path : wanted.*kind) {
+      (sound.*kind).push_back(path);
+      if (Error error = createContext(registry, sound).moveInto(context)) {
+        failures = joinErrors(std::move(failures), std::move(error));
+        (sound.*kind).pop_back();
+      }
+    }
+  if (failures)
+    front.send(Envelope{.kind = Envelope::Kind::PluginError,
+                        .text = toString(std::move(failures))}
+                   .pack());
+  return context;
 }
 
 } // namespace

@@ -41,12 +41,11 @@ static std::string makeText(std::mt19937 &random, unsigned size) {
 }
 
 TEST(Diff, HasTheFormatOfDiff) {
-  EXPECT_EQ(
-      formatUnifiedDiff("a.mlir", "1\n2\n3\n4\n5\n6\n", "1\n2\n3\n4\nv\n6"),
-      "--- a.mlir\n+++ a.mlir\n@@ -2,5 +2,5 @@\n 2\n 3\n 4\n-5\n-6\n+v\n+6\n"
-      "\\ No newline at end of file\n");
+  EXPECT_EQ(formatHunks(diffTexts("1\n2\n3\n4\n5\n6\n", "1\n2\n3\n4\nv\n6")),
+            "@@ -2,5 +2,5 @@\n 2\n 3\n 4\n-5\n-6\n+v\n+6\n"
+            "\\ No newline at end of file\n");
   EXPECT_EQ(formatHunks(diffTexts("", "new\n")), "@@ -0,0 +1 @@\n+new\n");
-  EXPECT_EQ(formatUnifiedDiff("a.mlir", "same\n", "same\n"), "");
+  EXPECT_EQ(formatHunks(diffTexts("same\n", "same\n")), "");
 }
 
 TEST(Diff, TurnsAnyTextIntoAnyOther) {
