@@ -117,6 +117,12 @@ function Editor:holds(text)
   end)
 end
 
+function Editor:stands_on(pattern)
+  self:wait("the cursor on " .. pattern, function()
+    return self:lua("return vim.fn.getline('.')"):find(pattern)
+  end)
+end
+
 function Editor:finds(rule)
   self:wait(rule, function()
     return vim.iter(self:lua("return vim.diagnostic.get(0)")):any(function(diagnostic)

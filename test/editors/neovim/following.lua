@@ -29,9 +29,7 @@ tests["the trace leads to the op after a save"] = function(editor)
   editor:type("<C-w>pggO// One more line.<Esc>")
   editor:sees("arith%.muli %(line 16%)")
   editor:type(":write<CR><C-w>p/(line 16)<CR><CR>")
-  editor:wait("the cursor on the op", function()
-    return editor:lua("return vim.fn.getline('.')"):find("^  %%still = ")
-  end)
+  editor:stands_on("^  %%still = ")
 end
 
 tests["the trace finds its op after a reload, a filter and a new name"] = function(editor)
