@@ -30,11 +30,13 @@ public:
 
   /// Which of them the token closes, along with those behind it; else `npos`.
   size_t findMatch(const Token &token) const {
+    llvm::StringRef open = getKinds();
     // Elsewhere a `>` compares, as in an integer set.
-    if (!isCloser(token) || (token.is('>') && !getKinds().ends_with("<")))
-      return llvm::StringRef::npos;
-    return getKinds().rfind(
-        "([{<"[llvm::StringRef(")]}>").find(token.text[0])]);
+    if (token.is('>'))
+      return open.ends_with("<") ? size() - 1 : open.npos;
+    if (!isCloser(token))
+      return open.npos;
+    return open.rfind(token.is(')') ? '(' : token.is(']') ? '[' : '{');
   }
 
   size_t size() const { return kinds.size(); }

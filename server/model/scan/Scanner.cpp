@@ -276,12 +276,13 @@ bool Scanner::endsStatement(const Statement &statement, Offset begin,
     return !brackets.contains('{') ||
            (place.indentedUnder && token.startsLine &&
             getIndentOf(token.begin) < getIndentOf(begin));
+  if (!brackets.empty() && (!token.startsLine || statement.tooDeep))
+    return false;
   Surroundings at = look(place.body.defaultDialect);
   at.statementBegin = begin;
   at.opName = statement.opName.shifted(begin).in(text);
   if (!brackets.empty())
-    return token.startsLine && !statement.tooDeep &&
-           at.startsStatementInBrackets();
+    return at.startsStatementInBrackets();
   if (statement.kind == Kind::Label && previous.is(':'))
     return true;
   if (token.startsLine &&
