@@ -43,7 +43,7 @@ class Sweep:
                         yield re.sub(r'(?<=["#!])test\.', "other.", chunk)
 
     def accepted(self, texts):
-        texts = [text for text in texts if not re.search(r"\btest\.", text)]
+        texts = [text for text in texts if not re.search(r"\btest\.|transform\.test_", text)]
         return [text for text, output in zip(texts, self.mlir_opt.verify(texts)) if output]
 
     def find_errors(self, texts):

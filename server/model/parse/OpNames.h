@@ -29,11 +29,10 @@ public:
   llvm::StringRef suggestDialect(llvm::StringRef name);
   /// The known op that `name` may be a misspelling of, or nothing.
   llvm::StringRef suggest(llvm::StringRef name, llvm::StringRef defaultDialect);
-
-private:
   std::optional<mlir::RegisteredOperationName>
   find(llvm::StringRef name, llvm::StringRef defaultDialect);
 
+private:
   mlir::MLIRContext &context;
   llvm::StringMap<llvm::StringRef> suggestions, dialectSuggestions;
 };

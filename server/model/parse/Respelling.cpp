@@ -29,11 +29,21 @@ public:
   }
 
   void run() {
+    int braces = 0;
+    unsigned keyDepth = 0;
     for (size_t index = 0; index < tokens.size(); ++index) {
       const OwnToken &token = tokens[index];
       heads.resize(token.depth);
       if (token.is('<') && index > 0)
         heads.push_back(tokens[index - 1].text);
+      braces += token.is('{') - token.is('}');
+      if (token.depth <= keyDepth && (token.is(',') || token.is('}')))
+        key = {};
+      if (token.is('=') && key.empty() && braces && index > 1 &&
+          (tokens[index - 2].is('{') || tokens[index - 2].is(','))) {
+        key = tokens[index - 1].text;
+        keyDepth = token.depth;
+      }
       while (!structs.empty() && structs.back().end <= index)
         structs.pop_back();
       if (token.kind == TokenKind::Attribute || token.kind == TokenKind::Type)
@@ -90,6 +100,22 @@ private:
     return llvm::xxh3_64bits(llvm::join(llvm::split(text, "!llvm."), ""));
   }
 
+  /// No parser looks into a discardable attribute, and some pass types through.
+  bool mayMatter(const Token &token) const {
+    const Statement &statement = input.statement;
+    if (statement.kind != Statement::Kind::Op)
+      return true;
+    auto op = opNames.find(statement.opName.in(input.text).trim('"'),
+                           statement.parent->defaultDialect);
+    if (!op)
+      return false;
+    if (!key.empty())
+      return llvm::any_of(op->getAttributeNames(),
+                          [&](StringAttr name) { return name == key; });
+    return token.kind != TokenKind::Type ||
+           !llvm::is_contained({"cf", "func"}, op->getDialectNamespace());
+  }
+
   void visitName(size_t index) {
     const OwnToken &token = tokens[index];
     const Name *name = findName(token);
@@ -113,7 +139,8 @@ private:
     }
     auto type = dyn_cast_if_present<TypeAttr>(alias ? alias->value : nullptr);
     auto shaped = type ? dyn_cast<ShapedType>(type.getValue()) : nullptr;
-    if (!isNested && !head.ends_with("memref") && !head.ends_with("tensor") &&
+    if (!isNested && mayMatter(token) && !head.ends_with("memref") &&
+        !head.ends_with("tensor") &&
         (!shaped || containsForeign(shaped.getElementType())))
       result.wildcards.push_back({token.begin, tokens[next - 1].end()});
   }
@@ -176,6 +203,8 @@ private:
   /// For each open bracket: the token before it if it is a `<`.
   SmallVector<StringRef> heads;
   SmallVector<Struct> structs;
+  /// The name of the op's attribute that we are in.
+  StringRef key;
   /// Up to this token we are inside an unknown attribute or type.
   size_t opaqueEnd = 0;
 };

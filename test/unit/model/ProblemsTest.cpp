@@ -470,3 +470,14 @@ func.func @f(%m: memref<8x8xf32, #v.space>, %t: !v.tensor<4>) -> !v.int {
 })",
                  {"incompatible", "result sizes", "function result type"});
 }
+
+TEST(Problems, BesideAnUnknownValueThatNoParserReads) {
+  expectProblems(R"(
+func.func @f(%t: !v.tensor, %m: memref<4xf32>) {
+  "v.use"() : «(»!v.tensor) -> ()
+  call @f(%t, %m) : «!v.tensor»
+  %a = memref.alloc() «{»alignment = "x", hint = #v.hint} : memref<4xf32>
+  return
+})",
+                 {"operand types", "invalid kind of type", "alignment"});
+}
