@@ -257,9 +257,12 @@ struct FormHasher {
     add(op->getName(), op->hashProperties(), op->getNumOperands());
     if (!op->getPropertiesStorageSize())
       add(op->getRawDictionaryAttrs());
-    // What a global holds is not part of the form.
-    if (hasName(op, "memref.get_global"))
+    // What a global holds, or a callee does, is not part of the form.
+    if (hasName(op, "memref.get_global") ||
+        (side->group.findCallee && hasName(op, "func.call")))
       isOpen = true;
+    if (op == root)
+      add('*');
     llvm::for_each(op->getOperands(), [&](Value value) { addValue(value); });
     llvm::for_each(op->getResults(), [&](Value value) { addValue(value); });
     for (Block *successor : op->getSuccessors())
@@ -280,6 +283,7 @@ struct FormHasher {
     add('}');
   }
 
+  Operation *root = nullptr;
   const Experiment::Side *side = nullptr;
   llvm::hash_code hash = 0;
   llvm::SmallDenseMap<Value, unsigned, 32> numbers;
@@ -289,10 +293,12 @@ struct FormHasher {
 
 uint64_t Experiment::getForm() const {
   FormHasher hasher;
+  hasher.root = change.root;
+  hasher.add(change.onlyRetypes);
   for (const Side *side : {&before, &after}) {
     hasher.side = side;
     for (Action action : side->actions) {
-      hasher.add(action.kind, action.op == change.root);
+      hasher.add(action.kind);
       hasher.addOp(action.op, action.kind <= Kind::Context);
       if (action.kind == Kind::Iterate)
         for (Value variable : action.op->getRegion(0).getArguments())

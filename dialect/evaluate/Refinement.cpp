@@ -141,7 +141,8 @@ struct Comparison {
       return Difference{"the shape of", spellIndex(shape),
                         spellIndex(now.getShape())};
     int64_t count = countElements(shape);
-    if (!count || (old.view && old.view->buffer->owners <= 0))
+    if (!count || (!maxElements && isa<TensorType>(type)) ||
+        (old.view && old.view->buffer->owners <= 0))
       return std::nullopt;
     type = getElementTypeOrSelf(type);
     if (old.view && now.view && old.view->buffer->identity &&

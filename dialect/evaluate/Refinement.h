@@ -18,7 +18,7 @@ struct Difference {
 };
 
 /// Looks at all elements of a tensor up to `maxElements`, and at a sample of a
-/// larger one. It throws where reading an element before does.
+/// larger one; with 0, at none. It throws where reading an element before does.
 std::optional<Difference> findDifference(Trial &before, Trial &after,
                                          mlir::TypeRange resultTypes,
                                          int64_t maxElements);

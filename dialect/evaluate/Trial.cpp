@@ -1,5 +1,6 @@
 #include "dialect/evaluate/Trial.h"
 #include "dialect/evaluate/ops/Addressing.h"
+#include "dialect/evaluate/ops/OpTable.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
@@ -142,6 +143,9 @@ Values Trial::interpretEffect(Operation *op, uint64_t kind, Values operands,
 
 Values Trial::interpret(Operation *op, Attribute callee, ValueRange operands,
                         Frame &frame) {
+  if (side.group.findCallee)
+    if (Operation *function = side.group.findCallee(op))
+      return callFunction(function, frame[operands], machine);
   return interpretEffect(op, getAddress(callee.getAsOpaquePointer()),
                          frame[operands], operands.getTypes(), frame);
 }

@@ -1,6 +1,7 @@
 #include "dialect/evaluate/ValueChecker.h"
 #include "dialect/evaluate/Literals.h"
 #include "dialect/evaluate/Reproducer.h"
+#include "dialect/evaluate/ScalarTrials.h"
 #include "dialect/ir/Foreign.h"
 #include "dialect/ir/StandIn.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -13,8 +14,9 @@ using namespace tlsp::eval;
 namespace {
 
 /// One unit is an op or an element.
-constexpr int64_t fuelForRun = 60'000, fuelForWholeLoops = 1'000'000,
+constexpr int64_t fuelForRun = 60'000, fuelForWholeLoops = 300'000,
                   fuelForAllTrials = 6'000, fuelForStop = 20;
+constexpr StringLiteral cutShort = " (with long loops cut short)";
 constexpr unsigned minTrials = 4, trialsForInput = 56, maxTrials = 160;
 /// A tensor that depends on no input is run only once, so more of it is read.
 constexpr int64_t comparedElements = 128, comparedConstants = 2048;
@@ -36,8 +38,8 @@ std::string describeInput(const Data &data, Type type) {
 /// The trials of one experiment.
 class Search {
 public:
-  Search(const Experiment &experiment, unsigned indexWidth)
-      : experiment(experiment), indexWidth(indexWidth) {
+  Search(const Experiment &experiment, unsigned indexWidth, bool wholeLoops)
+      : experiment(experiment), indexWidth(indexWidth), wholeLoops(wholeLoops) {
     for (const Experiment::Side *side :
          {&experiment.before, &experiment.after}) {
       for (auto [kind, op] : side->actions)
@@ -67,6 +69,9 @@ public:
     std::string lack;
     unsigned trials =
         experiment.inputs.size() == 1 ? trialsForInput : maxTrials;
+    if (!hasShapes &&
+        agreesOnScalars(experiment, boundaries, indexWidth, trials * effort))
+      return {};
     for (unsigned trial = 0; trial < trials * effort; ++trial) {
       // While no input is defined, the search gets more time.
       if (trial >= minTrials &&
@@ -84,8 +89,10 @@ public:
       if (outcome.stop && outcome.stop->kind == Stop::Kind::OutOfFuel)
         lack = outcome.stop->reason;
       defined += outcome.isDefined;
-      bool mayVary = sampler.hasMadeChoices ||
-                     (sampler.hasMadeData && outcome.hasComputed);
+      bool mayVary =
+          sampler.hasMadeChoices ||
+          (sampler.hasMadeData && outcome.hasComputed &&
+           (!experiment.change.onlyRetypes || trial + 1 < minTrials));
       // A program that is undefined whatever it is given may become anything.
       if (!mayVary && (trial || !outcome.hasSecondCase))
         return lack.empty() ? Judgement() : notChecked(lack);
@@ -108,9 +115,11 @@ private:
 
   Machine getMachine(unsigned trial, bool abridges) const {
     Machine machine(experiment.change.block->getParentOp(), indexWidth,
-                    abridges ? fuelForRun : fuelForWholeLoops);
+                    abridges || !wholeLoops ? fuelForRun : fuelForWholeLoops);
     machine.vscale = 1 + (trial + trial / 4) % 2;
     machine.abridgesLoops = abridges;
+    if (experiment.change.onlyRetypes)
+      machine.eagerElements = 1;
     return machine;
   }
 
@@ -124,9 +133,11 @@ private:
       Trial after(experiment, experiment.after, sampler,
                   getMachine(trial, abridges));
       try {
-        std::optional<Difference> difference = findDifference(
-            before, after, resultTypes,
-            sampler.hasMadeData ? comparedElements : comparedConstants);
+        std::optional<Difference> difference =
+            findDifference(before, after, resultTypes,
+                           experiment.change.onlyRetypes ? 0
+                           : sampler.hasMadeData         ? comparedElements
+                                                         : comparedConstants);
         outcome.isDefined = true;
         outcome.differs = difference.has_value();
         if (difference && sampler.reads)
@@ -152,7 +163,7 @@ private:
     if (whole.stop && whole.stop->kind == Stop::Kind::OutOfFuel) {
       whole = attempt(sampler, trial, /*abridges=*/true);
       if (whole.example)
-        whole.example->after += " (with long loops cut short)";
+        whole.example->after += cutShort;
     }
     sampler.reads = nullptr;
     return whole.example;
@@ -181,6 +192,7 @@ private:
 
   const Experiment &experiment;
   unsigned indexWidth;
+  bool wholeLoops;
   Boundaries boundaries;
   SmallVector<Type> resultTypes;
   bool hasShapes;
@@ -233,7 +245,7 @@ Judgement eval::cannotEvaluate(Operation *op) {
 
 /// What is right for any operands is right here. Otherwise the rewrite may have
 /// relied on where they come from, so more and more of that joins the run.
-Judgement ValueChecker::check(const IrChange &change) {
+Judgement ValueChecker::search(const IrChange &change, bool wholeLoops) {
   constexpr int depths[] = {-1, 0, 1, 2, 4, 200}, depthThatPatternsSee = 2;
   if (Operation *op = findUnknownOp(change.after, change.before))
     return cannotEvaluate(op);
@@ -242,6 +254,8 @@ Judgement ValueChecker::check(const IrChange &change) {
   uint64_t lastForm = 0;
   bool isSure = false;
   for (int depth : ArrayRef(depths).drop_front(!mayOnlyReorder(change))) {
+    if (wholeLoops && depth < depthThatPatternsSee)
+      continue;
     bool isLast = depth == std::end(depths)[-1];
     Experiment experiment(change, depth, /*assumes=*/isLast);
     if (experiment.isScattered)
@@ -255,7 +269,7 @@ Judgement ValueChecker::check(const IrChange &change) {
       auto known = verdicts.find(key);
       last = known != verdicts.end()
                  ? known->second
-                 : Search(experiment, indexWidth).run(effort);
+                 : Search(experiment, indexWidth, wholeLoops).run(effort);
       if (form && last.verdict != Verdict::Changed)
         verdicts[key] = last;
     }
@@ -271,14 +285,24 @@ Judgement ValueChecker::check(const IrChange &change) {
   return isSure ? changed : last;
 }
 
-Judgement ValueChecker::checkFunction(Operation *before, Operation *after) {
+/// Whole loops take long, and most differences go away in their surroundings.
+Judgement ValueChecker::check(const IrChange &change) {
+  Judgement first = search(change, /*wholeLoops=*/false);
+  return first.counterexample && first.counterexample->after.ends_with(cutShort)
+             ? search(change, /*wholeLoops=*/true)
+             : first;
+}
+
+Judgement ValueChecker::checkFunction(Operation *before, Operation *after,
+                                      IrChange setting) {
   Region &old = before->getRegion(0), &now = after->getRegion(0);
   if (old.empty() || now.empty() ||
       old.getNumArguments() != now.getNumArguments())
     return notChecked("the functions take different arguments");
-  return check({.before = {.body = &old},
-                .after = {.body = &now},
-                .block = &old.front()});
+  setting.before.body = &old;
+  setting.after.body = &now;
+  setting.block = &old.front();
+  return check(setting);
 }
 
 Judgement ValueChecker::checkFold(Operation *op, ArrayRef<Attribute> operands,

@@ -18,6 +18,8 @@ struct OpGroup {
   llvm::SmallVector<mlir::Value, 2> results;
   /// Instead of those: a whole body, whose arguments both sides share.
   mlir::Region *body = nullptr;
+  /// If set, a call runs the function that this gives, unless that is null.
+  llvm::function_ref<mlir::Operation *(mlir::Operation *call)> findCallee;
 };
 
 /// The ops after it are part of the IR, which gives them their surroundings.
@@ -32,6 +34,9 @@ struct IrChange {
   llvm::SmallVector<mlir::Operation *, 4> places;
   /// If set, an input counts only if the run before reaches this op.
   mlir::Operation *root = nullptr;
+  /// The sides are the same ops but for their types, so tensors can differ only
+  /// in their shapes.
+  bool onlyRetypes = false;
 };
 
 enum class Verdict : uint8_t { Kept, Changed, NotChecked };
@@ -53,13 +58,19 @@ public:
   /// wherever before is defined. Both sides must verify.
   Judgement check(const IrChange &change);
   /// Likewise for two functions, whose types may differ in what is static.
-  Judgement checkFunction(mlir::Operation *before, mlir::Operation *after);
+  /// The inputs have the types of `after`. `setting` may have a root, and ways
+  /// to find callees.
+  Judgement checkFunction(mlir::Operation *before, mlir::Operation *after,
+                          IrChange setting = {});
   /// Whether `op`, given these constants, has `result` as its only result.
   Judgement checkFold(mlir::Operation *op,
                       llvm::ArrayRef<mlir::Attribute> operands,
                       mlir::Attribute result);
 
 private:
+  /// Without `wholeLoops`, a difference is not confirmed on long loops.
+  Judgement search(const IrChange &change, bool wholeLoops);
+
   /// Only verdicts without a counterexample, which would name other values.
   llvm::DenseMap<uint64_t, Judgement> verdicts;
 };

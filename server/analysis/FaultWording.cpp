@@ -1,5 +1,7 @@
 #include "server/analysis/FaultWording.h"
+#include "dialect/evaluate/Counterexample.h"
 #include "dialect/ir/Foreign.h"
+#include "server/model/Document.h"
 
 namespace tlsp {
 
@@ -19,11 +21,22 @@ std::string describeLoss(const Fault &fault) {
              : "the encoding " + detail;
 }
 
-std::string describeHarm(const Fault &fault) {
+std::string getReproducer(const Fault &fault) {
+  return fault.counterexample
+             ? printReproducer(*fault.counterexample, fault.rewrite.name)
+             : "";
+}
+
+std::string describeHarm(const Fault &fault, const Document &document) {
   if (isDoubt(fault))
     return "would change a shape under an unknown encoding";
-  std::string detail =
-      fault.detail.empty() ? "" : ": " + respellForeign(fault.detail);
+  std::string detail = fault.detail;
+  if (fault.counterexample)
+    detail =
+        describeCounterexample(*fault.counterexample, [&](mlir::Value value) {
+          return document.getSpelling(value);
+        });
+  detail = detail.empty() ? "" : ": " + respellForeign(detail);
   switch (fault.kind) {
   case Fault::Kind::DropsAttribute:
   case Fault::Kind::DropsEncoding:

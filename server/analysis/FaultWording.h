@@ -7,12 +7,16 @@
 
 namespace tlsp {
 
+class Document;
+
 /// Whether the fault is the loss of an attribute or an encoding.
 bool isLoss(const Fault &fault);
 /// "attribute 'alignment'" or "the encoding #sparse".
 std::string describeLoss(const Fault &fault);
 /// Follows the name of the rewrite: "would give invalid IR: ...".
-std::string describeHarm(const Fault &fault);
+std::string describeHarm(const Fault &fault, const Document &document);
+/// A file with a @main that shows the fault; empty if there is none.
+std::string getReproducer(const Fault &fault);
 
 /// The rewrite changes a shape under an unknown encoding. It is left out, but
 /// only the encoding's owner could call it wrong.

@@ -12,10 +12,12 @@ namespace tlsp {
 
 using Kind = Loss::Kind;
 
-std::string Loss::describe() const {
+static std::string describeKind(Kind kind, Operation *op) {
   switch (kind) {
   case Kind::None:
     return "";
+  case Kind::Assurance:
+    return op ? describeKind(Kind::Branch, op) : "";
   case Kind::StaticType:
     return ", making a type less static";
   case Kind::EncodedShape:
@@ -27,6 +29,14 @@ std::string Loss::describe() const {
     return (", removing the " + op->getName().getStringRef()).str();
   }
   llvm_unreachable("every kind has its words");
+}
+
+std::string describeUnchecked(StringRef why) {
+  return why.empty() ? "" : (" (values not checked: " + why + ")").str();
+}
+
+std::string Loss::describe() const {
+  return describeKind(kind, op) + describeUnchecked(whyNotChecked);
 }
 
 namespace {
@@ -137,7 +147,7 @@ static bool isLessStatic(Operation *op, Operation *origin) {
   });
 }
 
-std::vector<Loss> findLosses(const Canonicalized &run) {
+static std::vector<Loss> findLossesInIr(const Canonicalized &run) {
   std::vector<Loss> losses(run.steps.size());
   auto blame = [&](size_t step, Loss loss) {
     if (loss.kind > losses[step].kind)
@@ -174,6 +184,16 @@ std::vector<Loss> findLosses(const Canonicalized &run) {
   for (auto [op, steps] : changed)
     if (Kind worth = getWorth(op); !kept.contains({op, worth}))
       blame(steps.second, {worth, op});
+  return losses;
+}
+
+std::vector<Loss> findLosses(const Canonicalized &run) {
+  std::vector<Loss> losses = findLossesInIr(run);
+  for (auto [step, loss] : llvm::zip(run.steps, losses)) {
+    loss.whyNotChecked = step.whyNotChecked;
+    if (!step.whyNotChecked.empty())
+      loss.kind = std::max(loss.kind, Kind::Assurance);
+  }
   return losses;
 }
 

@@ -14,6 +14,8 @@ struct Loss {
     None,
     /// A branch or a loop. A fix of that very op may remove it.
     Branch,
+    /// Only the assurance that the values stay the same.
+    Assurance,
     /// An op gets an operand of a less static type.
     StaticType,
     /// A shape changes under an unknown encoding.
@@ -32,7 +34,12 @@ struct Loss {
   Kind kind = Kind::None;
   /// For `Branch` and `Effect`: the original op that goes.
   mlir::Operation *op = nullptr;
+  /// The step's own, whatever else it loses.
+  llvm::StringRef whyNotChecked;
 };
+
+/// For the end of a fix's title; empty if `why` is.
+std::string describeUnchecked(llvm::StringRef why);
 
 /// The worst loss of each step.
 std::vector<Loss> findLosses(const Canonicalized &run);

@@ -69,6 +69,7 @@ static std::optional<Rewritten> canonicalizeInForks(Linter &linter,
     if (part) {
       append_range(all.edits, part->edits);
       append_range(all.leftOut, part->leftOut);
+      all.unchecked += part->unchecked;
     }
   });
   all = transaction.joinWith(std::move(all));

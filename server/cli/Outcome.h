@@ -36,7 +36,7 @@ struct Outcome {
   std::string error;
 
   std::vector<Counted> findings;
-  uint32_t fixed = 0, uncheckedOps = 0, otherUnchecked = 0;
+  uint32_t fixed = 0, uncheckedOps = 0, otherUnchecked = 0, uncheckedSteps = 0;
 
   /// The new text differs from the old one.
   bool changed = false;
@@ -61,8 +61,9 @@ void listFields(auto &archive, Counted &x) {
 }
 void listFields(auto &archive, Outcome &x) {
   archive(x.code, x.wasRead, x.text, x.isDiff, x.report, x.messages, x.error,
-          x.findings, x.fixed, x.uncheckedOps, x.otherUnchecked, x.changed,
-          x.replaces, x.replacement, x.oldHash, x.isLast);
+          x.findings, x.fixed, x.uncheckedOps, x.otherUnchecked,
+          x.uncheckedSteps, x.changed, x.replaces, x.replacement, x.oldHash,
+          x.isLast);
 }
 
 } // namespace tlsp::cli

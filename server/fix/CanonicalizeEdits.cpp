@@ -17,11 +17,11 @@ static void addRun(Linter &linter, EditTransaction &transaction,
     return transaction.leaveOut(unit, run.takeError());
   for (const Fault &fault : run->faults)
     if (!fault.repaired)
-      transaction.leaveOut(
-          {UnitContext::getRange(fault.victim),
-           (fault.rewrite.name + " was left out, as it " + describeHarm(fault))
-               .str()});
-  transaction.add(unit, std::move(run->draft));
+      transaction.leaveOut({UnitContext::getRange(fault.victim),
+                            (fault.rewrite.name + " was left out, as it " +
+                             describeHarm(fault, linter.document))
+                                .str()});
+  transaction.add(unit, std::move(*run));
 }
 
 static bool overlap(Range left, Range right) {

@@ -1,4 +1,6 @@
 #include "server/fix/EditTransaction.h"
+#include "server/lint/UnitContext.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -63,6 +65,33 @@ bool EditTransaction::add(Statement &unit, Draft draft, unsigned fixed) {
   return true;
 }
 
+void EditTransaction::add(Statement &unit, Canonicalized run) {
+  if (!add(unit, std::move(run.draft)))
+    return;
+  auto isUnchecked = [](const Step &step) {
+    return !step.whyNotChecked.empty();
+  };
+  Proposal &proposal = proposals.back();
+  proposal.unchecked = count_if(run.steps, isUnchecked);
+  if (!proposal.unchecked)
+    return;
+  const Step &first = *find_if(run.steps, isUnchecked);
+  unsigned more = proposal.unchecked - 1;
+  proposal.remark = {
+      UnitContext::getRange(first.rewrite.origin),
+      formatv("{0} was made, but its values were not checked: {1}{2}",
+              first.rewrite.name, first.whyNotChecked,
+              more ? formatv("; likewise {0} more in this function", more).str()
+                   : "")};
+}
+
+void EditTransaction::Proposal::countIn(Rewritten &rewritten) const {
+  rewritten.fixed += fixed;
+  rewritten.unchecked += unchecked;
+  if (remark)
+    rewritten.leftOut.push_back(*remark);
+}
+
 void EditTransaction::add(TextEdit edit) {
   proposals.push_back({nullptr, std::nullopt, {std::move(edit)}, 1});
 }
@@ -100,7 +129,7 @@ void EditTransaction::accept(ArrayRef<Proposal> group) {
   if (!error) {
     std::move(edits.begin(), edits.end(), std::back_inserter(result.edits));
     for (const Proposal &proposal : group)
-      result.fixed += proposal.fixed;
+      proposal.countIn(result);
   } else if (group.size() == 1 && !group.front().unit) {
     leaveOut({edits.front().range,
               "this fix was not made: " + toString(std::move(error))});
@@ -120,8 +149,10 @@ Rewritten EditTransaction::finish() {
 }
 
 Rewritten EditTransaction::joinWith(Rewritten other) const {
-  for (const Proposal &proposal : proposals)
+  for (const Proposal &proposal : proposals) {
     append_range(other.edits, proposal.edits);
+    proposal.countIn(other);
+  }
   append_range(other.leftOut, result.leftOut);
   return sorted(std::move(other));
 }

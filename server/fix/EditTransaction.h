@@ -22,6 +22,8 @@ public:
   /// `fixed` counts the findings that the draft does away with. Returns whether
   /// it changes the text.
   bool add(Statement &unit, Draft draft, unsigned fixed = 0);
+  /// Adds all of a run, and tells of its steps that were not checked.
+  void add(Statement &unit, Canonicalized run);
   /// Adds a text fix. A transaction has either these or drafts.
   void add(TextEdit edit);
   void leaveOut(Note note) { result.leftOut.push_back(std::move(note)); }
@@ -45,6 +47,11 @@ private:
     std::optional<Draft> draft;
     std::vector<TextEdit> edits;
     unsigned fixed;
+    unsigned unchecked = 0;
+    /// Of the unchecked steps.
+    std::optional<Note> remark;
+
+    void countIn(Rewritten &rewritten) const;
   };
   llvm::Error check(llvm::ArrayRef<TextEdit> edits,
                     llvm::ArrayRef<Proposal> group) const;

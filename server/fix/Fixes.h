@@ -13,14 +13,16 @@ class FixContext;
 struct Rewritten {
   /// Sorted and apart.
   std::vector<TextEdit> edits;
-  /// What was not done, and why.
+  /// What was not done or not checked, and why.
   std::vector<Note> leftOut;
   /// For `fixAll`: the number of findings fixed.
   unsigned fixed = 0;
+  /// For `canonicalize`: the number of steps made without a check of values.
+  unsigned unchecked = 0;
 };
 
 void listFields(auto &archive, Rewritten &x) {
-  archive(x.edits, x.leftOut, x.fixed);
+  archive(x.edits, x.leftOut, x.fixed, x.unchecked);
 }
 
 /// The edits of one of the fixes of a finding that is ready to show. Without

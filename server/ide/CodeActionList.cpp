@@ -1,6 +1,9 @@
 #include "server/ide/CodeActionList.h"
 #include "dialect/canonicalize/Canonicalizer.h"
+#include "server/analysis/Losses.h"
+#include "server/analysis/Replay.h"
 #include "server/analysis/ReportCache.h"
+#include "server/ide/ShortText.h"
 #include "server/ide/StatementQueries.h"
 #include "server/ide/hover/UnitFacts.h"
 #include "server/ide/lit/FileCheck.h"
@@ -61,16 +64,17 @@ SmallVector<Operation *> getRoots(Operation *op) {
   return roots;
 }
 
-/// The rewrites that could each be the first to change the statement's op.
-std::vector<Rewrite> findRewrites(Linter &linter, Statement &unit,
-                                  Statement &statement) {
+/// The steps that could each be the first to change the statement's op.
+std::vector<Step> findFirstSteps(Linter &linter, Statement &unit,
+                                 Statement &statement) {
   constexpr size_t maxRewrites = 12, maxSize = 16 << 10;
   if (statement.range.size() > maxSize || &statement == &unit)
     return {};
   SoundView view(linter.document, unit);
   Operation *op = statement.op;
   SmallVector<Operation *> roots = getRoots(op);
-  std::vector<Rewrite> tried, found;
+  std::vector<Rewrite> tried;
+  std::vector<Step> found;
   CanonicalizeOptions options{
       .focus = roots, .tidy = false, .hoistConstants = false};
   options.allow = [&](const Rewrite &rewrite) {
@@ -85,7 +89,7 @@ std::vector<Rewrite> findRewrites(Linter &linter, Statement &unit,
     tried.push_back(first.rewrite);
     if (first.rewrite.origin == op ||
         any_of(first.casts, [&](auto &fold) { return fold.cast == op; }))
-      found.push_back(first.rewrite);
+      found.push_back(first);
   }
   return found;
 }
@@ -179,6 +183,12 @@ void Lister::addQuickFixes() {
 }
 
 void Lister::addFixesOf(Finding finding, bool isShown) {
+  if (finding.rule == &rules::canonicalizerFault && !finding.notes.empty())
+    actions.push_back({"Open a file that reproduces this fault",
+                       kinds::quickFix,
+                       {Recipe::Kind::ShowReproducer, finding.range},
+                       /*scope=*/"",
+                       finding});
   std::vector<Fix> fixes = std::exchange(finding.fixes, {});
   for (Fix &fix : fixes) {
     Finding alone{finding.rule, finding.severity, finding.range};
@@ -193,23 +203,32 @@ void Lister::addFixesOf(Finding finding, bool isShown) {
 }
 
 void Lister::addCanonicalizations() {
-  Statement *op = findOpAtCursor();
-  ArrayRef<ReportCache::Entry> units =
-      reports.getTouching(lines.widenToLines(range));
+  // A selection that ends at the start of a line has none of that line.
+  Offset last = std::max(range.begin + 1, range.end) - 1;
+  Range selected = toWholeLines(lines.getText(), {range.begin, last});
+  ArrayRef<ReportCache::Entry> units = reports.getTouching(selected);
+  while (!units.empty() && units.back().range.begin >= selected.end)
+    units = units.drop_back();
   if (units.empty())
     return;
-  // A diagnostic's range, or a word, is a way to point at an op.
-  Range selected = lines.widenToLines(range);
-  if (range.end && lines.getPosition(range.end, Encoding::Utf8).column == 0)
-    selected.end = range.end;
-  if (!range.empty() && lines.getLine(range.begin) != lines.getLine(range.end))
+  // A diagnostic's range, or a word, is a way to point at an op, unless that
+  // would take in a body that is not selected.
+  Statement *op = findOpAtCursor();
+  bool pointsAtOp =
+      range.empty() ||
+      (lines.getLine(range.begin) == lines.getLine(range.end) &&
+       (!op || op->bodies.empty() || selected.contains(op->getRange()) ||
+        range == op->getOpNameRange()));
+  if (!pointsAtOp)
     addCanonicalization("selection", "the selection", selected);
   else if (op && op != units.front().unit &&
            units.front().range.contains(op->getRange()))
     addCanonicalization("op", linter.document.getFullOpName(*op),
                         op->getRange());
-  if (units.size() == 1)
-    addCanonicalization("function", "the function", units.front().range);
+  addCanonicalization("function",
+                      units.size() == 1 ? "the function"
+                                        : count(units.size(), "function"),
+                      {units.front().range.begin, units.back().range.end});
 }
 
 void Lister::addCanonicalization(StringRef scope, const Twine &subject,
@@ -234,22 +253,23 @@ void Lister::addOpActions() {
 }
 
 void Lister::addRewrites(Statement &unit, Statement &statement) {
-  std::vector<Rewrite> rewrites = findRewrites(linter, unit, statement);
-  if (!rewrites.empty() && wants(kinds::explain))
+  std::vector<Step> steps = findFirstSteps(linter, unit, statement);
+  if (!steps.empty() && wants(kinds::explain))
     actions.push_back({"Explain the canonicalization of " +
                            describe(linter.document, statement),
                        kinds::explain,
                        {Recipe::Kind::ShowTrace, statement.getRange()}});
   // "Apply canonicalization" is the action for a single one.
-  if (rewrites.size() < 2 || !wants(kinds::oneRewrite))
+  if (steps.size() < 2 || !wants(kinds::oneRewrite))
     return;
-  for (const Rewrite &rewrite : rewrites) {
+  for (const Step &step : steps) {
+    const Rewrite &rewrite = step.rewrite;
+    Part part = step.whyNotChecked.empty() ? Part::Goal : Part::LossyGoal;
     Statement &root = *Document::getStatement(rewrite.origin);
-    Fix fix{.kind = Fix::Kind::Replay,
-            .targets = {
-                {root.getBegin(), unsigned(rewrite.kind), rewrite.name.str()}}};
-    actions.push_back({formatv("Apply only {0} to {1}", rewrite.name,
-                               describe(linter.document, root)),
+    Fix fix{.kind = Fix::Kind::Replay, .targets = {describe(rewrite, part)}};
+    actions.push_back({formatv("Apply only {0} to {1}{2}", rewrite.name,
+                               describe(linter.document, root),
+                               describeUnchecked(step.whyNotChecked)),
                        kinds::oneRewrite,
                        {Recipe::Kind::Fix,
                         {},

@@ -23,14 +23,15 @@ inline constexpr llvm::StringLiteral quickFix = "quickfix",
 
 /// All that computing an action's edit takes, while the text stays the same.
 struct Recipe {
-  /// `ShowTrace` has no edit.
+  /// Those that show something have no edit.
   enum class Kind : uint8_t {
     Fix,
     FixAll,
     Canonicalize,
     CanonicalizeFile,
     WriteChecks,
-    ShowTrace
+    ShowTrace,
+    ShowReproducer
   };
   Kind kind;
   Range range;

@@ -1,6 +1,7 @@
 #include "server/ide/CodeLens.h"
 #include "server/ide/ShortText.h"
 #include "server/ide/lit/RunLine.h"
+#include "server/ide/preview/ProgramRun.h"
 #include "server/lint/Linter.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -23,6 +24,16 @@ static std::string summarize(const UnitReport &report) {
                                   : llvm::join(parts, ", ");
 }
 
+static void addRuns(Statement &statement, std::vector<CodeLens> &lenses) {
+  if (canRunAlone(statement))
+    lenses.push_back({statement.getOpNameRange(), "Run", "", /*runs=*/true});
+  // A module with values of its own is one unit, with all of its functions.
+  if (statement.op && statement.op->hasTrait<mlir::OpTrait::SymbolTable>())
+    for (const auto &body : statement.bodies)
+      for (const auto &inner : body->statements)
+        addRuns(*inner, lenses);
+}
+
 std::vector<CodeLens> tlsp::getCodeLenses(const Linter &linter,
                                           FindReport findReport) {
   constexpr size_t maxTitleSize = 80;
@@ -39,6 +50,7 @@ std::vector<CodeLens> tlsp::getCodeLenses(const Linter &linter,
     std::string title = report && report->complete ? summarize(*report) : "";
     if (!title.empty())
       lenses.push_back({unit->getOpNameRange(), std::move(title)});
+    addRuns(*unit, lenses);
   }
   return lenses;
 }

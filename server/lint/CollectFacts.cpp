@@ -54,7 +54,8 @@ FactCollector::FactCollector(UnitContext &context) : context(context) {
   };
   for (const Fault &fault : run.faults)
     if (!fault.repaired)
-      refuse(fault.rewrite, "left out, as it " + describeHarm(fault));
+      refuse(fault.rewrite,
+             "left out, as it " + describeHarm(fault, context.document));
   for (const Refusal &refusal : run.refusals)
     refuse(refusal.rewrite, respellForeign(refusal.reason));
 }

@@ -40,11 +40,15 @@ Causes::Causes(UnitContext &context)
       losses(findLosses(context.canonicalized)), roots(steps.size()),
       ownCasts(steps.size()), hiding(steps.size()), tainted(steps.size()),
       claimed(steps.size()) {
-  for (auto [index, step] : llvm::enumerate(steps))
+  for (auto [index, step] : llvm::enumerate(steps)) {
     tainted[index] =
-        losses[index] || llvm::any_of(step.causes, [&](unsigned cause) {
-          return tainted[cause];
-        });
+        losses[index].op || losses[index].kind > Loss::Kind::Assurance;
+    StringRef &doubt = doubts.emplace_back(step.whyNotChecked);
+    for (unsigned cause : step.causes) {
+      tainted[index] = tainted[index] || tainted[cause];
+      doubt = doubt.empty() ? doubts[cause] : doubt;
+    }
+  }
   findRoots();
   findOwnCasts();
   findHiding();
@@ -108,7 +112,8 @@ void Causes::findOwnCasts() {
         (followsCast[index] && onlyMerges(step)))
       continue;
     ownCasts[index] = followsCast[index] = true;
-    if (castsAreShown && !tainted[index] && onlyMerges(step))
+    if (castsAreShown && !tainted[index] && doubts[index].empty() &&
+        onlyMerges(step))
       for (unsigned cause : step.causes)
         claimed[cause] = steps[cause].gainsShape;
   }
@@ -140,10 +145,14 @@ Fix Causes::describeFix(ArrayRef<unsigned> goals, std::string title) const {
       if (needed.size() < goals.size() + maxCauses && !hiding[cause])
         needed.insert(cause);
   Fix fix = {.kind = Fix::Kind::Replay, .title = std::move(title)};
-  for (auto [position, index] : llvm::enumerate(needed))
-    fix.targets.push_back(describe(steps[index].rewrite, position < goals.size()
-                                                             ? Part::Goal
-                                                             : Part::Cause));
+  for (auto [position, index] : llvm::enumerate(needed)) {
+    Part part = position < goals.size() ? Part::Goal : Part::Cause;
+    if (!steps[index].whyNotChecked.empty())
+      part = Part::LossyGoal;
+    fix.targets.push_back(describe(steps[index].rewrite, part));
+    if (!doubts[index].empty() && std::exchange(fix.safe, false))
+      fix.title += describeUnchecked(doubts[index]);
+  }
   return fix;
 }
 
@@ -155,10 +164,10 @@ void Causes::reportRoots(const Rule &rule,
         hiding[index] || !reported.insert(op).second)
       continue;
     Wording wording = word(step);
-    Fix fix = describeFix(unsigned(index), std::move(wording.title));
+    Fix fix = describeFix(unsigned(index), wording.title);
     if (losses[index].isUnsafe()) {
       fix.safe = false;
-      fix.title += losses[index].describe();
+      fix.title = wording.title + losses[index].describe();
       fix.targets = {describe(step.rewrite, Part::LossyGoal)};
     }
     context.report(rule, op, std::move(wording.message))

@@ -27,8 +27,10 @@ public:
   bool hidesProtected(unsigned step) const { return hiding[step]; }
 
   const Loss &getLoss(unsigned step) const { return losses[step]; }
-  /// Whether it, or a step that led to it, loses something.
+  /// Whether it, or a step that led to it, loses something of the IR.
   bool restsOnLoss(unsigned step) const { return tainted[step]; }
+  /// Why it, or a step that led to it, was not checked; empty if all were.
+  llvm::StringRef getWhyNotChecked(unsigned step) const { return doubts[step]; }
 
   /// Reports the steps of `rule` that no earlier step led to, one for each op.
   /// `word` gives a step's message and the title of its fix.
@@ -38,7 +40,8 @@ public:
   void reportRoots(const Rule &rule,
                    llvm::function_ref<Wording(const Step &)> word);
 
-  /// A fix that makes `goals`, with the steps that led to them if need be.
+  /// A fix that makes `goals`, with the steps that led to them if need be. It
+  /// is unsafe if one of them was not checked.
   Fix describeFix(llvm::ArrayRef<unsigned> goals, std::string title) const;
 
 private:
@@ -50,6 +53,7 @@ private:
   UnitContext &context;
   llvm::ArrayRef<Step> steps;
   std::vector<Loss> losses;
+  std::vector<llvm::StringRef> doubts;
   llvm::BitVector roots, ownCasts, hiding, tainted;
   /// Root steps that only make way for the fold of a cast, which speaks for
   /// them.

@@ -65,12 +65,13 @@ function registerViews(server: Server, context: vscode.ExtensionContext): vscode
   const previews = new Previews(server, context.workspaceState);
   const trace = new TraceView(server);
   const dataflow = new DataflowPanel(server, context.extensionUri);
-  server.middleware.executeCommand = (name, [params]) =>
-    reportingErrors(() =>
-      name.startsWith("tensor-lsp.showTrace")
-        ? trace.show(params as ExplainParams)
-        : previews.show(params as PreviewParams),
-    );
+  server.middleware.executeCommand = (name, args, next) =>
+    reportingErrors(async () => {
+      if (name.startsWith("tensor-lsp.showTrace")) await trace.show(args[0] as ExplainParams);
+      else if (name.startsWith("tensor-lsp.showPreview"))
+        await previews.show(args[0] as PreviewParams);
+      else await next(name, args);
+    });
   return [
     vscode.Disposable.from(registerSnapshots(), previews, trace, dataflow),
     editorCommand("previewFunction", (editor) => previews.show(atCursor(editor))),

@@ -1,4 +1,5 @@
 #include "dialect/analysis/folds/ConstantFolds.h"
+#include "dialect/evaluate/ValueChecker.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/CommonFolders.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -235,10 +236,10 @@ static Attribute foldUpstream(Operation *op, ArrayRef<Attribute> operands) {
   return {};
 }
 
-llvm::MapVector<Value, Attribute>
+llvm::MapVector<Value, tlsp::OwnConstant>
 tlsp::findOwnConstants(Operation *root,
                        function_ref<Attribute(Value)> getKnown) {
-  llvm::MapVector<Value, Attribute> constants;
+  llvm::MapVector<Value, OwnConstant> constants;
   auto isOwn = [&](Value value) { return constants.contains(value); };
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (!hasOwnFold(op) &&
@@ -246,7 +247,8 @@ tlsp::findOwnConstants(Operation *root,
       return;
     SmallVector<Attribute> operands;
     for (Value operand : op->getOperands()) {
-      Attribute &constant = operands.emplace_back(constants.lookup(operand));
+      Attribute &constant =
+          operands.emplace_back(constants.lookup(operand).constant);
       if (!constant && !matchPattern(operand, m_Constant(&constant)))
         constant = getKnown(operand);
       if (!constant)
@@ -254,9 +256,14 @@ tlsp::findOwnConstants(Operation *root,
     }
     if (op->getNumResults() != 1 || getKnown(op->getResult(0)))
       return;
-    if (Attribute constant = hasOwnFold(op) ? foldTypeChanging(op, operands)
-                                            : foldUpstream(op, operands))
-      constants[op->getResult(0)] = constant;
+    Attribute constant = hasOwnFold(op) ? foldTypeChanging(op, operands)
+                                        : foldUpstream(op, operands);
+    if (!constant)
+      return;
+    eval::Judgement judgement =
+        eval::ValueChecker().checkFold(op, operands, constant);
+    if (judgement.verdict != eval::Verdict::Changed)
+      constants[op->getResult(0)] = {constant, std::move(judgement.reason)};
   });
   return constants;
 }

@@ -16,10 +16,17 @@ namespace tlsp {
 mlir::Attribute foldTypeChanging(mlir::Operation *op,
                                  llvm::ArrayRef<mlir::Attribute> operands);
 
+struct OwnConstant {
+  mlir::Attribute constant;
+  /// Why its op's fold could not be checked by running the op; empty if it was.
+  std::string whyNotChecked;
+};
+
 /// The values in `root` that are constant through those folds, or through
 /// MLIR's arithmetic on their results, in the order of the IR. `getKnown` gives
-/// what is constant without them, or null.
-llvm::MapVector<mlir::Value, mlir::Attribute>
+/// what is constant without them, or null. A fold that changes a value is left
+/// out.
+llvm::MapVector<mlir::Value, OwnConstant>
 findOwnConstants(mlir::Operation *root,
                  llvm::function_ref<mlir::Attribute(mlir::Value)> getKnown);
 

@@ -318,13 +318,17 @@ static bool onlyChangesTypes(const eval::IrChange &change) {
     return false;
   if (!old || !now)
     return old == now;
+  auto isUnchanged = [&](Value was, Value is) {
+    return change.aliases.lookup_or(was, was) == is &&
+           was.getType() == is.getType();
+  };
   // Only a destination says what a result's size is, and only linalg's bodies
   // cannot see the sizes of their op's operands.
   bool isLinalg = old->getName().getDialectNamespace() == "linalg";
   return old->getName() == now->getName() &&
          old->hashProperties() == now->hashProperties() &&
          llvm::equal(old->getOperands(), now->getOperands(), isSame) &&
-         !llvm::equal(old->getOperandTypes(), now->getOperandTypes()) &&
+         !llvm::equal(old->getOperands(), now->getOperands(), isUnchanged) &&
          (isLinalg || (!old->getNumRegions() &&
                        (old->getResultTypes() == now->getResultTypes() ||
                         isa<DestinationStyleOpInterface>(old))));

@@ -29,11 +29,16 @@ const OpTable::Meaning *OpTable::find(Operation *op) const {
   return isStructured(op) ? &structured : nullptr;
 }
 
-const LaneFn &OpTable::getLaneFn(StringRef name) const {
+const LaneFn *OpTable::findLaneFn(StringRef name) const {
   auto entry = laneFns.find(name);
-  if (entry == laneFns.end())
+  return entry == laneFns.end() ? nullptr : &entry->second;
+}
+
+const LaneFn &OpTable::getLaneFn(StringRef name) const {
+  const LaneFn *function = findLaneFn(name);
+  if (!function)
     unsupported("cannot evaluate '" + name + "'");
-  return entry->second;
+  return *function;
 }
 
 void OpTable::addAll(StringRef names, const Meaning &meaning) {

@@ -14,6 +14,8 @@ public:
 
   static const OpTable &get();
   const Meaning *find(mlir::Operation *op) const;
+  /// Null unless it is an elementwise op.
+  const LaneFn *findLaneFn(llvm::StringRef name) const;
   const LaneFn &getLaneFn(llvm::StringRef name) const;
 
   /// `meaning` takes an op and a frame, and gives one result, all, or nothing.

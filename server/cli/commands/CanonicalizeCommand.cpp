@@ -27,6 +27,7 @@ static Outcome canonicalize(Job &job, const Options &options) {
   Outcome outcome;
   outcome.messages = formatConcise({file, errors}, Painter(Stream::Err)) +
                      describeLeftOut(file, rewritten.leftOut);
+  outcome.uncheckedSteps = rewritten.unchecked;
   outcome.changed = !rewritten.edits.empty();
   if (!errors.empty() || (outcome.changed && options.listChanged))
     outcome.code = Unclean;
@@ -64,6 +65,12 @@ ExitCode runCanonicalize(const Options &options,
   // One file's result needs no summing up, and a filter should be quiet.
   if (outcomes.size() > 1 && !printsText(options))
     printCounts(outcomes, options);
+  uint64_t unchecked = 0;
+  for (const Outcome &outcome : outcomes)
+    unchecked += outcome.uncheckedSteps;
+  if (unchecked)
+    errs() << "The values of " << countOf(unchecked, "step")
+           << " could not be checked.\n";
   if (size_t tests = countPassedOver(outcomes))
     errs() << "Passed over " << countOf(tests, "lit test")
            << "; name a file to canonicalize it.\n";

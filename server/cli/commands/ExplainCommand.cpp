@@ -51,6 +51,11 @@ static void write(const Explanation &explanation, const OpenText &file,
     out << file.describe(reason.range.begin) << ": "
         << paint(Ink::Cyan, "note:") << " " << neutralize(reason.message)
         << "\n";
+  for (StringRef reproducer : explanation.reproducers) {
+    out << "\n" << paint(Ink::Bold, "A file that reproduces it:") << "\n";
+    for (StringRef line : split(reproducer.rtrim('\n'), '\n'))
+      out << neutralize(line) << "\n";
+  }
 }
 
 static Outcome explainFile(Job &job, ArrayRef<uint32_t> numbers,

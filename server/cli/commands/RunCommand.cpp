@@ -1,11 +1,11 @@
 #include "dialect/evaluate/RunFunction.h"
 #include "dialect/ir/Foreign.h"
-#include "dialect/ir/StandIn.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "server/cli/Terminal.h"
 #include "server/cli/WorkerPool.h"
 #include "server/cli/commands/Commands.h"
+#include "server/ide/preview/ProgramRun.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -13,9 +13,6 @@ using namespace mlir;
 using llvm::formatv;
 
 namespace tlsp::cli {
-
-/// Fuel ends a run long before this.
-constexpr uint32_t allowedMs = 600'000;
 
 /// The first in the text, whichever module or chunk holds it.
 static FunctionOpInterface findFunction(Document &document, StringRef name) {
@@ -73,25 +70,13 @@ static Outcome runFile(Job &job, const Options &options) {
   if (!function)
     return Outcome::failure(job.input.name + " defines no function @" + name);
 
-  Watch &watch = file.document.getWorkspace().watch;
-  if (auto earlier = watch.findCrashes(Phase::Analyze, 0); !earlier.empty())
-    return Outcome::failure(job.input.name + ": the run " +
-                            earlier.begin()->cause);
-  Watch::Task task(watch, Phase::Analyze, 0, allowedMs);
   auto inputs = parseInputs(options.inputs, function);
   if (!inputs)
     return Outcome::failure(toString(inputs.takeError()));
   llvm::raw_string_ostream out(outcome.text);
-  if (std::optional<RunFailure> failure = runFunction(function, *inputs, out)) {
-    Operation *op = failure->op;
-    while (!Document::getStatement(op))
-      op = op->getParentOp();
-    Statement &statement = *Document::getStatement(op);
-    addError(outcome, file, statement.getOpNameRange().begin,
-             isStandIn(op) ? "cannot evaluate '" +
-                                 file.document.getFullOpName(statement) + "'"
-                           : failure->message);
-  }
+  if (std::optional<Note> failure =
+          runWatched(file.document, function, *inputs, out, defaultRunFuel))
+    addError(outcome, file, failure->range.begin, failure->message);
   return outcome;
 }
 

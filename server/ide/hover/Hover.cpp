@@ -8,6 +8,7 @@
 #include "server/ide/StatementQueries.h"
 #include "server/ide/completion/Signature.h"
 #include "server/ide/hover/CastReasons.h"
+#include "server/ide/hover/DecodedConstant.h"
 #include "server/ide/hover/OpDocs.h"
 #include "server/model/parse/Prototype.h"
 #include "llvm/ADT/StringExtras.h"
@@ -82,12 +83,20 @@ public:
         statement.state == Statement::State::Parsed ? statement.op : nullptr;
     if (op && op->getNumResults() == 1 && facts.find(op->getResult(0)))
       writeValue(op->getResult(0));
+    writeConstant(statement);
     if (op)
       writeChange(statement);
     if (doc && !doc->description.empty())
       add(markup.convert(doc->description));
     if (op)
       writeGenericForm(op);
+  }
+
+  void writeConstant(Statement &statement,
+                     std::optional<Range> literal = std::nullopt) {
+    if (std::string text = decodeConstant(document, statement, markup, literal);
+        !text.empty())
+      add(std::move(text));
   }
 
   std::string take() { return llvm::join(paragraphs, "\n\n"); }
@@ -113,6 +122,8 @@ private:
     for (mlir::Value value : llvm::ArrayRef(values).take_front(maxValues))
       writeValue(value);
     Statement &statement = *definition.statement;
+    if (definition.name->role == Name::Role::Result)
+      writeConstant(statement);
     if (values.empty())
       add(markup.block(getHeadline(document, statement)));
     else if (definition.name->role == Name::Role::Argument)
@@ -219,6 +230,7 @@ private:
                          ? document.getFullOpName(statement) + " " +
                                getSignature(document, statement).label
                          : getHeadline(document, statement)));
+    writeConstant(statement);
   }
 
   void writeAlias(NameRef definition) {
@@ -226,6 +238,7 @@ private:
     if (alias.kind != Statement::Kind::Alias)
       return;
     add(markup.block(getHeadline(document, alias)));
+    writeConstant(alias);
     bool restsOnOthers =
         llvm::any_of(llvm::drop_begin(alias.names), [](const Name &name) {
           return name.kind == Name::Kind::Alias;
@@ -251,10 +264,16 @@ std::optional<Hover> tlsp::getHover(const Document &document,
                name.name->kind == Name::Kind::DialectSymbol))
     return std::nullopt;
   Range range = name ? name.getRange() : statement.getOpNameRange();
-  if (range.empty() || !range.touches({offset, offset}))
-    return std::nullopt;
+  std::optional<Range> literal;
+  if (range.empty() || !range.touches({offset, offset})) {
+    if (!(literal = findLiteralAt(document, statement, offset)))
+      return std::nullopt;
+    range = *literal;
+  }
 
-  constexpr uint32_t allowedMs = 2000;
+  // It may decode weights as large as the file.
+  constexpr uint32_t bytesPerMs = 10'000;
+  uint32_t allowedMs = 2000 + document.getText().size() / bytesPerMs;
   Watch &watch = document.getWorkspace().watch;
   uint64_t key = llvm::xxh3_64bits(getHeadline(document, statement));
   if (auto crashes = watch.findCrashes(Phase::Print, key); !crashes.empty())
@@ -262,7 +281,9 @@ std::optional<Hover> tlsp::getHover(const Document &document,
   Watch::Task task(watch, Phase::Print, key, allowedMs);
 
   HoverWriter writer(document, UnitFacts(document, findReport, offset), markup);
-  if (name)
+  if (literal)
+    writer.writeConstant(statement, literal);
+  else if (name)
     writer.writeName(name);
   else
     writer.writeOp(statement);

@@ -7,6 +7,7 @@
 #include "server/ide/StatementQueries.h"
 #include "server/ide/hover/CastReasons.h"
 #include "server/lint/Linter.h"
+#include "server/lint/UnitContext.h"
 #include "server/settings/Settings.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -233,9 +234,14 @@ private:
     step.range = locate(rewrite.origin);
     showChange(document.getText(), unit.getRange(), before, after, step);
     result.steps.push_back(std::move(step));
+    if (!taken.whyNotChecked.empty())
+      addReason(rewrite.origin,
+                "The values of step " + std::to_string(result.steps.size()) +
+                    " were not checked: " + taken.whyNotChecked + ".");
   }
 
   void addFaults(ArrayRef<Fault> faults) {
+    constexpr size_t maxReproducers = 8;
     for (const Fault &fault : faults) {
       if (fault.repaired ||
           llvm::none_of(
@@ -243,7 +249,11 @@ private:
               [&](Operation *op) { return op && subject.op->isAncestor(op); }))
         continue;
       addReason(fault.victim, "A rewrite of MLIR's is left out, as it " +
-                                  describeHarm(fault) + ".");
+                                  describeHarm(fault, document) + ".");
+      std::string file = getReproducer(fault);
+      if (!file.empty() && result.reproducers.size() < maxReproducers &&
+          !llvm::is_contained(result.reproducers, file))
+        result.reproducers.push_back(std::move(file));
     }
   }
 
@@ -321,4 +331,19 @@ tlsp::explain(Linter &linter, std::optional<Offset> offset,
          {{op->getOpNameRange(),
            "It is outside any function, so nothing rewrites it."}}});
   return explanations;
+}
+
+llvm::Expected<std::string> tlsp::findReproducer(Linter &linter,
+                                                 Offset offset) {
+  if (Statement *unit = linter.getUnitAt(offset)) {
+    SoundView view(linter.document, *unit);
+    auto traced = linter.trace(*unit, {});
+    if (!traced)
+      return traced.takeError();
+    for (const Fault &fault : traced->faults)
+      if (UnitContext::getRange(fault.victim).begin == offset)
+        if (std::string file = getReproducer(fault); !file.empty())
+          return file;
+  }
+  return llvm::createStringError("there is no fault to reproduce here");
 }

@@ -32,8 +32,11 @@ struct Explanation {
   std::vector<ExplainedStep> steps;
   /// How many more steps there are than a trace shows.
   unsigned omittedSteps = 0;
-  /// Why nothing applies, why a cast survives at each use, what was left out.
+  /// Why nothing applies, why a cast survives at each use, what was left out
+  /// and what was not checked.
   std::vector<Note> reasons;
+  /// Files that show the faults of what was left out.
+  std::vector<std::string> reproducers;
 };
 
 enum class ExplainScope : uint8_t { Op, Function };
@@ -44,6 +47,10 @@ enum class ExplainScope : uint8_t { Op, Function };
 llvm::Expected<std::vector<Explanation>>
 explain(Linter &linter, std::optional<Offset> offset,
         ExplainScope scope = ExplainScope::Op);
+
+/// A file that shows how the canonicalizer changes the values of the op whose
+/// name starts at `offset`.
+llvm::Expected<std::string> findReproducer(Linter &linter, Offset offset);
 
 } // namespace tlsp
 

@@ -1,4 +1,3 @@
-#include "dialect/evaluate/Counterexample.h"
 #include "server/analysis/FaultWording.h"
 #include "server/lint/UnitContext.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -7,17 +6,18 @@ namespace tlsp {
 
 static void check(UnitContext &context) {
   llvm::DenseSet<mlir::Operation *> victims;
-  for (Fault fault : context.canonicalized.faults) {
+  for (const Fault &fault : context.canonicalized.faults) {
     if (isLoss(fault) || isDoubt(fault) || !victims.insert(fault.victim).second)
       continue;
-    if (fault.counterexample)
-      fault.detail =
-          describeCounterexample(*fault.counterexample, [&](mlir::Value value) {
-            return context.document.getSpelling(value);
-          });
-    context.report(rules::canonicalizerFault, fault.victim,
-                   llvm::formatv("--canonicalize {0} ({1})",
-                                 describeHarm(fault), fault.rewrite.name));
+    Finding &finding =
+        context.report(rules::canonicalizerFault, fault.victim,
+                       llvm::formatv("--canonicalize {0} ({1})",
+                                     describeHarm(fault, context.document),
+                                     fault.rewrite.name));
+    // Its only note, by which the editor knows to offer the file.
+    if (!getReproducer(fault).empty())
+      finding.notes.push_back(
+          {finding.range, "explain gives a small file that reproduces this"});
   }
 }
 

@@ -96,8 +96,15 @@ void report(UnitContext &context, Operation *cast, const Folding &folding) {
   if (sorted.empty())
     for (Operation *user : cast->getUsers())
       finding.notes.push_back({UnitContext::getRange(user), "used here"});
-  finding.fixes.push_back(context.getShared<Causes>().describeFix(
-      folding.steps, "Fold cast " + context.nameOf(cast->getResult(0))));
+  const Causes &causes = context.getShared<Causes>();
+  std::string title = "Fold cast " + context.nameOf(cast->getResult(0));
+  auto checked = llvm::filter_to_vector(folding.steps, [&](unsigned step) {
+    return causes.getWhyNotChecked(step).empty();
+  });
+  if (!checked.empty())
+    finding.fixes.push_back(causes.describeFix(checked, title));
+  if (checked.size() < folding.steps.size())
+    finding.fixes.push_back(causes.describeFix(folding.steps, title));
 }
 
 void check(UnitContext &context) {
@@ -123,7 +130,8 @@ const Rule rules::foldableCast = {
         "only merges with what another cast's fold leaves is part of that "
         "finding.",
     .fix = "Makes that fold. The cast stays for the uses that still need it, "
-           "and a cast back follows a result whose type changes.",
+           "and a cast back follows a result whose type changes. It is unsafe "
+           "if the fold changes more than types and could not be checked.",
     .example = R"mlir(
 func.func @first(%row: tensor<4xf32>, %i: index) -> f32 {
   %any = tensor.cast %row : tensor<4xf32> to tensor<?xf32>

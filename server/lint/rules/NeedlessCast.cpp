@@ -73,6 +73,14 @@ static std::string word(UnitContext &context, const CastPlan &plan,
 static void report(UnitContext &context, const CastPlan &plan,
                    Operation *cast) {
   constexpr size_t maxNotes = 16;
+  std::string name = context.nameOf(cast->getResult(0));
+  size_t others = plan.removedCasts.size() - 1;
+  std::optional<Fix> fix = describePlan(
+      context, plan, cast,
+      others ? formatv("Remove cast {0} and {1} more", name, others).str()
+             : "Remove cast " + name);
+  if (!fix)
+    return;
   Finding &finding =
       context.report(rules::needlessCast, cast, word(context, plan, cast));
   for (Operation *other : plan.removedCasts.getArrayRef().take_front(maxNotes))
@@ -85,12 +93,7 @@ static void report(UnitContext &context, const CastPlan &plan,
          "this private function can have a more static signature"});
   llvm::sort(finding.notes,
              [](const Note &a, const Note &b) { return a.range < b.range; });
-  std::string name = context.nameOf(cast->getResult(0));
-  size_t others = plan.removedCasts.size() - 1;
-  finding.fixes.push_back(describePlan(
-      plan, cast,
-      others ? formatv("Remove cast {0} and {1} more", name, others).str()
-             : "Remove cast " + name));
+  finding.fixes.push_back(std::move(*fix));
 }
 
 /// The first of `casts` that the plan removes; null if there is none.

@@ -27,6 +27,18 @@ Expected<Rewritten> compute(Linter &linter, const Recipe &recipe) {
   return result;
 }
 
+/// The command of an action that makes no edit; otherwise empty.
+StringRef getCommand(const Action &action) {
+  switch (action.recipe.kind) {
+  case Recipe::Kind::ShowTrace:
+    return showTraceCommand;
+  case Recipe::Kind::ShowReproducer:
+    return showReproducerCommand;
+  default:
+    return "";
+  }
+}
+
 void writeAction(json::OStream &out, const Request &request,
                  const Action &action, ArrayRef<TextEdit> edits) {
   json::Object data{{"uri", request.uri},
@@ -34,22 +46,22 @@ void writeAction(json::OStream &out, const Request &request,
                     {"recipe", encodeBase64(serialize(action.recipe))}};
   if (!action.scope.empty())
     data["scope"] = action.scope;
-  json::Object trace;
-  if (action.kind == kinds::explain)
-    trace = makeCommand(
-        request, action.title, showTraceCommand,
+  json::Object command;
+  if (StringRef name = getCommand(action); !name.empty())
+    command = makeCommand(
+        request, action.title, name,
         json::Object{{"position", request.toJson(action.recipe.range.begin)}});
   if (!request.client.takesActionLiterals()) {
-    if (!trace.empty())
-      out.value(std::move(trace));
+    if (!command.empty())
+      out.value(std::move(command));
     else if (request.client.supports("workspace.applyEdit"))
       out.value(makeCommand(request, action.title, applyActionCommand,
                             std::move(data)));
     return;
   }
   out.object([&] {
-    if (!trace.empty())
-      out.attribute("command", std::move(trace));
+    if (!command.empty())
+      out.attribute("command", std::move(command));
     out.attribute("data", std::move(data));
     if (action.finding)
       out.attributeArray("diagnostics", [&] {
@@ -82,7 +94,7 @@ Expected<Reply> codeActions(const Request &request) {
   return Reply::stream([&](json::OStream &out) {
     out.array([&] {
       for (const Action &action : listActions(query)) {
-        if (action.kind == kinds::explain || resolvesEdits(request.client)) {
+        if (!getCommand(action).empty() || resolvesEdits(request.client)) {
           writeAction(out, request, action, {});
         } else if (!isAutomatic || !action.kind.starts_with("source")) {
           auto result =

@@ -8,7 +8,6 @@
 #include "server/ide/preview/PassPreview.h"
 #include "server/ide/preview/Pipeline.h"
 #include "server/lsp/handlers/Handlers.h"
-#include "server/lsp/handlers/ShownFiles.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -65,6 +64,8 @@ static std::string toText(const Request &request,
     for (const Note &reason : explanation.reasons)
       out << "\nLine " << getLine(reason.range) << ": " << reason.message
           << "\n";
+    for (const std::string &reproducer : explanation.reproducers)
+      out << "\nA file that reproduces it:\n" << reproducer;
   }
   return text;
 }
@@ -220,29 +221,18 @@ static Expected<Reply> toBytecode(const Request &request) {
   return Reply(json::Object{{"output", llvm::encodeBase64(*bytes)}});
 }
 
-static Expected<Reply> showText(const Request &request, StringRef text) {
-  if (!request.client.supports("window.showDocument.support")) {
-    constexpr size_t maxSize = 4000;
-    request.notify(
-        "window/showMessage",
-        json::Object{{"type", int(MessageType::Info)},
-                     {"message", toJsonString(shorten(text, maxSize))}});
-    return Reply(nullptr);
-  }
-  Expected<std::string> path = ShownFiles::write(text);
-  if (!path)
-    return path.takeError();
-  request.call("window/showDocument",
-               json::Object{{"uri", toFileUri(*path)}, {"takeFocus", true}});
-  return Reply(nullptr);
-}
-
 static Expected<Reply> executeCommand(const Request &request) {
   std::optional<StringRef> command = request.params.getString("command");
   const json::Array *arguments = request.params.getArray("arguments");
   const json::Object *params = arguments && !arguments->empty()
                                    ? arguments->front().getAsObject()
                                    : nullptr;
+  if (params && (command == runCommand || command == showReproducerCommand)) {
+    auto offset = request.toOffset(params->get("position"));
+    if (!offset)
+      return offset.takeError();
+    return (command == runCommand ? showRun : showReproducer)(request, *offset);
+  }
   if (params && command == showTraceCommand) {
     auto explanations = runExplain(request, *params);
     if (!explanations)
@@ -251,8 +241,9 @@ static Expected<Reply> executeCommand(const Request &request) {
   }
   if (!params || command != showPreviewCommand)
     return makeError(ErrorCode::InvalidParams,
-                     "the commands are " + showPreviewCommand + " and " +
-                         showTraceCommand +
+                     "the commands are " + showPreviewCommand + ", " +
+                         showTraceCommand + ", " + showReproducerCommand +
+                         " and " + runCommand +
                          ", each with one object as its argument");
   auto preview = runPreview(request, *params);
   if (!preview)
@@ -283,5 +274,6 @@ void tlsp::addCustomRequests(Features &features) {
                                atPosition<dataflowRequest>, Scope::Document,
                                Handler::Folds::InRange});
   features.capabilities["executeCommandProvider"] = json::Object{
-      {"commands", json::Array{showPreviewCommand, showTraceCommand}}};
+      {"commands", json::Array{showPreviewCommand, showTraceCommand,
+                               showReproducerCommand, runCommand}}};
 }

@@ -50,7 +50,8 @@ static Expected<Reply> codeLenses(const Request &request) {
           argument["pipeline"] = toJsonString(lens.pipeline);
         request.write(out, "range", lens.range);
         out.attribute("command",
-                      makeCommand(request, lens.title, showPreviewCommand,
+                      makeCommand(request, lens.title,
+                                  lens.runs ? runCommand : showPreviewCommand,
                                   std::move(argument)));
       });
 }

@@ -17,7 +17,17 @@ void addCustomRequests(Features &features);
 
 inline constexpr llvm::StringLiteral showPreviewCommand =
                                          "tensor-lsp.showPreview",
-                                     showTraceCommand = "tensor-lsp.showTrace";
+                                     showTraceCommand = "tensor-lsp.showTrace",
+                                     showReproducerCommand =
+                                         "tensor-lsp.showReproducer",
+                                     runCommand = "tensor-lsp.run";
+
+/// Those two commands, on the op at `offset`.
+llvm::Expected<Reply> showReproducer(const Request &request, Offset offset);
+llvm::Expected<Reply> showRun(const Request &request, Offset offset);
+/// Opens the text in a new file of this extension, or else as a message.
+llvm::Expected<Reply> showText(const Request &request, llvm::StringRef text,
+                               llvm::StringRef extension = "diff");
 
 /// A `Command` whose argument names the document, with `more` members.
 llvm::json::Object makeCommand(const Request &request, llvm::StringRef title,

@@ -15,15 +15,16 @@ ShownFiles::ShownFiles() {
 
 ShownFiles::~ShownFiles() { std::ignore = fs::remove_directories(directory); }
 
-llvm::Expected<std::string> ShownFiles::write(llvm::StringRef text) {
+llvm::Expected<std::string> ShownFiles::write(llvm::StringRef text,
+                                              llvm::StringRef extension) {
   llvm::SmallString<128> path;
   int descriptor = -1;
   std::error_code error =
       fs::create_directory(directory, /*IgnoreExisting=*/true, fs::owner_all);
   if (!error)
-    error = fs::createUniqueFile(directory + "/tensor-lsp-%%%%%%%%.diff",
-                                 descriptor, path, fs::OF_None,
-                                 fs::owner_read | fs::owner_write);
+    error = fs::createUniqueFile(
+        directory + "/tensor-lsp-%%%%%%%%." + extension, descriptor, path,
+        fs::OF_None, fs::owner_read | fs::owner_write);
   if (error)
     return llvm::createFileError(directory, error);
   llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);

@@ -1,4 +1,4 @@
-// The files in which an editor without our plugin is shown previews and traces.
+// The files in which an editor is shown reproducers, runs, previews and traces.
 
 #ifndef TENSOR_LSP_SERVER_LSP_HANDLERS_SHOWNFILES_H
 #define TENSOR_LSP_SERVER_LSP_HANDLERS_SHOWNFILES_H
@@ -16,7 +16,8 @@ public:
   ~ShownFiles();
 
   /// Gives the new file's path.
-  static llvm::Expected<std::string> write(llvm::StringRef text);
+  static llvm::Expected<std::string> write(llvm::StringRef text,
+                                           llvm::StringRef extension);
 };
 
 } // namespace tlsp

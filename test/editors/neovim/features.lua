@@ -34,6 +34,16 @@ tests["previews from a code lens"] = function(editor)
   assert(editor:lua("return vim.wo.diff"))
 end
 
+tests["runs a function from its lens"] = function(editor)
+  editor:open_model()
+  editor:lua([[vim.api.nvim_buf_set_lines(0, 0, -1, false, {
+    "func.func @main() -> i32 {", "  %c = arith.constant 7 : i32", "  return %c : i32", "}" })
+    vim.cmd.write()]])
+  editor:sees("Run")
+  editor:type("gg:lua vim.lsp.codelens.run()<CR>")
+  editor:told("@main printed and returned: 7 : i32")
+end
+
 tests["canonicalizes the function, then the file"] = function(editor)
   editor:open_model()
   editor:type(":TensorLsp canonicalize<CR>")

@@ -32,9 +32,9 @@ std::string fold(StringRef a, StringRef b, StringRef ops) {
       formatv("%a = {0}\n%b = {1}\n{2}", define(a), define(b), ops).str());
   if (!module)
     return "does not parse";
-  Attribute constant = findOwnConstants(*module, [](Value) {
-                         return nullptr;
-                       }).lookup(module->getBody()->back().getResult(0));
+  Attribute constant = findOwnConstants(*module, [](Value) { return nullptr; })
+                           .lookup(module->getBody()->back().getResult(0))
+                           .constant;
   return constant ? spell(constant) : "";
 }
 

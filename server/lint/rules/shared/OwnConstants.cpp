@@ -3,6 +3,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "server/analysis/Losses.h"
 #include "server/analysis/ValueOutcomes.h"
 #include "server/lint/rules/shared/OwnFolds.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -26,7 +27,7 @@ static bool canWrite(Type type) {
   return !integer || integer.isSignless();
 }
 
-static void report(UnitContext &context, Value value, Attribute constant) {
+static void report(UnitContext &context, Value value, const OwnConstant &own) {
   Operation *op = value.getDefiningOp();
   std::string name = context.nameOf(value);
   Fix fix = {.kind = Fix::Kind::Custom,
@@ -36,9 +37,11 @@ static void report(UnitContext &context, Value value, Attribute constant) {
     fix.title += (fix.safe ? ", dropping " : " and ") + lost.getName().str();
     fix.safe = false;
   }
+  fix.title += describeUnchecked(own.whyNotChecked);
+  fix.safe &= own.whyNotChecked.empty();
   context
       .report(rules::constantResult, op,
-              formatv("{0} is always {1}", name, abridgeConstant(constant)))
+              formatv("{0} is always {1}", name, abridgeConstant(own.constant)))
       .fixes.push_back(std::move(fix));
 }
 
@@ -46,16 +49,16 @@ void reportOwnConstants(UnitContext &context) {
   auto getUpstream = [&](Value value) {
     return context.outcomes.get(value).constant;
   };
-  for (auto [value, constant] :
+  for (const auto &[value, own] :
        findOwnConstants(context.unit.op, getUpstream)) {
     if (ValueFact *fact = context.getFact(value)) {
-      fact->constant = abridgeConstant(constant);
+      fact->constant = abridgeConstant(own.constant);
       fact->constantIsOurs = true;
     }
     Operation *op = value.getDefiningOp();
     if (readsOnlyConstants(op) && canWrite(value.getType()) &&
         !context.isReported(op) && !op->use_empty())
-      report(context, value, constant);
+      report(context, value, own);
   }
 }
 

@@ -116,13 +116,16 @@ static void reportPlans(UnitContext &context, UnitShapes &shapes,
     if (!first || llvm::any_of(llvm::make_first_range(plan.types), isSpokenFor))
       continue;
     std::string name = context.nameOf(first);
+    std::optional<Fix> fix = describePlan(context, plan, first.getOwner(),
+                                          "Give " + name + " its static type");
+    if (!fix)
+      continue;
     context
         .report(rules::staticShape, first.getOwner(),
                 formatv("{0} has a more static type: {1} is always {2}", name,
                         spell(first.getType()),
                         spell(plan.types.lookup(first))))
-        .fixes.push_back(describePlan(plan, first.getOwner(),
-                                      "Give " + name + " its static type"));
+        .fixes.push_back(std::move(*fix));
   }
 }
 

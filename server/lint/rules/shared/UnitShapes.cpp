@@ -2,6 +2,7 @@
 #include "dialect/ir/ShapeTypes.h"
 #include "dialect/ir/StandIn.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
+#include "server/analysis/Losses.h"
 #include "server/analysis/SymbolRevision.h"
 #include "server/lint/Linter.h"
 #include "server/model/link/Symbols.h"
@@ -108,23 +109,17 @@ std::string nameQuantity(const UnitContext &context, Quantity quantity,
   return nameComponent(quantity) + " of " + name;
 }
 
-Fix describePlan(const CastPlan &plan, Operation *op, std::string title) {
-  return {.kind = Fix::Kind::Custom,
-          .title = std::move(title),
-          .targets = {UnitContext::getTarget(op, plan.types.size())}};
-}
-
-static Draft draftAround(Operation *scope, ArrayRef<CastPlan> plans) {
-  SetVector<Operation *> focus;
-  for (const CastPlan &plan : plans) {
-    focus.insert_range(plan.getTouchedOps());
-    for (Operation *function : plan.functions)
-      while (!scope->isProperAncestor(function))
-        scope = scope->getParentOp();
-  }
-  Draft draft(scope, focus.getArrayRef());
-  applyPlans(plans, draft);
-  return draft;
+std::optional<Fix> describePlan(UnitContext &context, const CastPlan &plan,
+                                Operation *op, std::string title) {
+  UnitShapes &shapes = context.getShared<UnitShapes>();
+  eval::Judgement judgement =
+      judgePlan(plan, context.unit.op, shapes.symbols, shapes.checker);
+  if (judgement.verdict == eval::Verdict::Changed)
+    return std::nullopt;
+  return Fix{.kind = Fix::Kind::Custom,
+             .title = title + describeUnchecked(judgement.reason),
+             .safe = judgement.verdict == eval::Verdict::Kept,
+             .targets = {UnitContext::getTarget(op, plan.types.size())}};
 }
 
 llvm::Expected<Draft> draftPlans(FixContext &context,
@@ -149,9 +144,15 @@ llvm::Expected<Draft> draftPlans(FixContext &context,
   if (plans.size() != 1 ||
       plans.front().types.size() != fixes.front()->targets.front().code)
     plans = plan(/*isNearby=*/false);
+  // The plans of findings have their verdicts already.
+  if (eval::ValueChecker checker; opened)
+    llvm::erase_if(plans, [&](const CastPlan &each) {
+      return judgePlan(each, context.unit.op, symbols, checker, opened)
+                 .verdict == eval::Verdict::Changed;
+    });
   if (plans.empty())
     return llvm::createStringError("these types can no longer be tightened");
-  return draftAround(context.unit.op, plans);
+  return draftWithPlans(context.unit.op, plans);
 }
 
 } // namespace tlsp

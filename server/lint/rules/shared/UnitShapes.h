@@ -3,7 +3,7 @@
 #ifndef TENSOR_LSP_SERVER_LINT_RULES_SHARED_UNITSHAPES_H
 #define TENSOR_LSP_SERVER_LINT_RULES_SHARED_UNITSHAPES_H
 
-#include "dialect/analysis/shapes/CastPlan.h"
+#include "dialect/analysis/shapes/PlanVerdict.h"
 #include "dialect/analysis/shapes/ShapeAnalysis.h"
 #include "server/lint/UnitContext.h"
 
@@ -40,6 +40,7 @@ struct UnitShapes {
   ShapeAnalysis analysis;
   /// The values that a `needless-cast` speaks for.
   llvm::DenseSet<mlir::Value> planned;
+  eval::ValueChecker checker;
 };
 
 /// "dim 0 of %a", "the rank of %a" or "%n", with `quote` around the name.
@@ -57,7 +58,10 @@ llvm::Expected<Draft> draftPlans(FixContext &context,
                                  mlir::Operation *opened = nullptr);
 
 /// A fix that hands `op` to its rule's `rewrite`, with the size of its plan.
-Fix describePlan(const CastPlan &plan, mlir::Operation *op, std::string title);
+/// There is none if the plan changes a value, and it is unsafe if that could
+/// not be checked.
+std::optional<Fix> describePlan(UnitContext &context, const CastPlan &plan,
+                                mlir::Operation *op, std::string title);
 
 } // namespace tlsp
 
