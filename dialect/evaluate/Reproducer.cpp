@@ -8,6 +8,7 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/CallInterfaces.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -112,6 +113,15 @@ struct Caller {
              complex.getElementType(), {});
     } else if (type.isIntOrIndexOrFloat() || isa<VectorType>(type)) {
       text += formatv("  vector.print {0} : {1}\n", name, spell(type));
+      // Six digits may hide the difference.
+      if (auto real = dyn_cast<FloatType>(getElementTypeOrSelf(type));
+          real && real.getWidth() <= 64) {
+        Type bits = IntegerType::get(type.getContext(), real.getWidth());
+        bits = shaped ? shaped.clone(bits) : bits;
+        show(define(formatv("arith.bitcast {0} : {1} to {2}", name, spell(type),
+                            spell(bits))),
+             bits, {});
+      }
     } else if (shaped && shaped.hasRank() && at) {
       show(define(formatv("{0}.{1} {2}[{3}] : {4}", dialect,
                           dialect == "tensor" ? "extract" : "load", name,
@@ -151,6 +161,22 @@ bool canSpell(Type type) {
          !(memref && !memref.isStrided());
 }
 
+/// Whether a run of the ops alone does what their trial did.
+bool canRunAlone(const Experiment::Side &side) {
+  auto check = [](Operation *op) {
+    return !isa<CallOpInterface>(op) &&
+                   (canEvaluate(op) || op->hasTrait<OpTrait::IsTerminator>())
+               ? WalkResult::advance()
+               : WalkResult::interrupt();
+  };
+  if (side.group.body && side.group.body->walk(check).wasInterrupted())
+    return false;
+  return llvm::none_of(side.actions, [&](Experiment::Action action) {
+    return action.kind <= Experiment::Action::Kind::Context &&
+           action.op->walk(check).wasInterrupted();
+  });
+}
+
 std::string print(Operation *op) {
   std::string text;
   llvm::raw_string_ostream out(text);
@@ -158,7 +184,7 @@ std::string print(Operation *op) {
   return text + "\n";
 }
 
-/// Declares the functions and copies the globals that the ops name.
+/// Copies the globals that the ops name.
 std::string writeSymbols(Operation *ops, Operation *scope) {
   SetVector<Operation *> symbols;
   ops->walk([&](Operation *op) {
@@ -244,6 +270,9 @@ std::optional<SmallVector<Type>> writeFunction(const Experiment &experiment,
 std::string writeReproducer(const Experiment &experiment, const Trial &trial,
                             const Difference &difference,
                             std::map<uint64_t, Reads> &reads) {
+  if (!canRunAlone(experiment.before) ||
+      (trial.machine.usedVscale && trial.machine.vscale != 1))
+    return "";
   std::string text;
   std::optional<SmallVector<Type>> results =
       writeFunction(experiment, trial, text);

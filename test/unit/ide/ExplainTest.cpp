@@ -147,7 +147,8 @@ func.func @f(%x: tensor<4xf32>) -> (tensor<?xf32>, index) {
 TEST(CodeLens, CountsWhatFolds) {
   Opened file(twoFolds.str() + "func.func @plain() {\n  return\n}\n");
   std::vector<CodeLens> lenses = getCodeLenses(file.linter, file);
-  ASSERT_EQ(lenses.size(), 1u);
+  ASSERT_EQ(lenses.size(), 2u);
+  EXPECT_EQ(lenses[1].title, "Run");
   EXPECT_EQ(lenses[0].title, "1 cast folds, 6 ops become 3");
 }
 
