@@ -9,5 +9,6 @@ await import("./scenarios/features.mjs");
 await import("./scenarios/typing.mjs");
 await import("./scenarios/views.mjs");
 await import("./scenarios/following.mjs");
+await import("./scenarios/running.mjs");
 await import("./scenarios/server.mjs");
 await import("./scenarios/official.mjs");

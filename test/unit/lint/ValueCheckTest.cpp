@@ -127,6 +127,26 @@ func.func @caller(%v: f32) -> tensor<?xf32> {
   }
 }
 
+TEST(PlanVerdict, SeesAWrongShapeWithoutComparingElements) {
+  Linted file(R"mlir(
+func.func @f(%t: tensor<4xf32>) -> tensor<?xf32> {
+  %r = tensor.concat dim(0) %t, %t : (tensor<4xf32>, tensor<4xf32>) -> tensor<?xf32>
+  return %r : tensor<?xf32>
+})mlir");
+  Operation *op = file.document.getStatementAt(file.text.find("concat")).op;
+  Symbols symbols;
+  ShapeAnalysis analysis(symbols);
+  CastPlan plan = planTightening(analysis, op->getResult(0)).at(0);
+  eval::ValueChecker checker;
+  auto judge = [&] {
+    return judgePlan(plan, op->getParentOp(), symbols, checker).verdict;
+  };
+  EXPECT_EQ(judge(), eval::Verdict::Kept);
+  plan.types[op->getResult(0)] = plan.ops[op].results[0] =
+      op->getOperand(0).getType();
+  EXPECT_EQ(judge(), eval::Verdict::Changed);
+}
+
 TEST(PlanVerdict, AFactThatCannotBeRunMakesTheFixUnsafe) {
   std::string padding;
   for (int i = 0; i < 500; ++i)
