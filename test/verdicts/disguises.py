@@ -32,8 +32,9 @@ def disguise(random, text):
     way, one = random.randrange(4), random.choice(ops)
     if way == 0:
         line = text[one.start(1):].partition("\n")[0]
-        words = [word for word in TOKEN.finditer(line)
-                 if word[0][0].isalpha() and not re.search(r"[<{][^>}]*$", line[:word.start()])]
+        # In braces, a word may be an attribute's name, whose misspelling is valid IR.
+        words = [word for word in TOKEN.finditer(line.partition("{")[0]) if word[0][0].isalpha()
+                 and line.count("<", 0, word.start()) <= line.count(">", 0, word.start())]
         return insert(text, [one.start(1) + random.choice(words).end()], TYPO)
     chosen = ([one] if way == 1
               else [op for op in ops if op[1] == one[1]] if way == 2

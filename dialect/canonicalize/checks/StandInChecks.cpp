@@ -11,10 +11,20 @@ static Operation *findStandInAround(Operation *op, Operation *scope) {
   return nullptr;
 }
 
+/// Then it may be the real terminator, and the other one implied by mistake.
+static bool precedesBareTerminator(Operation *op) {
+  Operation *next = op->getNextNode();
+  return next && next->hasTrait<OpTrait::IsTerminator>() &&
+         next->getNumOperands() == 0;
+}
+
 static bool isMisplaced(Operation *op, const Draft &draft) {
   Operation *original = draft.getOriginal(op);
   if (!original)
     return draft.isScaffolding(op);
+  if (isStandIn(op) && precedesBareTerminator(original) &&
+      !precedesBareTerminator(op))
+    return true;
   // The op around a stand-in may be rebuilt, as long as it stays around it.
   if (isStandIn(op) &&
       (draft.getPredecessor(op->getParentOp()) != original->getParentOp() ||

@@ -14,6 +14,12 @@ void Linker::checkForeignName(Statement &statement, Name &name,
                               function_ref<SyntaxGuesses &()> getGuesses) {
   switch (name.kind) {
   case Name::Kind::Value:
+    // A line that hangs under the op may be another, which uses its results.
+    if (resolve(statement, name.id).binding.definition.statement ==
+            &statement &&
+        findLineEnd(state.text, statement.getBegin()) <
+            NameRef{&statement, &name}.getRange().begin)
+      break;
     if (llvm::none_of(
             statement.bodies,
             [&](auto &body) { return findArgument(*body, name.id).value; }) &&

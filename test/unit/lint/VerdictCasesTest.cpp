@@ -168,6 +168,20 @@ vendor.module @m(in %a : i32) {
               ElementsAre(TextEdit{linted.ranges[0], "%b"}));
 }
 
+TEST(UnknownOps, OneThatEndsARegionMayBeItsTerminator) {
+  std::string text = R"(func.func @f(%c: i1) {
+  scf.if %c {
+    vendor.yield
+  }
+  scf.if %c {
+    "vendor.use"() : () -> ()
+  }
+  return
+})";
+  Linted linted(text);
+  EXPECT_EQ(linted.apply(canonicalize(linted.linter)), text);
+}
+
 TEST(UnknownOps, AStringBeforeOperandsMayNameACallee) {
   std::string text = R"(
 func.func private @callee(%t: tensor<?xf32>) -> tensor<?xf32> {

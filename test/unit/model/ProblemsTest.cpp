@@ -420,7 +420,7 @@ func.func @f(%a: i32) {
   %0 = vendor.island wraps
       "arith.addi"(%a, %a) : i32
   %1 = vendor.reduce %a with
-      arith.addf %a
+      arith.addf %1
   return
 })";
   expectProblems(text);
