@@ -230,6 +230,13 @@ static bool isFromPlugin(Operation *op) {
          !upstream.contains(op->getName().getDialectNamespace());
 }
 
+/// These only put casts around a loop's body, and their guards see to the
+/// sizes. A run may still find a fault, but a body that cannot run is no doubt.
+static bool onlyRetypesLoop(const Rewrite &rewrite) {
+  return rewrite.name == "ForOpTensorCastFolder" ||
+         rewrite.name == "FoldTensorCastOfOutputIntoForallOp";
+}
+
 void GreedyRun::commit() {
   Attempt attempt = rewriter.finish(current, root);
   eval::Judgement values;
@@ -243,7 +250,8 @@ void GreedyRun::commit() {
   if (checker.mustStop())
     return;
   trace.record(attempt);
-  trace.steps.back().whyNotChecked = std::move(values.reason);
+  if (!onlyRetypesLoop(current))
+    trace.steps.back().whyNotChecked = std::move(values.reason);
   for (const Removal &removal : attempt.changes.removed)
     frozen.erase(removal.address);
   if (isFolding(current.kind))

@@ -88,6 +88,26 @@ func.func @large(%a: tensor<4096x4096xf32>, %n: index) -> tensor<?x?xf32> {
   EXPECT_EQ(canonicalize(file.linter).unchecked, 0u);
 }
 
+TEST(UncheckedStep, IsNotTheFoldOfACastIntoALoopTooLargeToRun) {
+  std::string body;
+  for (int i = 0; i < 5001; ++i)
+    body += "    vector.print %i : index\n";
+  Linted file(R"mlir(
+func.func @f(%a: tensor<4xf32>, %m: index, %n: index) -> tensor<?xf32> {
+  %x = tensor.cast %a : tensor<4xf32> to tensor<?xf32>
+  %r = scf.for %i = %m to %n step %n iter_args(%t = %x) -> tensor<?xf32> {
+)mlir" + body + R"mlir(
+    %v = tensor.extract %t[%n] : tensor<?xf32>
+    %next = tensor.insert %v into %t[%i] : tensor<?xf32>
+    scf.yield %next : tensor<?xf32>
+  }
+  return %r : tensor<?xf32>
+})mlir");
+  Finding finding = file.linter.checkAll().at(0);
+  EXPECT_THAT(finding.message, HasSubstr("cast %x folds into scf.for"));
+  EXPECT_TRUE(finding.fixes.at(0).safe);
+}
+
 /// The verdict on the plan for the first splat, after the first constant has
 /// been given a `size` that the plan does not know of.
 eval::Verdict judgeSplat(llvm::StringRef text, int64_t size) {

@@ -23,10 +23,9 @@ const steps = {
   async "run lens"(code) {
     await code.open("program.mlir", /@main/);
     const lens = code.page.locator(".codelens-decoration a", { hasText: "Run" });
-    await ensure(
-      () => lens.click(),
-      code.shows(".notification-list-item-message", /printed and returned: 7 : i32/),
-    );
+    await code.sees(".codelens-decoration a", /Run/);
+    await lens.click();
+    await code.told(/printed and returned: 7 : i32/);
   },
   async reproducer(code) {
     await ensure(
