@@ -4,6 +4,7 @@
 #define TENSOR_LSP_SERVER_IDE_PREVIEW_PROGRAMRUN_H
 
 #include "server/model/Document.h"
+#include "llvm/Support/Error.h"
 
 namespace tlsp {
 

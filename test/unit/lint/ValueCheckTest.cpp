@@ -96,7 +96,8 @@ TEST(UncheckedStep, IsNotTheFoldOfACastIntoALoopTooLargeToRun) {
 func.func @f(%a: tensor<4xf32>, %m: index, %n: index) -> tensor<?xf32> {
   %x = tensor.cast %a : tensor<4xf32> to tensor<?xf32>
   %r = scf.for %i = %m to %n step %n iter_args(%t = %x) -> tensor<?xf32> {
-)mlir" + body + R"mlir(
+)mlir" + body +
+              R"mlir(
     %v = tensor.extract %t[%n] : tensor<?xf32>
     %next = tensor.insert %v into %t[%i] : tensor<?xf32>
     scf.yield %next : tensor<?xf32>
