@@ -47,7 +47,7 @@ static Type refine(Type known, Type other) {
   return (takesOtherLayout ? second : first).clone(shape);
 }
 
-void Outcomes::observe(Value original, const Draft &draft) {
+void ValueOutcomes::observe(Value original, const Draft &draft) {
   Value current = draft.getCurrent(original);
   if (!current)
     return;
@@ -70,7 +70,7 @@ void Outcomes::observe(Value original, const Draft &draft) {
   outcome = seen;
 }
 
-void Outcomes::observe(Operation *original, const Draft &draft) {
+void ValueOutcomes::observe(Operation *original, const Draft &draft) {
   for (Value result : original->getResults())
     observe(result, draft);
   for (Region &region : original->getRegions())
@@ -79,7 +79,7 @@ void Outcomes::observe(Operation *original, const Draft &draft) {
         observe(argument, draft);
 }
 
-void Outcomes::observe(const Step &step, const Draft &draft) {
+void ValueOutcomes::observe(const Step &step, const Draft &draft) {
   if (step.rewrite.kind == RewriteKind::EraseDead ||
       step.rewrite.kind == RewriteKind::MergeConstant)
     return;
@@ -87,7 +87,7 @@ void Outcomes::observe(const Step &step, const Draft &draft) {
     observe(op, draft);
 }
 
-ValueOutcome Outcomes::get(Value original) const {
+ValueOutcome ValueOutcomes::get(Value original) const {
   ValueOutcome result = {original.getType()};
   bool isSameValue = true;
   Value value = original;

@@ -16,7 +16,7 @@ struct ValueOutcome {
 
 /// Taken down step by step, because a value's last form is often erased once
 /// its users have folded too.
-class Outcomes {
+class ValueOutcomes {
 public:
   /// For `CanonicalizeOptions::onStep`.
   void observe(const Step &step, const Draft &draft);

@@ -1,4 +1,4 @@
-// The worker's side of a batch: one file after another, in one context.
+// The worker's side of a `WorkerPool`: one file after another, in one context.
 
 #ifndef TENSOR_LSP_SERVER_CLI_JOB_H
 #define TENSOR_LSP_SERVER_CLI_JOB_H

@@ -137,7 +137,7 @@ void addInputFlags(CLI::App &app, Options &options) {
   addSettingsFlags(app, options.server);
 }
 
-void addBatchFlags(CLI::App &app, Options &options) {
+void addManyFilesFlags(CLI::App &app, Options &options) {
   app.add_option("PATH", options.paths, "Files, directories, or - for stdin")
       ->type_name("");
   app.add_option("-j,--jobs", options.jobs,
@@ -165,7 +165,7 @@ void addCheckFlags(CLI::App &app, Options &options) {
              {"sarif", Format::Sarif},
              {"github", Format::Github}},
             "The form of the report (default: full)");
-  addBatchFlags(app, options);
+  addManyFilesFlags(app, options);
 }
 
 void addCanonicalizeFlags(CLI::App &app, Options &options) {
@@ -176,7 +176,7 @@ void addCanonicalizeFlags(CLI::App &app, Options &options) {
   app.add_flag("--check", options.listChanged,
                "Name the files that would change, and write nothing")
       ->excludes(inPlace);
-  addBatchFlags(app, options);
+  addManyFilesFlags(app, options);
 }
 
 void addExplainFlags(CLI::App &app, Options &options) {

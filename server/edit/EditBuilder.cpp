@@ -79,7 +79,7 @@ EditBuilder::~EditBuilder() = default;
 llvm::Expected<std::vector<TextEdit>> EditBuilder::build(const Draft &draft) {
   StringRef text = state->document.getText();
   Layout layout(draft);
-  Names names(state->document, draft, layout, state->index);
+  DraftNames names(state->document, draft, layout, state->index);
   OpTextContext::Printings printings;
   OpTextContext context{state->document, draft, names, state->aliases,
                         printings};

@@ -20,7 +20,7 @@ public:
     Whole,
     /// With `{...}` for each region.
     OpText,
-    /// The op text in generic form.
+    /// The same, in generic form.
     GenericOpText,
   };
 

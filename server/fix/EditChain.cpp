@@ -1,5 +1,5 @@
 #include "server/fix/EditChain.h"
-#include "server/edit/EditBuilder.h"
+#include "server/edit/TextEdits.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

@@ -73,7 +73,7 @@ Rewritten Round::fixText() const {
 /// Whether the step changes an op that is protected, or that a comment shields
 /// from this kind of step.
 bool Round::isKept(const Step &step, const UnitContext &context) const {
-  Subject subject = Causes::classify(step);
+  Subject subject = StepCauses::classify(step);
   const Suppressions &suppressions = linter.getSuppressions();
   return any_of(getInvolvedOps(step), [&](Operation *op) {
     if (context.isProtected(op))
@@ -89,14 +89,14 @@ bool Round::isKept(const Step &step, const UnitContext &context) const {
 /// Were its causes made first. A cast that one of them left is then the user's.
 bool Round::wouldBeListed(const Step &step) const {
   Subject subject =
-      step.casts.empty() ? Causes::classify(step) : Subject::CastFold;
+      step.casts.empty() ? StepCauses::classify(step) : Subject::CastFold;
   return subject != Subject::None && getRule(subject).isOn(linter.settings);
 }
 
 /// Adds the safe fixes that the next rounds would list, so that a chain takes
 /// one round: each fold of a cast, for one, leaves a cast for the next op.
 void Round::addLaterFixes(RewriteSet &rewrites, UnitContext &context) const {
-  const Causes &causes = context.getShared<Causes>();
+  const StepCauses &causes = context.getShared<StepCauses>();
   ArrayRef<Step> steps = context.canonicalized.steps;
   // What a fix leads to, if need be by way of steps that are not made.
   BitVector follows(steps.size());

@@ -183,7 +183,7 @@ void Lister::addQuickFixes() {
 }
 
 void Lister::addFixesOf(Finding finding, bool isShown) {
-  if (finding.rule == &rules::canonicalizerFault && !finding.notes.empty())
+  if (finding.rule->subject == Subject::Failure && !finding.notes.empty())
     actions.push_back({"Open a file that reproduces this fault",
                        kinds::quickFix,
                        {Recipe::Kind::ShowReproducer, finding.range},

@@ -1,5 +1,5 @@
 #include "server/lint/Expectations.h"
-#include "server/edit/EditBuilder.h"
+#include "server/edit/TextEdits.h"
 #include "server/syntax/Directives.h"
 #include "server/syntax/Lexer.h"
 #include "llvm/ADT/DenseSet.h"

@@ -1,5 +1,4 @@
 #include "server/lint/ForkedAnalyzer.h"
-#include "dialect/canonicalize/Canonicalizer.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "server/lint/Linter.h"
 #include "server/lint/ReportFields.h"

@@ -1,4 +1,5 @@
-// A rule is one file under rules/, and one line in the list in Rule.cpp.
+// A rule is one file under rules/, named below, in Rule.cpp and in the
+// settings' schema.
 
 #ifndef TENSOR_LSP_SERVER_LINT_RULE_H
 #define TENSOR_LSP_SERVER_LINT_RULE_H

@@ -35,7 +35,7 @@ SmallVector<Operation *> getInvolvedOps(const Step &step) {
   return ops;
 }
 
-Causes::Causes(UnitContext &context)
+StepCauses::StepCauses(UnitContext &context)
     : context(context), steps(context.canonicalized.steps),
       losses(findLosses(context.canonicalized)), roots(steps.size()),
       ownCasts(steps.size()), hiding(steps.size()), tainted(steps.size()),
@@ -54,7 +54,7 @@ Causes::Causes(UnitContext &context)
   findHiding();
 }
 
-Subject Causes::classify(const Step &step) {
+Subject StepCauses::classify(const Step &step) {
   RewriteKind kind = step.rewrite.kind;
   if (kind == RewriteKind::EraseDead)
     return Subject::DeadOp;
@@ -70,7 +70,7 @@ Subject Causes::classify(const Step &step) {
 
 /// The trace knows the causes that come through operands. The pass also returns
 /// to an op once its users, its insides or the branches around it have changed.
-void Causes::findRoots() {
+void StepCauses::findRoots() {
   DenseSet<Operation *> disturbed;
   bool changedBranches = false;
   for (auto [index, step] : llvm::enumerate(steps)) {
@@ -102,7 +102,7 @@ static bool onlyMerges(const Step &step) {
          });
 }
 
-void Causes::findOwnCasts() {
+void StepCauses::findOwnCasts() {
   bool castsAreShown = getRule(Subject::CastFold).isOn(context.settings);
   llvm::BitVector followsCast(steps.size());
   for (auto [index, step] : llvm::enumerate(steps)) {
@@ -119,12 +119,12 @@ void Causes::findOwnCasts() {
   }
 }
 
-bool Causes::touchesProtected(const Step &step) const {
+bool StepCauses::touchesProtected(const Step &step) const {
   return llvm::any_of(getInvolvedOps(step),
                       [&](Operation *op) { return context.isProtected(op); });
 }
 
-void Causes::findHiding() {
+void StepCauses::findHiding() {
   for (unsigned index = steps.size(); index-- > 0;) {
     const Step &step = steps[index];
     hiding[index] = hiding[index] || touchesProtected(step);
@@ -136,7 +136,7 @@ void Causes::findHiding() {
   }
 }
 
-Fix Causes::describeFix(ArrayRef<unsigned> goals, std::string title) const {
+Fix StepCauses::describeFix(ArrayRef<unsigned> goals, std::string title) const {
   // The nearest causes are enough, and all of them would be quadratic.
   constexpr size_t maxCauses = 12;
   llvm::SmallSetVector<unsigned, 16> needed(goals.begin(), goals.end());
@@ -156,8 +156,8 @@ Fix Causes::describeFix(ArrayRef<unsigned> goals, std::string title) const {
   return fix;
 }
 
-void Causes::reportRoots(const Rule &rule,
-                         function_ref<Wording(const Step &)> word) {
+void StepCauses::reportRoots(const Rule &rule,
+                             function_ref<Wording(const Step &)> word) {
   for (auto [index, step] : llvm::enumerate(steps)) {
     Operation *op = step.rewrite.origin;
     if (!roots[index] || classify(step) != rule.subject || claimed[index] ||

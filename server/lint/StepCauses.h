@@ -13,9 +13,9 @@ namespace tlsp {
 class RewriteSet;
 
 /// Get it from `UnitContext::getShared`, once the ops are protected.
-class Causes {
+class StepCauses {
 public:
-  explicit Causes(UnitContext &context);
+  explicit StepCauses(UnitContext &context);
 
   /// `None` for the moving of constants.
   static Subject classify(const Step &step);

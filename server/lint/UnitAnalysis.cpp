@@ -52,7 +52,7 @@ static SmallVector<Operation *> findUnusedOps(ArrayRef<Step> steps) {
 /// A value that was just typed has no use yet, so the pass erases it unfolded.
 /// Its hover should still tell what it is.
 static void foldUnusedOps(const Linter &linter, Statement &unit,
-                          ArrayRef<Step> steps, Outcomes &outcomes) {
+                          ArrayRef<Step> steps, ValueOutcomes &outcomes) {
   SmallVector<Operation *> unused = findUnusedOps(steps);
   if (unused.empty())
     return;
@@ -69,7 +69,8 @@ static void foldUnusedOps(const Linter &linter, Statement &unit,
 }
 
 static Expected<Canonicalized> observeRun(Linter &linter, Statement &unit,
-                                          bool withFacts, Outcomes &outcomes) {
+                                          bool withFacts,
+                                          ValueOutcomes &outcomes) {
   CanonicalizeOptions options = {.recordRefusals = withFacts};
   options.onStep = [&](unsigned index, const Step &step, const Draft &draft) {
     if (index == 0)
@@ -101,7 +102,7 @@ static Error
 analyzeInto(UnitReport &report, Linter &linter, Statement &unit, bool withFacts,
             function_ref<void(UnitContext &, const UnitReport &)> inspect) {
   linter.spentDraft.reset();
-  Outcomes outcomes;
+  ValueOutcomes outcomes;
   Expected<Canonicalized> run = observeRun(linter, unit, withFacts, outcomes);
   if (!run)
     return run.takeError();

@@ -11,7 +11,7 @@ namespace tlsp {
 
 UnitContext::UnitContext(const Linter &linter, Statement &unit,
                          const Canonicalized &canonicalized,
-                         const Outcomes &outcomes, bool wantsFacts)
+                         const ValueOutcomes &outcomes, bool wantsFacts)
     : linter(&linter), document(linter.document), settings(linter.settings),
       unit(unit), canonicalized(canonicalized), outcomes(outcomes),
       wantsFacts(wantsFacts) {

@@ -13,7 +13,7 @@
 namespace tlsp {
 
 class Linter;
-class Outcomes;
+class ValueOutcomes;
 struct Settings;
 
 /// The unit is under a `SoundView`. Ops and values are the document's own, and
@@ -21,7 +21,7 @@ struct Settings;
 class UnitContext {
 public:
   UnitContext(const Linter &linter, Statement &unit,
-              const Canonicalized &canonicalized, const Outcomes &outcomes,
+              const Canonicalized &canonicalized, const ValueOutcomes &outcomes,
               bool wantsFacts);
   ~UnitContext();
 
@@ -71,7 +71,7 @@ public:
   const Settings &settings;
   Statement &unit;
   const Canonicalized &canonicalized;
-  const Outcomes &outcomes;
+  const ValueOutcomes &outcomes;
   const bool wantsFacts;
 
   /// One walk finds these for all rules, in the order of the text.

@@ -83,7 +83,7 @@ void Assembler::buildAll(Body &body, Statements &statements, Offset origin,
     Statement &statement = *statements[index];
     Range range = statement.range.shifted(origin);
     statement.parent = &body;
-    Reader reader(state, statement, range.in(state.text), statement);
+    StatementReader reader(state, statement, range.in(state.text), statement);
     std::optional<Problem> problem = reader.read();
     if (reader.getCut() &&
         cutInTwo(body, statements, index, origin, reader.getCut()))

@@ -131,7 +131,8 @@ Document::Parsed Document::parseDetached(StringRef text, Body &body) const {
     return {nullptr, "it is not one operation"};
   Statement &statement = *scanned[0];
   std::optional<Problem> problem =
-      Reader(*state, statement, statement.range.in(text), *body.owner).read();
+      StatementReader(*state, statement, statement.range.in(text), *body.owner)
+          .read();
   std::string error;
   if (!statement.prototype)
     error = problem ? problem->message : "its dialect is unknown";

@@ -137,6 +137,8 @@ void Child::reap() {
   if (WIFEXITED(status) && WEXITSTATUS(status) == finishedStatus)
     return;
   const char *rewrite = activity->rewrite;
+  killedFromOutside = exceededLimit.empty() && WIFSIGNALED(status) &&
+                      WTERMSIG(status) == SIGKILL;
   crash = {activity->phase, activity->key, activity->offset,
            std::string(rewrite, strnlen(rewrite, sizeof Activity::rewrite)),
            exceededLimit.empty() ? describeStatus(status) : exceededLimit};

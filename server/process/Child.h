@@ -32,7 +32,9 @@ public:
   /// busy machine raises no false alarm.
   bool hasEnded();
   /// What the child was doing when it died; nothing if its body returned.
-  const std::optional<CrashRecord> &getCasualty() const { return crash; }
+  const std::optional<CrashRecord> &getCrash() const { return crash; }
+  /// By a SIGKILL that was not ours.
+  bool wasKilled() const { return killedFromOutside; }
   bool wasCutOff() const { return !exceededLimit.empty(); }
   /// Does not wait for the process to go.
   void kill();
@@ -62,6 +64,7 @@ private:
   uint64_t lastTask = 0;
   std::chrono::nanoseconds cpuAtTaskStart{}, cpuAtLastCheck{}, asleep{};
   std::string exceededLimit;
+  bool killedFromOutside = false;
   std::optional<CrashRecord> crash;
 };
 

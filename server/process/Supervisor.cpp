@@ -36,11 +36,12 @@ std::optional<Death> Supervisor::findDeath() {
     return std::nullopt;
   std::unique_ptr<Child> dead = std::move(child);
   CrashRecord crash =
-      dead->getCasualty().value_or(CrashRecord{.cause = "ended early"});
+      dead->getCrash().value_or(CrashRecord{.cause = "ended early"});
   auto isSame = [&](const CrashRecord &known) { return crash.repeats(known); };
   // Another fork may have died of the same since this one started.
+  // A first kill from outside, as for want of memory, says nothing of the task.
   bool isBlind =
-      crash.phase == Phase::Idle ||
+      crash.phase == Phase::Idle || (dead->wasKilled() && blindDeaths == 0) ||
       any_of(ArrayRef(watch.crashes).take_front(knownAtStart), isSame);
   if (!isBlind && none_of(watch.crashes, isSame))
     watch.add(crash);

@@ -10,7 +10,7 @@ using namespace llvm;
 
 namespace tlsp {
 
-Buffer::Buffer(size_t size) {
+TextBuffer::TextBuffer(size_t size) {
   // Room costs only addresses until it is used.
   size_t room = alignTo(size / 2, 1 << 20) + (8 << 20);
   size_t total = size + 2 * room;
@@ -23,21 +23,21 @@ Buffer::Buffer(size_t size) {
   setInherited(false);
 }
 
-Buffer::Buffer(StringRef text) : Buffer(text.size()) {
+TextBuffer::TextBuffer(StringRef text) : TextBuffer(text.size()) {
   copy(text, bytes.begin());
 }
 
-Buffer::~Buffer() { munmap(mapping.data(), mapping.size()); }
+TextBuffer::~TextBuffer() { munmap(mapping.data(), mapping.size()); }
 
-void Buffer::narrow(StringRef part) {
+void TextBuffer::narrow(StringRef part) {
   bytes = bytes.slice(part.data() - bytes.data(), part.size());
 }
 
-bool Buffer::canGrowBy(int64_t growth) const {
+bool TextBuffer::canGrowBy(int64_t growth) const {
   return growth < mapping.end() - bytes.end();
 }
 
-void Buffer::replace(Range range, StringRef text) {
+void TextBuffer::replace(Range range, StringRef text) {
   int64_t growth = int64_t(text.size()) - range.size();
   size_t tail = bytes.size() - range.end;
   char *start = bytes.data();
@@ -49,12 +49,12 @@ void Buffer::replace(Range range, StringRef text) {
   bytes = {start, bytes.size() + growth};
 }
 
-void Buffer::setInherited(bool inherited) {
+void TextBuffer::setInherited(bool inherited) {
   madvise(mapping.data(), mapping.size(),
           inherited ? MADV_DOFORK : MADV_DONTFORK);
 }
 
-void Buffer::makeReadOnly() {
+void TextBuffer::makeReadOnly() {
   mprotect(mapping.data(), mapping.size(), PROT_READ);
 }
 

@@ -9,13 +9,13 @@ namespace tlsp {
 
 /// An editable text in memory that a child process can share. It is held once
 /// however many processes read it, and it outlives their crashes.
-class Buffer {
+class TextBuffer {
 public:
   /// `size` zero bytes, with room to grow.
-  explicit Buffer(size_t size);
-  explicit Buffer(llvm::StringRef text);
-  Buffer(const Buffer &) = delete;
-  ~Buffer();
+  explicit TextBuffer(size_t size);
+  explicit TextBuffer(llvm::StringRef text);
+  TextBuffer(const TextBuffer &) = delete;
+  ~TextBuffer();
 
   /// It moves with each edit, to the same address in every process.
   llvm::StringRef getText() const { return {bytes.data(), bytes.size()}; }

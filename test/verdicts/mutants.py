@@ -8,7 +8,7 @@ import sys
 from samples import TOKEN, Sweep
 
 TYPES = ["f16", "f32", "f64", "i1", "i8", "i32", "i64", "index"]
-TYPE = re.compile(r"(?:\b|(?<=x))(?:%s)\b" % "|".join(TYPES))
+TYPE = re.compile(r"(?:\b|(?<=x))(?:%s)\b(?!\.)" % "|".join(TYPES))
 SIZE = re.compile(r"(?<=[<x])(?:\d+|\?)(?=x)")
 NAME = re.compile(r"[%^@][\w$.]+")
 PLAIN_TENSOR = re.compile(r"(\btensor<(?:(?:\d+|\?)x)*\w+)>")

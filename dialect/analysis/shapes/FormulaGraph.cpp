@@ -23,18 +23,18 @@ static void give(Node &node, Extent extent) {
   node.isSolved = true;
 }
 
-Node *Graph::make(Node::Op op, ArrayRef<Node *> operands) {
+Node *FormulaGraph::make(Node::Op op, ArrayRef<Node *> operands) {
   return new (allocator) Node{
       .op = op, .quantity = expanding, .operands = operands.copy(allocator)};
 }
 
-Node *Graph::given(Extent extent) {
+Node *FormulaGraph::given(Extent extent) {
   Node *node = make(Node::Op::Given, {});
   give(*node, extent);
   return node;
 }
 
-Node *Graph::get(Quantity quantity) {
+Node *FormulaGraph::get(Quantity quantity) {
   if (llvm::is_contained(temporaryOps, quantity.value.getDefiningOp())) {
     if (std::optional<int64_t> written = quantity.getWritten())
       return constant(*written);
@@ -49,14 +49,15 @@ Node *Graph::get(Quantity quantity) {
   return node;
 }
 
-Node *Graph::get(OpFoldResult index) {
+Node *FormulaGraph::get(OpFoldResult index) {
   if (auto value = dyn_cast<Value>(index))
     return get(Quantity::index(value));
   std::optional<int64_t> number = getConstantIntValue(index);
   return number ? constant(*number) : given(Extent::any());
 }
 
-Node *Graph::make(AffineExpr expression, unsigned dims, ValueRange operands) {
+Node *FormulaGraph::make(AffineExpr expression, unsigned dims,
+                         ValueRange operands) {
   if (auto number = dyn_cast<AffineConstantExpr>(expression))
     return constant(number.getValue());
   if (auto dim = dyn_cast<AffineDimExpr>(expression))
@@ -86,7 +87,7 @@ Node *Graph::make(AffineExpr expression, unsigned dims, ValueRange operands) {
   }
 }
 
-Node *Graph::product(Value value, unsigned begin, unsigned end) {
+Node *FormulaGraph::product(Value value, unsigned begin, unsigned end) {
   SmallVector<Node *> sizes;
   for (unsigned dim = begin; dim < end; ++dim)
     sizes.push_back(size(value, dim));
@@ -95,8 +96,8 @@ Node *Graph::product(Value value, unsigned begin, unsigned end) {
   return sizes.empty() ? constant(1) : make(Node::Op::Mul, sizes);
 }
 
-Node *Graph::withTemporary(ArrayRef<Operation *> ops,
-                           function_ref<Node *()> build) {
+Node *FormulaGraph::withTemporary(ArrayRef<Operation *> ops,
+                                  function_ref<Node *()> build) {
   llvm::SaveAndRestore scope(temporaryOps, ops);
   return build();
 }
@@ -109,7 +110,7 @@ static bool crossesCall(Value value) {
          isa<FunctionOpInterface>(block->getParentOp());
 }
 
-Node *Graph::define(Quantity quantity) {
+Node *FormulaGraph::define(Quantity quantity) {
   Value value = quantity.value;
   auto type = dyn_cast<ShapedType>(value.getType());
   if (quantity.kind == Kind::Stride && hasIdentityLayout(type))
@@ -154,7 +155,7 @@ static bool isBeyondRank(Quantity quantity) {
   return type.hasRank() && quantity.dim >= type.getRank();
 }
 
-void Graph::expand(Node &node) {
+void FormulaGraph::expand(Node &node) {
   Quantity quantity = expanding = node.quantity;
   if (std::optional<int64_t> written = quantity.getWritten())
     return give(node, Extent::exactly(*written));

@@ -54,9 +54,9 @@ struct Node {
 };
 
 /// Makes nodes on demand, so its size follows the questions asked.
-class Graph {
+class FormulaGraph {
 public:
-  explicit Graph(Flow &flow) : flow(flow) {}
+  explicit FormulaGraph(Flow &flow) : flow(flow) {}
 
   Node *get(Quantity quantity);
   Node *get(mlir::OpFoldResult index);
@@ -96,23 +96,25 @@ private:
 
 /// The formulas, each for one kind of quantity that `op` defines. They give
 /// null for an op that they do not know.
-Node *defineIndex(Graph &graph, mlir::OpResult result);
-Node *defineInductionVariable(Graph &graph, mlir::BlockArgument argument);
-Node *defineRank(Graph &graph, mlir::OpResult result);
-Node *defineSize(Graph &graph, mlir::OpResult result, unsigned dim);
-Node *defineLayout(Graph &graph, mlir::Operation *op, Quantity quantity);
+Node *defineIndex(FormulaGraph &graph, mlir::OpResult result);
+Node *defineInductionVariable(FormulaGraph &graph,
+                              mlir::BlockArgument argument);
+Node *defineRank(FormulaGraph &graph, mlir::OpResult result);
+Node *defineSize(FormulaGraph &graph, mlir::OpResult result, unsigned dim);
+Node *defineLayout(FormulaGraph &graph, mlir::Operation *op, Quantity quantity);
 /// Whether `op` adds or multiplies, and no flag rules out an overflow.
 bool mayWrap(mlir::Operation *op);
 
 /// The fallbacks, which ask the op's interfaces.
-Node *defineSizeByInterface(Graph &graph, mlir::OpResult result, unsigned dim);
-Node *defineByValueBounds(Graph &graph, mlir::OpResult result,
+Node *defineSizeByInterface(FormulaGraph &graph, mlir::OpResult result,
+                            unsigned dim);
+Node *defineByValueBounds(FormulaGraph &graph, mlir::OpResult result,
                           bool onlyIfRelated);
 /// The extent of an `Inferred` node.
 Extent inferSize(const Node &node);
 
 /// Solves `root` and all that it rests on.
-void solve(Graph &graph, Node &root);
+void solve(FormulaGraph &graph, Node &root);
 
 } // namespace tlsp
 

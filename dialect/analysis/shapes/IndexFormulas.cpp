@@ -28,7 +28,7 @@ static std::optional<Operator> getOperator(StringRef name) {
       .Default(std::nullopt);
 }
 
-static Node *defineAffine(Graph &graph, Operation *op, Operator pick) {
+static Node *defineAffine(FormulaGraph &graph, Operation *op, Operator pick) {
   AffineMap map = op->getAttrOfType<AffineMapAttr>("map").getValue();
   SmallVector<Node *> results;
   for (AffineExpr expression : map.getResults())
@@ -46,7 +46,7 @@ bool tlsp::mayWrap(Operation *op) {
                             op->getName().getDialectNamespace());
 }
 
-static Node *defineArithmetic(Graph &graph, Operation *op) {
+static Node *defineArithmetic(FormulaGraph &graph, Operation *op) {
   StringRef name = op->getName().getStringRef();
   if (name == "affine.apply" || name == "affine.min")
     return defineAffine(graph, op, Operator::Min);
@@ -71,7 +71,7 @@ static Node *defineArithmetic(Graph &graph, Operation *op) {
   return nullptr;
 }
 
-static Node *defineDim(Graph &graph, ShapedDimOpInterface op) {
+static Node *defineDim(FormulaGraph &graph, ShapedDimOpInterface op) {
   auto type = dyn_cast<ShapedType>(op.getShapedValue().getType());
   std::optional<int64_t> dim = getConstantIntValue(op.getDimension());
   constexpr int64_t maxRank = 1 << 16;
@@ -81,7 +81,8 @@ static Node *defineDim(Graph &graph, ShapedDimOpInterface op) {
   return graph.size(op.getShapedValue(), *dim);
 }
 
-static Node *defineMetadata(Graph &graph, memref::ExtractStridedMetadataOp op,
+static Node *defineMetadata(FormulaGraph &graph,
+                            memref::ExtractStridedMetadataOp op,
                             OpResult result) {
   if (result == op.getOffset())
     return graph.get(Quantity::offset(op.getSource()));
@@ -92,7 +93,7 @@ static Node *defineMetadata(Graph &graph, memref::ExtractStridedMetadataOp op,
                        : Quantity::stride(op.getSource(), position - rank));
 }
 
-Node *tlsp::defineIndex(Graph &graph, OpResult result) {
+Node *tlsp::defineIndex(FormulaGraph &graph, OpResult result) {
   Operation *op = result.getOwner();
   if (auto dim = dyn_cast<ShapedDimOpInterface>(op))
     return defineDim(graph, dim);
@@ -110,7 +111,8 @@ Node *tlsp::defineIndex(Graph &graph, OpResult result) {
   return formula ? formula : bounds;
 }
 
-Node *tlsp::defineInductionVariable(Graph &graph, BlockArgument argument) {
+Node *tlsp::defineInductionVariable(FormulaGraph &graph,
+                                    BlockArgument argument) {
   auto loop =
       dyn_cast_or_null<LoopLikeOpInterface>(argument.getOwner()->getParentOp());
   if (!loop || loop->hasAttr("unsignedCmp"))

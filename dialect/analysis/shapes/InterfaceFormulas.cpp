@@ -30,7 +30,7 @@ struct TemporaryOps : OpBuilder::Listener {
 } // namespace
 
 /// Lets the op build the IR that computes the size, and reads that.
-static Node *reifySize(Graph &graph, OpResult result, unsigned dim) {
+static Node *reifySize(FormulaGraph &graph, OpResult result, unsigned dim) {
   result.getContext()->getOrLoadDialect<tensor::TensorDialect>();
   TemporaryOps built;
   OpBuilder builder(result.getOwner(), &built);
@@ -54,7 +54,8 @@ static void forEachOpenSize(Operation *op,
           visit(operand, dim);
 }
 
-Node *tlsp::defineSizeByInterface(Graph &graph, OpResult result, unsigned dim) {
+Node *tlsp::defineSizeByInterface(FormulaGraph &graph, OpResult result,
+                                  unsigned dim) {
   Operation *op = result.getOwner();
   if (!cast<ShapedType>(result.getType()).hasRank() || op->getNumRegions())
     return nullptr;
@@ -194,7 +195,7 @@ static bool isModular(Operation *op) {
              op->getName().getStringRef());
 }
 
-Node *tlsp::defineByValueBounds(Graph &graph, OpResult result,
+Node *tlsp::defineByValueBounds(FormulaGraph &graph, OpResult result,
                                 bool onlyIfRelated) {
   if (!graph.valueBoundsBudget)
     return nullptr;

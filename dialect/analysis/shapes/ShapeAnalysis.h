@@ -44,7 +44,7 @@ private:
   Extent getDemandedStride(mlir::Operation *cast, unsigned dim);
 
   Flow flow;
-  Graph graph;
+  FormulaGraph graph;
 };
 
 } // namespace tlsp

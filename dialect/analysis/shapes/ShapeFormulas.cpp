@@ -15,7 +15,7 @@ using namespace tlsp;
 using Operator = Node::Op;
 
 /// The result's `quantity`, where its op takes it over from operands.
-static Node *defineAsOperands(Graph &graph, Quantity quantity) {
+static Node *defineAsOperands(FormulaGraph &graph, Quantity quantity) {
   auto result = cast<OpResult>(quantity.value);
   Operation *op = result.getOwner();
   if (auto writer = dyn_cast<DestinationStyleOpInterface>(op);
@@ -31,14 +31,15 @@ static Node *defineAsOperands(Graph &graph, Quantity quantity) {
   return equal.empty() ? nullptr : graph.make(Operator::AllOf, equal);
 }
 
-Node *tlsp::defineRank(Graph &graph, OpResult result) {
+Node *tlsp::defineRank(FormulaGraph &graph, OpResult result) {
   Operation *op = result.getOwner();
   if (isa<tensor::ReshapeOp, memref::ReshapeOp>(op))
     return graph.size(op->getOperand(1), 0);
   return defineAsOperands(graph, Quantity::rank(result));
 }
 
-static Node *defineSliceSize(Graph &graph, OffsetSizeAndStrideOpInterface op,
+static Node *defineSliceSize(FormulaGraph &graph,
+                             OffsetSizeAndStrideOpInterface op,
                              unsigned sliceDim) {
   unsigned dim = (*getSliceDims(op))[sliceDim];
   Node *size = graph.get(op.getMixedSizes()[dim]);
@@ -60,7 +61,8 @@ static Node *defineSliceSize(Graph &graph, OffsetSizeAndStrideOpInterface op,
                     {size, graph.make(Operator::AtMost, room)});
 }
 
-static Node *defineConcatSize(Graph &graph, tensor::ConcatOp op, unsigned dim) {
+static Node *defineConcatSize(FormulaGraph &graph, tensor::ConcatOp op,
+                              unsigned dim) {
   SmallVector<Node *> sizes;
   for (Value input : op.getInputs())
     sizes.push_back(graph.size(input, dim));
@@ -68,7 +70,8 @@ static Node *defineConcatSize(Graph &graph, tensor::ConcatOp op, unsigned dim) {
                     sizes);
 }
 
-static Node *definePadSize(Graph &graph, tensor::PadOp op, unsigned dim) {
+static Node *definePadSize(FormulaGraph &graph, tensor::PadOp op,
+                           unsigned dim) {
   SmallVector<Node *> parts{graph.size(op.getSource(), dim)};
   for (OpFoldResult amount :
        {op.getMixedLowPad()[dim], op.getMixedHighPad()[dim]})
@@ -87,7 +90,8 @@ findGroup(ArrayRef<ReassociationIndices> groups, unsigned dim) {
 }
 
 template <typename ExpandOp>
-static Node *defineExpandedSize(Graph &graph, ExpandOp op, unsigned dim) {
+static Node *defineExpandedSize(FormulaGraph &graph, ExpandOp op,
+                                unsigned dim) {
   if (op.getSrcType().getRank() == 0)
     return nullptr;
   auto [sourceDim, group] = findGroup(op.getReassociationIndices(), dim);
@@ -104,7 +108,8 @@ static Node *defineExpandedSize(Graph &graph, ExpandOp op, unsigned dim) {
   return graph.make(Operator::AllOf, {stated, share});
 }
 
-static Node *defineReshapedSize(Graph &graph, OpResult result, unsigned dim) {
+static Node *defineReshapedSize(FormulaGraph &graph, OpResult result,
+                                unsigned dim) {
   Value source = result.getOwner()->getOperand(0);
   Value shape = result.getOwner()->getOperand(1);
   DenseIntElementsAttr sizes;
@@ -125,7 +130,8 @@ static Node *defineReshapedSize(Graph &graph, OpResult result, unsigned dim) {
 }
 
 /// In a structured op, all dimensions that one loop runs along have one size.
-static Node *defineLoopSize(Graph &graph, OpResult result, unsigned dim) {
+static Node *defineLoopSize(FormulaGraph &graph, OpResult result,
+                            unsigned dim) {
   auto op = dyn_cast<IndexingMapOpInterface>(result.getOwner());
   auto writer = dyn_cast<DestinationStyleOpInterface>(result.getOwner());
   if (!op || !writer || result.getResultNumber() >= writer.getNumDpsInits())
@@ -145,7 +151,7 @@ static Node *defineLoopSize(Graph &graph, OpResult result, unsigned dim) {
   return graph.make(Operator::AllOf, equal);
 }
 
-Node *tlsp::defineSize(Graph &graph, OpResult result, unsigned dim) {
+Node *tlsp::defineSize(FormulaGraph &graph, OpResult result, unsigned dim) {
   if (Node *same = defineLoopSize(graph, result, dim))
     return same;
   if (Node *same = defineAsOperands(graph, Quantity::size(result, dim)))
@@ -175,7 +181,7 @@ Node *tlsp::defineSize(Graph &graph, OpResult result, unsigned dim) {
       .Default([&](auto) { return defineSizeByInterface(graph, result, dim); });
 }
 
-static Node *defineSubViewOffset(Graph &graph, memref::SubViewOp op) {
+static Node *defineSubViewOffset(FormulaGraph &graph, memref::SubViewOp op) {
   SmallVector<Node *> terms{graph.get(Quantity::offset(op.getSource()))};
   for (auto [dim, offset] : llvm::enumerate(op.getMixedOffsets()))
     if (!isZeroInteger(offset))
@@ -185,7 +191,7 @@ static Node *defineSubViewOffset(Graph &graph, memref::SubViewOp op) {
   return terms.size() == 1 ? terms.front() : graph.make(Operator::Add, terms);
 }
 
-static Node *defineOffset(Graph &graph, Operation *op) {
+static Node *defineOffset(FormulaGraph &graph, Operation *op) {
   if (auto view = dyn_cast<memref::SubViewOp>(op))
     return defineSubViewOffset(graph, view);
   if (auto view = dyn_cast<memref::ReinterpretCastOp>(op))
@@ -196,7 +202,7 @@ static Node *defineOffset(Graph &graph, Operation *op) {
   return nullptr;
 }
 
-static Node *defineStride(Graph &graph, Operation *op, unsigned dim) {
+static Node *defineStride(FormulaGraph &graph, Operation *op, unsigned dim) {
   auto sourceStride = [&](unsigned sourceDim) {
     return graph.get(Quantity::stride(op->getOperand(0), sourceDim));
   };
@@ -234,7 +240,8 @@ static Node *defineStride(Graph &graph, Operation *op, unsigned dim) {
       .Default(nullptr);
 }
 
-Node *tlsp::defineLayout(Graph &graph, Operation *op, Quantity quantity) {
+Node *tlsp::defineLayout(FormulaGraph &graph, Operation *op,
+                         Quantity quantity) {
   return quantity.kind == Quantity::Kind::Offset
              ? defineOffset(graph, op)
              : defineStride(graph, op, quantity.dim);

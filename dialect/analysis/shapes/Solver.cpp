@@ -189,15 +189,15 @@ private:
 };
 
 struct Demand {
-  Graph *graph;
+  FormulaGraph *graph;
   Node *root;
 };
 
 /// The unsolved nodes that a demand reaches. A node is expanded when first met.
 struct DemandTraits {
-  using NodeRef = std::pair<Graph *, Node *>;
+  using NodeRef = std::pair<FormulaGraph *, Node *>;
   struct Pair {
-    Graph *graph;
+    FormulaGraph *graph;
     NodeRef operator()(Node *node) const { return {graph, node}; }
   };
   using ChildIteratorType = llvm::mapped_iterator<Node *const *, Pair>;
@@ -244,7 +244,7 @@ static void settle(Node &node) {
   node.isSolved = true;
 }
 
-void tlsp::solve(Graph &graph, Node &root) {
+void tlsp::solve(FormulaGraph &graph, Node &root) {
   if (root.op == Operator::Pending)
     graph.expand(root);
   // The common case, when values are asked about in the order of the text.

@@ -2,7 +2,7 @@
 #include "server/cli/WorkerPool.h"
 #include "server/cli/commands/Commands.h"
 #include "server/cli/report/Report.h"
-#include "server/edit/EditBuilder.h"
+#include "server/edit/TextEdits.h"
 
 using namespace llvm;
 

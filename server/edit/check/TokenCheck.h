@@ -1,4 +1,5 @@
-// Checks of edits that know tokens and braces, and nothing of any op.
+// Checks of edits that know tokens and braces, and nothing of any op. They
+// share no logic with the scanner, whose faults they are there to catch.
 
 #ifndef TENSOR_LSP_SERVER_EDIT_CHECK_TOKENCHECK_H
 #define TENSOR_LSP_SERVER_EDIT_CHECK_TOKENCHECK_H

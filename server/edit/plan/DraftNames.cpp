@@ -24,8 +24,8 @@ void NameCounts::add(NameRef definition, Value value, const Statement &root,
   }
 }
 
-Names::Names(const Document &document, const Draft &draft, Layout &layout,
-             NameIndex &index)
+DraftNames::DraftNames(const Document &document, const Draft &draft,
+                       Layout &layout, NameIndex &index)
     : document(document), draft(draft), layout(layout), index(index),
       root(*Document::getStatement(draft.getOriginalRoot())) {
   visit(draft.getRoot(), false);
@@ -33,7 +33,7 @@ Names::Names(const Document &document, const Draft &draft, Layout &layout,
     grant(claim);
 }
 
-void Names::visit(Operation *op, bool isDisplaced) {
+void DraftNames::visit(Operation *op, bool isDisplaced) {
   if (op->getNumRegions() == 0)
     return;
   Statement *source = getSource(draft, op);
@@ -44,7 +44,7 @@ void Names::visit(Operation *op, bool isDisplaced) {
     visit(region, isDisplaced);
 }
 
-void Names::visit(Region &region, bool isDisplaced) {
+void DraftNames::visit(Region &region, bool isDisplaced) {
   const Arrangement &arrangement = layout.get(region);
   isDisplaced |= !arrangement.home;
   if (!isDisplaced)
@@ -80,7 +80,7 @@ static Value findResult(const Statement &statement, StringRef name) {
   return {};
 }
 
-void Names::visitResults(const Item &item, bool isDisplaced) {
+void DraftNames::visitResults(const Item &item, bool isDisplaced) {
   Operation *op = item.op;
   if (!isDisplaced && draft.getOriginal(op)) {
     llvm::append_range(kept, item.source->op->getResults());
@@ -102,7 +102,7 @@ void Names::visitResults(const Item &item, bool isDisplaced) {
   }
 }
 
-void Names::assign(const Claim &claim) {
+void DraftNames::assign(const Claim &claim) {
   spellings[claim.first] = {claim.name, 0, claim.count};
   for (unsigned number = 1; number < claim.count; ++number) {
     auto first = cast<OpResult>(claim.first);
@@ -111,7 +111,7 @@ void Names::assign(const Claim &claim) {
   }
 }
 
-void Names::countNames() {
+void DraftNames::countNames() {
   if (auto [entry, isNew] = index.try_emplace(&root); isNew)
     root.walk([&, &all = entry->second](Statement &statement) {
       for (Name &name : statement.names)
@@ -138,13 +138,13 @@ void Names::countNames() {
   });
 }
 
-const void *Names::getScope(Region *region) const {
+const void *DraftNames::getScope(Region *region) const {
   if (const Body *body = scopes.lookup(region))
     return body;
   return region;
 }
 
-bool Names::isTaken(StringRef name, Region *region) {
+bool DraftNames::isTaken(StringRef name, Region *region) {
   uint64_t id = getNameId(name);
   for (Region *at = region; at; at = at->getParentRegion()) {
     auto before = index[&root].counts.lookup({id, getScope(at)});
@@ -157,7 +157,7 @@ bool Names::isTaken(StringRef name, Region *region) {
   return outside && outside.statement != &root;
 }
 
-void Names::grant(Claim claim) {
+void DraftNames::grant(Claim claim) {
   if (!changes)
     countNames();
   Region *region = claim.first.getParentRegion();
@@ -194,7 +194,7 @@ static Value findFormerArgument(const Draft &draft, Value argument) {
 }
 
 /// A new value is best called what its users already call it, if it can be.
-StringRef Names::findFreedName(Value value) {
+StringRef DraftNames::findFreedName(Value value) {
   if (!changes)
     countNames();
   Value former = replaced.lookup(value);
@@ -206,7 +206,7 @@ StringRef Names::findFreedName(Value value) {
   return spelling.name;
 }
 
-Spelling Names::getSpelling(Value value) {
+Spelling DraftNames::getSpelling(Value value) {
   if (Spelling known = spellings.lookup(value))
     return known;
   if (Spelling own = getWrittenSpelling(document, draft.getPredecessor(value)))
@@ -225,13 +225,13 @@ Spelling Names::getSpelling(Value value) {
   return spellings.lookup(value);
 }
 
-bool Names::isSpeltAs(Value value, Value original) {
+bool DraftNames::isSpeltAs(Value value, Value original) {
   if (draft.getPredecessor(value) == original && !spellings.contains(value))
     return true;
   return getSpelling(value) == getWrittenSpelling(document, original);
 }
 
-void Names::nameBlocks(Region &region) {
+void DraftNames::nameBlocks(Region &region) {
   llvm::StringSet<> taken;
   for (bool stays : {true, false}) {
     for (const Item &item : layout.get(region).items) {
@@ -251,7 +251,7 @@ void Names::nameBlocks(Region &region) {
         labels[&block] = name;
 }
 
-std::string Names::getLabel(Block *block) {
+std::string DraftNames::getLabel(Block *block) {
   if (!labels.contains(block))
     nameBlocks(*block->getParent());
   return labels[block];

@@ -28,10 +28,10 @@ using NameIndex = llvm::DenseMap<const Statement *, NameCounts>;
 /// Names the values and blocks of a draft. What stays where it was keeps its
 /// name, what moves keeps it unless that is taken there, and the rest get
 /// readable ones.
-class Names : public Naming {
+class DraftNames : public Naming {
 public:
-  Names(const Document &document, const Draft &draft, Layout &layout,
-        NameIndex &index);
+  DraftNames(const Document &document, const Draft &draft, Layout &layout,
+             NameIndex &index);
 
   Spelling getSpelling(mlir::Value value) override;
   std::string getLabel(mlir::Block *block) override;

@@ -20,7 +20,7 @@ namespace {
 /// `Whole` is for an op whose parser looks into its regions.
 enum class Form { Custom, Whole, Generic, GenericWithoutAliases };
 
-/// A printed op text on one line, with a `bodyMark` for each region.
+/// An op printed on one line, with a `bodyMark` for each region.
 struct Printed {
   std::string text;
   unsigned holes = 0;
@@ -221,7 +221,7 @@ bool OpTextWriter::saysOp(const Statement &parsed, StringRef text) const {
   });
 }
 
-/// Finds out whose braces are those around `offset` of the edited op text.
+/// Finds out whose braces are those around `offset` of the edited text.
 void OpTextWriter::addHole(OpText &opText, ArrayRef<TextEdit> edits,
                            Offset offset, OpText::Hole hole) const {
   for (auto [index, edit] : llvm::enumerate(edits)) {

@@ -9,7 +9,7 @@ namespace tlsp {
 class Aliases;
 class Document;
 class Draft;
-class Names;
+class DraftNames;
 struct Item;
 
 /// How to write a statement's own text, which is all but its bodies.
@@ -37,7 +37,7 @@ struct OpText {
 struct OpTextContext {
   const Document &document;
   const Draft &draft;
-  Names &names;
+  DraftNames &names;
   Aliases &aliases;
   /// How the printer says what the statements of one prototype and variant say.
   using Printings =
@@ -51,7 +51,7 @@ llvm::Expected<OpText> writeOpText(const OpTextContext &context,
 
 OpText writeLabel(const OpTextContext &context, const Item &item);
 
-/// The op text of an op that differs from its source at most in names.
+/// The own text of an op that differs from its source at most in names.
 std::optional<OpText> renameOpText(const OpTextContext &context,
                                    const Item &item);
 

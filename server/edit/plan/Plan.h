@@ -12,7 +12,7 @@ struct BodyPlan;
 struct StatementPlan {
   Item item;
   OpText opText;
-  /// One for each hole of the op text.
+  /// One for each hole of `opText`.
   std::vector<BodyPlan> bodies;
 };
 

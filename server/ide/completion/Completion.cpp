@@ -352,8 +352,10 @@ private:
     for (const std::string &type : types)
       if (!llvm::is_contained(trials, type))
         trials.push_back(type);
-    CompletionContext wanted = askParser(document, cursor, trials);
-    auto parses = [&](StringRef text) { return !wanted.rejected.count(text); };
+    CompletionContext expected = askParser(document, cursor, trials);
+    auto parses = [&](StringRef text) {
+      return !expected.rejected.count(text);
+    };
     auto offer = [&](StringRef type, std::string detail) {
       // What had to be cut short is no type.
       if (!type.empty() && !type.contains("…"))
@@ -383,7 +385,7 @@ private:
     if (!types.empty() && endsOp &&
         cursor.statement->state == Statement::State::Foreign)
       offer(inputs, "the operands' types");
-    return wanted;
+    return expected;
   }
 
   void addExpected() {
@@ -397,7 +399,7 @@ private:
     CompletionContext expected =
         last.is(':') ? addOperandTypes() : askParser(document, cursor);
     if (!expected.isKnown)
-      expected = guessWanted(cursor);
+      expected = guessContext(cursor);
     if (cursor.typed.empty() && expected.value)
       addValues();
     for (const std::string &keyword : expected.keywords)

@@ -85,7 +85,7 @@ static std::string spellAlone(const Document &document, const Cursor &cursor,
 
 namespace {
 struct Parse {
-  CompletionContext wanted;
+  CompletionContext expected;
   /// It found nothing wrong before the end of the text.
   bool reachesEnd = true;
 };
@@ -115,17 +115,17 @@ namespace {
 enum Tag : char { Keyword = 'k', Flags = 'f', Rejected = 'r' };
 } // namespace
 
-static void readAnswer(StringRef message, CompletionContext &wanted) {
+static void readAnswer(StringRef message, CompletionContext &expected) {
   StringRef rest = message.drop_front();
   if (message.front() == Keyword) {
-    wanted.keywords.push_back(rest.str());
+    expected.keywords.push_back(rest.str());
   } else if (message.front() == Rejected) {
-    wanted.rejected.insert(rest);
+    expected.rejected.insert(rest);
   } else {
-    wanted.isKnown = rest[0];
-    wanted.value = rest[1];
-    wanted.type = rest[2];
-    wanted.attribute = rest[3];
+    expected.isKnown = rest[0];
+    expected.value = rest[1];
+    expected.type = rest[2];
+    expected.attribute = rest[3];
   }
 }
 
@@ -145,7 +145,7 @@ CompletionContext tlsp::askParser(const Document &document,
     mlir::MLIRContext &context = document.getWorkspace().context;
     DirectSpelling direct;
     std::string start = spellAlone(document, cursor, direct);
-    CompletionContext found = runParser(context, start).wanted;
+    CompletionContext found = runParser(context, start).expected;
     for (const std::string &keyword : found.keywords)
       parent.send(char(Keyword) + keyword);
     parent.send(std::string{Flags, found.isKnown, found.value, found.type,
@@ -156,30 +156,32 @@ CompletionContext tlsp::askParser(const Document &document,
   };
   Supervisor fork(watch);
   llvm::consumeError(fork.start(ask, /*memoryLimit=*/0));
-  CompletionContext wanted;
+  CompletionContext expected;
   while (fork.getChild() && !fork.findDeath()) {
     Supervisor::waitForAny(&fork);
     while (std::optional<std::string> message = fork.receive())
-      readAnswer(*message, wanted);
+      readAnswer(*message, expected);
   }
-  return wanted;
+  return expected;
 }
 
 /// Whether a colon leads to the cursor, in its brackets or those around them.
 static bool isAmongTypes(const Cursor &cursor) {
-  llvm::SmallVector<bool> levels{false};
+  OpenBrackets open;
+  // The fewest brackets around a colon that is not closed off yet.
+  size_t colonDepth = SIZE_MAX;
   for (const Token &token : cursor.before) {
-    if (isOpener(token))
-      levels.push_back(levels.back());
-    else if (isCloser(token) && levels.size() > 1)
-      levels.pop_back();
-    else if (token.begin >= cursor.statement->getOpNameRange().end)
-      levels.back() |= token.is(':') || token.text == "->";
+    open.pass(token);
+    if (open.size() < colonDepth)
+      colonDepth = SIZE_MAX;
+    if (token.begin >= cursor.statement->getOpNameRange().end &&
+        (token.is(':') || token.text == "->"))
+      colonDepth = std::min(colonDepth, open.size());
   }
-  return levels.back();
+  return colonDepth != SIZE_MAX;
 }
 
-CompletionContext tlsp::guessWanted(const Cursor &cursor) {
+CompletionContext tlsp::guessContext(const Cursor &cursor) {
   ArrayRef<Token> tokens = cursor.before;
   bool inAttribute = false;
   for (size_t index : findOpenBrackets(tokens)) {

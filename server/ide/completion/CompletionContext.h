@@ -23,7 +23,7 @@ CompletionContext askParser(const Document &document, const Cursor &cursor,
                             llvm::ArrayRef<std::string> trials = {});
 
 /// For where the parser cannot tell, as in an op of an unknown dialect.
-CompletionContext guessWanted(const Cursor &cursor);
+CompletionContext guessContext(const Cursor &cursor);
 
 /// The values of known type that the colon before the cursor gives types to.
 llvm::SmallVector<mlir::Value> findOperandsBeforeColon(const Document &document,

@@ -20,7 +20,7 @@ using llvm::StringRef;
 static constexpr size_t maxValues = 8;
 
 /// The statement up to its first body, without its location.
-static std::string getShell(const Document &document, Statement &statement) {
+static std::string getHeadText(const Document &document, Statement &statement) {
   constexpr size_t maxSize = 1 << 16;
   Range head = getOwnRanges(statement).front();
   for (Name &name : statement.names)
@@ -193,8 +193,8 @@ private:
     if (!fact ||
         (fact->after.empty() && fact->replacement.empty() && !fact->erased))
       return false;
-    add(markup.block(formatChange(getShell(document, statement), fact->after),
-                     "diff"));
+    add(markup.block(
+        formatChange(getHeadText(document, statement), fact->after), "diff"));
     return true;
   }
 

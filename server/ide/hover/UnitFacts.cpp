@@ -1,7 +1,7 @@
 #include "server/ide/hover/UnitFacts.h"
 #include "mlir/IR/Operation.h"
+#include "server/analysis/DocumentAnalysis.h"
 #include "server/edit/Originals.h"
-#include "server/lint/Linter.h"
 
 using namespace tlsp;
 

@@ -8,7 +8,7 @@ using llvm::formatv;
 
 namespace tlsp {
 
-static Causes::Wording word(UnitContext &context, Operation *op) {
+static StepCauses::Wording word(UnitContext &context, Operation *op) {
   for (Value result : op->getResults())
     if (Attribute constant = context.outcomes.get(result).constant)
       return {formatv("{0} is always {1}", context.nameOf(result),
@@ -19,7 +19,7 @@ static Causes::Wording word(UnitContext &context, Operation *op) {
 }
 
 static void check(UnitContext &context) {
-  context.getShared<Causes>().reportRoots(
+  context.getShared<StepCauses>().reportRoots(
       rules::constantResult,
       [&](const Step &step) { return word(context, step.rewrite.origin); });
   reportOwnConstants(context);

@@ -8,7 +8,7 @@ using llvm::formatv;
 
 namespace tlsp {
 
-static Causes::Wording word(UnitContext &context, Operation *op) {
+static StepCauses::Wording word(UnitContext &context, Operation *op) {
   if (op->getNumResults() != 1)
     return {formatv("this {0} has no effect and no used result", op->getName()),
             formatv("Remove this {0}", op->getName())};
@@ -21,7 +21,7 @@ static void reportMergedConstants(UnitContext &context) {
   for (Operation *op : context.unusedConstants) {
     if (context.isReported(op))
       continue;
-    Causes::Wording wording = word(context, op);
+    StepCauses::Wording wording = word(context, op);
     context.report(rules::deadCode, op, wording.message)
         .fixes.push_back(
             {.kind = Fix::Kind::Replay,
@@ -31,7 +31,7 @@ static void reportMergedConstants(UnitContext &context) {
 }
 
 static void check(UnitContext &context) {
-  context.getShared<Causes>().reportRoots(
+  context.getShared<StepCauses>().reportRoots(
       rules::deadCode,
       [&](const Step &step) { return word(context, step.rewrite.origin); });
   reportMergedConstants(context);

@@ -26,7 +26,7 @@ bool isInnerLink(const Step &step, Operation *cast) {
 }
 
 llvm::MapVector<Operation *, Folding> groupByCast(UnitContext &context) {
-  const Causes &causes = context.getShared<Causes>();
+  const StepCauses &causes = context.getShared<StepCauses>();
   llvm::MapVector<Operation *, Folding> foldings;
   for (auto [index, step] : llvm::enumerate(context.canonicalized.steps)) {
     if (!causes.foldsOwnCast(index) || causes.hidesProtected(index) ||
@@ -96,7 +96,7 @@ void report(UnitContext &context, Operation *cast, const Folding &folding) {
   if (sorted.empty())
     for (Operation *user : cast->getUsers())
       finding.notes.push_back({UnitContext::getRange(user), "used here"});
-  const Causes &causes = context.getShared<Causes>();
+  const StepCauses &causes = context.getShared<StepCauses>();
   std::string title = "Fold cast " + context.nameOf(cast->getResult(0));
   auto checked = llvm::filter_to_vector(folding.steps, [&](unsigned step) {
     return causes.getWhyNotChecked(step).empty();

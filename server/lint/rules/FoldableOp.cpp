@@ -7,7 +7,7 @@ using llvm::formatv;
 
 namespace tlsp {
 
-static Causes::Wording word(UnitContext &context, const Step &step) {
+static StepCauses::Wording word(UnitContext &context, const Step &step) {
   const Rewrite &rewrite = step.rewrite;
   Operation *op = rewrite.origin;
   if (rewrite.kind == RewriteKind::Regions)
@@ -33,7 +33,7 @@ static Causes::Wording word(UnitContext &context, const Step &step) {
 }
 
 static void check(UnitContext &context) {
-  context.getShared<Causes>().reportRoots(
+  context.getShared<StepCauses>().reportRoots(
       rules::foldableOp, [&](const Step &step) { return word(context, step); });
 }
 

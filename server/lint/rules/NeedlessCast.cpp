@@ -27,7 +27,7 @@ static DenseSet<Operation *> findLoopsWithCasts(const Draft &draft) {
 
 /// The casts that the canonicalizer folds only at a loss.
 static DenseSet<Operation *> findLossyCasts(UnitContext &context) {
-  const Causes &causes = context.getShared<Causes>();
+  const StepCauses &causes = context.getShared<StepCauses>();
   DenseSet<Operation *> casts;
   for (auto [index, step] : llvm::enumerate(context.canonicalized.steps))
     if (causes.restsOnLoss(index))

@@ -9,7 +9,7 @@ using llvm::formatv;
 
 namespace tlsp {
 
-static Causes::Wording word(UnitContext &context, Operation *op) {
+static StepCauses::Wording word(UnitContext &context, Operation *op) {
   for (Value result : op->getResults()) {
     Type folded = context.outcomes.get(result).type;
     if (folded != result.getType())
@@ -24,7 +24,7 @@ static Causes::Wording word(UnitContext &context, Operation *op) {
 }
 
 static void check(UnitContext &context) {
-  context.getShared<Causes>().reportRoots(
+  context.getShared<StepCauses>().reportRoots(
       rules::staticShape,
       [&](const Step &step) { return word(context, step.rewrite.origin); });
   reportOwnShapes(context);

@@ -1,5 +1,5 @@
 #include "server/lsp/front/EditedText.h"
-#include "server/edit/EditBuilder.h"
+#include "server/edit/TextEdits.h"
 
 using namespace llvm;
 
@@ -38,7 +38,7 @@ EditedText::EditedText(StringRef text, Packet *packet, Encoding encoding)
     buffer = std::move(packet->large);
     buffer->narrow(text);
   } else {
-    buffer = std::make_unique<Buffer>(text);
+    buffer = std::make_unique<TextBuffer>(text);
   }
   lines = LineIndex(getText(), LineIndex::Bom::Counts);
 }
@@ -99,7 +99,7 @@ void EditedText::replace(Range range, StringRef text, Applied &applied) {
   if (buffer->canGrowBy(change.growth())) {
     buffer->replace(range, text);
   } else {
-    buffer = std::make_unique<Buffer>(
+    buffer = std::make_unique<TextBuffer>(
         applyEdits(getText(), TextEdit{range, text.str()}));
     applied.moved = true;
   }

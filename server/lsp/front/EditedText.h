@@ -24,7 +24,7 @@ public:
 
   llvm::StringRef getText() const { return buffer->getText(); }
 
-  std::unique_ptr<Buffer> buffer;
+  std::unique_ptr<TextBuffer> buffer;
   LineIndex lines;
 
 private:

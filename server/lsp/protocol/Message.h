@@ -8,11 +8,11 @@
 
 namespace tlsp {
 
-/// The bytes of one message. A large one is read into a `Buffer`, which the
+/// The bytes of one message. A large one is read into a `TextBuffer`, which the
 /// document that it opens can take over.
 struct Packet {
   std::string small;
-  std::unique_ptr<Buffer> large;
+  std::unique_ptr<TextBuffer> large;
 
   llvm::MutableArrayRef<char> getBytes() {
     return large ? large->getBytes()

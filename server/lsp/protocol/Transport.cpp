@@ -153,7 +153,7 @@ std::optional<Message> Transport::takeHeader() {
     if (size < largePacketBytes)
       packet->small.resize(size);
     else
-      packet->large = std::make_unique<Buffer>(size);
+      packet->large = std::make_unique<TextBuffer>(size);
     return std::nullopt;
   }
 }

@@ -11,7 +11,8 @@ static void advise(Problem &problem, StringRef suggestion) {
         "; did you mean '" + suggestion.str() + "'?";
 }
 
-StatementParser::Output Reader::parse(const Statement &what, StringRef source) {
+StatementParser::Output StatementReader::parse(const Statement &what,
+                                               StringRef source) {
   auto findAlias = [&](const Name &name) -> const Statement * {
     return &place == &statement ? state.findEarlierAlias(place, name.id)
                                 : state.findAlias(place, name.id);
@@ -24,7 +25,7 @@ StatementParser::Output Reader::parse(const Statement &what, StringRef source) {
 }
 
 /// Parses the statement as if it ended at `end`.
-StatementParser::Output Reader::parseUpTo(Offset end) {
+StatementParser::Output StatementReader::parseUpTo(Offset end) {
   if (statement.kind == Kind::Op &&
       (statement.opName.empty() || end < statement.opName.end))
     return {};
@@ -40,7 +41,7 @@ StatementParser::Output Reader::parseUpTo(Offset end) {
   return parse(head, text.take_front(end));
 }
 
-tlsp::Range Reader::findTokenBefore(Offset end) const {
+tlsp::Range StatementReader::findTokenBefore(Offset end) const {
   Range range;
   for (const OwnToken &token : getOwnTokens(statement, text))
     if (token.begin < end || range.empty())
@@ -48,18 +49,20 @@ tlsp::Range Reader::findTokenBefore(Offset end) const {
   return range;
 }
 
-bool Reader::isForeign() {
+bool StatementReader::isForeign() {
   return state.getOpNames().isForeign(statement.opName.in(text),
                                       statement.parent->defaultDialect);
 }
 
-std::optional<Problem> Reader::fail(Range range, const Twine &message) {
+std::optional<Problem> StatementReader::fail(Range range,
+                                             const Twine &message) {
   statement.state = Statement::State::Broken;
   statement.prototype = nullptr;
   return Problem{Problem::Kind::Syntax, range, message.str()};
 }
 
-std::optional<Problem> Reader::fail(const StatementParser::Output &output) {
+std::optional<Problem>
+StatementReader::fail(const StatementParser::Output &output) {
   if (output.error.empty()) {
     statement.state = Statement::State::Broken;
     doubt = output.doubt == Doubt::None ? Doubt::Neighbour : output.doubt;
@@ -83,7 +86,7 @@ std::optional<Problem> Reader::fail(const StatementParser::Output &output) {
   return problem;
 }
 
-std::optional<Problem> Reader::read() {
+std::optional<Problem> StatementReader::read() {
   Range first = Lexer(text).next().range();
   if (statement.tooDeep)
     return fail(first, "brackets nest deeper than the limit of " +
@@ -118,7 +121,7 @@ std::optional<Problem> Reader::read() {
   return fail(output);
 }
 
-std::optional<Problem> Reader::readOp() {
+std::optional<Problem> StatementReader::readOp() {
   for (const auto &body : statement.bodies) {
     Offset begin = body->range.begin;
     if (text[begin - 1] != '{') {
@@ -155,11 +158,11 @@ std::optional<Problem> Reader::readOp() {
   // MLIR has read one op, and then a second or the name of an unknown one.
   cut = findSecondOp(output);
   if (!cut)
-    cut = findCut();
+    cut = findCut(output.errorOffset <= statement.opName.begin);
   return fail(output);
 }
 
-Offset Reader::findSecondOp(const StatementParser::Output &output) {
+Offset StatementReader::findSecondOp(const StatementParser::Output &output) {
   Offset offset = output.secondOp ? output.secondOp : output.errorOffset;
   SmallVector<OwnToken, 32> tokens = getOwnTokens(statement, text);
   for (auto [previous, token] : llvm::zip(tokens, llvm::drop_begin(tokens)))
@@ -174,7 +177,7 @@ Offset Reader::findSecondOp(const StatementParser::Output &output) {
 }
 
 /// An op is misspelt, not unknown, if it parses with a slip in its name mended.
-std::optional<Problem> Reader::checkDialectName() {
+std::optional<Problem> StatementReader::checkDialectName() {
   StringRef name = statement.opName.in(text);
   StringRef meant = state.getOpNames().suggestDialect(name);
   if (meant.empty())
@@ -203,7 +206,7 @@ std::optional<Problem> Reader::checkDialectName() {
 }
 
 /// This much holds in any dialect.
-std::optional<Problem> Reader::checkBrackets() {
+std::optional<Problem> StatementReader::checkBrackets() {
   SmallVector<OwnToken, 32> tokens = getOwnTokens(statement, text);
   if (auto *string = llvm::find_if(tokens, isUnclosedString);
       string != tokens.end())
@@ -223,7 +226,7 @@ std::optional<Problem> Reader::checkBrackets() {
 }
 
 /// The parser is told only how many results there are.
-std::optional<Problem> Reader::checkResults() {
+std::optional<Problem> StatementReader::checkResults() {
   if (statement.opName.begin == 0)
     return std::nullopt;
   for (const Name &name : statement.names) {
@@ -251,7 +254,7 @@ std::optional<Problem> Reader::checkResults() {
 
 /// For braces that were no region after all, and for an op whose parser looks
 /// into its regions.
-bool Reader::parseInOnePiece() {
+bool StatementReader::parseInOnePiece() {
   if (statement.bodies.empty() || text.size() > onePieceLimit)
     return false;
   Statement whole;
@@ -282,7 +285,7 @@ bool Reader::parseInOnePiece() {
 
 /// A line that is not indented under the statement may be a half-typed one of
 /// its own. It is, if the statement parses without it.
-Offset Reader::findCut() {
+Offset StatementReader::findCut(bool mayBeResultsAlone) {
   if (&place != &statement)
     return 0;
   size_t indent = getIndent(state.text, statement.getBegin()).size();
@@ -292,7 +295,7 @@ Offset Reader::findCut() {
     if (!token.startsLine || token.is('}') || token.is(')') ||
         getIndent(text, token.begin).size() > indent)
       continue;
-    if (token.begin == statement.opName.begin &&
+    if (token.begin == statement.opName.begin && mayBeResultsAlone &&
         state.getOpNames().isOp(token.text, statement.parent->defaultDialect))
       return token.begin;
     if (token.depth == 0 && ++tries <= 8 && parseUpTo(previous.end()).prototype)

@@ -10,11 +10,11 @@ namespace tlsp {
 inline constexpr Offset onePieceLimit = 16384;
 
 /// Decides what a scanned statement is: parsed, foreign or broken.
-class Reader {
+class StatementReader {
 public:
   /// `text` is the statement's own. Its aliases are those that `place` sees.
-  Reader(Document::State &state, Statement &statement, llvm::StringRef text,
-         Statement &place)
+  StatementReader(Document::State &state, Statement &statement,
+                  llvm::StringRef text, Statement &place)
       : state(state), statement(statement), text(text), place(place) {}
 
   /// Sets the statement's state and prototype. What is wrong, if anything, has
@@ -39,7 +39,7 @@ private:
   std::optional<Problem> checkResults();
   Offset findSecondOp(const StatementParser::Output &output);
   bool parseInOnePiece();
-  Offset findCut();
+  Offset findCut(bool mayBeResultsAlone = true);
   std::optional<Problem> fail(Range range, const llvm::Twine &message);
   std::optional<Problem> fail(const StatementParser::Output &output);
 

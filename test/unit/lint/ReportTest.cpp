@@ -83,7 +83,7 @@ std::string twoFolds(const std::string &name) {
 })mlir";
 }
 
-void addCasualty(Linted &linted, std::string rewrite) {
+void addCrash(Linted &linted, std::string rewrite) {
   linted.document.getWorkspace().watch.add(
       {Phase::Rewrite, linted.linter.getKey(*linted.document.getUnits()[0]),
        linted.cursors[0], std::move(rewrite), "crashed (SIGSEGV)"});
@@ -91,7 +91,7 @@ void addCasualty(Linted &linted, std::string rewrite) {
 
 TEST(CrashRecord, CostsOneRewrite) {
   Linted linted(twoFolds("pinned"));
-  addCasualty(linted, "arith.addi fold");
+  addCrash(linted, "arith.addi fold");
   EXPECT_THAT(linted.describe(),
               ElementsAre(AllOf(HasSubstr("canonicalizer-fault"),
                                 HasSubstr("arith.addi fold crashed")),
@@ -104,7 +104,7 @@ TEST(CrashRecord, CostsOneRewrite) {
 
 TEST(CrashRecord, WithoutACulpritCostsOneFunction) {
   Linted linted(twoFolds("loose") + "\n" + twoFolds("other"));
-  addCasualty(linted, "");
+  addCrash(linted, "");
   EXPECT_FALSE(analyzeFirst(linted).complete);
   EXPECT_THAT(linted.listRules(),
               ElementsAre("canonicalizer-fault", "foldable-op", "foldable-op"));

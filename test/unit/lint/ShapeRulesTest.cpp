@@ -1,4 +1,4 @@
-// The rules and facts that rest on dialect/shapes and dialect/folds.
+// The rules and facts that rest on dialect/analysis.
 
 #include "server/edit/EditBuilder.h"
 #include "server/lint/rules/shared/PublicSignature.h"

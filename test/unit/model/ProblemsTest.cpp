@@ -481,3 +481,8 @@ func.func @f(%t: !v.tensor, %m: memref<4xf32>) {
 })",
                  {"operand types", "invalid kind of type", "alignment"});
 }
+
+TEST(Problems, OneForAnOpBelowItsResults) {
+  expectProblems("%a = arith.constant 1 : i32\n%b =\narith.addi %a «%a» : i32",
+                 {"expected"});
+}

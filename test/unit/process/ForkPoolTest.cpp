@@ -2,6 +2,7 @@
 #include <csignal>
 #include <gmock/gmock.h>
 #include <set>
+#include <sys/mman.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -45,6 +46,21 @@ TEST(ForkPool, TriesAgainUntilADeathTeachesNothing) {
               ElementsAre("crashed (SIGKILL)", "crashed (SIGSEGV)", "ok",
                           "steers", "steers"));
   EXPECT_EQ(watch.crashes.size(), 2u);
+}
+
+TEST(ForkPool, DoesNotBlameATaskForOneKillFromOutside) {
+  auto *tries =
+      static_cast<int *>(mmap(nullptr, sizeof(int), PROT_READ | PROT_WRITE,
+                              MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  Watch watch;
+  ForkPool pool(watch, 1, [&](StringRef item) {
+    Watch::Task task(watch, Phase::Parse, 1, 0);
+    if ((*tries)++ == 0)
+      raise(SIGKILL);
+    return item.str();
+  });
+  EXPECT_THAT(runAll(pool, {"ok"}), ElementsAre("ok"));
+  EXPECT_TRUE(watch.crashes.empty());
 }
 
 } // namespace

@@ -26,7 +26,7 @@ Outcome supervise(function_ref<void(Channel &, Watch &)> body,
     while (auto message = child->getChannel().tryReceive())
       outcome.messages.push_back(*message);
   }
-  outcome.crash = child->getCasualty();
+  outcome.crash = child->getCrash();
   return outcome;
 }
 
@@ -51,7 +51,7 @@ TEST(Child, PinsACrashOnItsTask) {
   EXPECT_EQ(outcome.crash->cause, "crashed (SIGSEGV)");
 }
 
-TEST(Child, TakesAnExitForACasualty) {
+TEST(Child, TakesAnExitForACrash) {
   Outcome outcome = supervise([](Channel &, Watch &) { _exit(0); });
   ASSERT_TRUE(outcome.crash);
   EXPECT_EQ(outcome.crash->cause, "exited with status 0");
