@@ -24,21 +24,47 @@ static Value findSameShape(OpResult result) {
   return {};
 }
 
+/// The operand that gives a dynamic size of `result`, or null.
+static OpFoldResult findSizeOperand(OpResult result, unsigned dimension) {
+  Operation *op = result.getOwner();
+  auto type = cast<RankedTensorType>(result.getType());
+  if (isa<tensor::EmptyOp, tensor::GenerateOp>(op))
+    return op->getOperand(type.getDynamicDimIndex(dimension));
+  if (auto splat = dyn_cast<tensor::SplatOp>(op))
+    return splat.getDynamicSizes()[type.getDynamicDimIndex(dimension)];
+  if (auto slice = dyn_cast<tensor::ExtractSliceOp>(op);
+      slice && slice.getSourceType().getRank() == type.getRank())
+    return slice.getMixedSizes()[dimension];
+  return {};
+}
+
 namespace {
+/// It follows a chain of any length, and loops and branches to `maxDepth`.
 class Tracer {
 public:
   Size trace(Value tensor, unsigned dimension) {
-    while (true) {
+    for (llvm::SmallPtrSet<Operation *, 8> followed;;) {
       auto type = dyn_cast<RankedTensorType>(tensor.getType());
       if (type && dimension < type.getRank() && !type.isDynamicDim(dimension))
         return Size::of(type.getDimSize(dimension));
       auto result = dyn_cast<OpResult>(tensor);
       if (!result || !type || dimension >= type.getRank() || depth > maxDepth)
         return {tensor, dimension};
-      Value same = findSameShape(result);
-      if (!same)
+      if (Value same = findSameShape(result)) {
+        tensor = same;
+        continue;
+      }
+      OpFoldResult index = findSizeOperand(result, dimension);
+      if (!index)
         return traceOnce(result, dimension);
-      tensor = same;
+      if (std::optional<int64_t> constant = getConstantIntValue(index))
+        return Size::of(*constant);
+      auto dim = cast<Value>(index).getDefiningOp<tensor::DimOp>();
+      // In a graph region, a size may come from itself.
+      if (!dim || !dim.getConstantIndex() || !followed.insert(dim).second)
+        return {cast<Value>(index)};
+      tensor = dim.getSource();
+      dimension = *dim.getConstantIndex();
     }
   }
 
@@ -52,26 +78,8 @@ private:
     return known[{result, dimension}] = size;
   }
 
-  Size traceIndex(OpFoldResult index) {
-    if (std::optional<int64_t> constant = getConstantIntValue(index))
-      return Size::of(*constant);
-    auto dim = cast<Value>(index).getDefiningOp<tensor::DimOp>();
-    if (dim && dim.getConstantIndex())
-      return trace(dim.getSource(), *dim.getConstantIndex());
-    return {cast<Value>(index)};
-  }
-
   std::optional<Size> traceResult(OpResult result, unsigned dimension) {
     Operation *op = result.getOwner();
-    auto type = cast<RankedTensorType>(result.getType());
-    if (isa<tensor::EmptyOp, tensor::GenerateOp>(op))
-      return traceIndex(op->getOperand(type.getDynamicDimIndex(dimension)));
-    if (auto splat = dyn_cast<tensor::SplatOp>(op))
-      return traceIndex(
-          splat.getDynamicSizes()[type.getDynamicDimIndex(dimension)]);
-    if (auto slice = dyn_cast<tensor::ExtractSliceOp>(op);
-        slice && slice.getSourceType().getRank() == type.getRank())
-      return traceIndex(slice.getMixedSizes()[dimension]);
     if (auto loop = dyn_cast<scf::ForOp>(op))
       return traceLoop(loop, result.getResultNumber(), dimension);
     if (isa<scf::IfOp, scf::IndexSwitchOp>(op))

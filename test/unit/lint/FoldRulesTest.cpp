@@ -201,5 +201,23 @@ func.func @f(%x: f32) -> f32 {
 })mlir");
 }
 
+TEST(CanonicalizerFault, NoneInALongLoopThatKeepsItsSize) {
+  std::string text = R"(!d = tensor<?xf32>
+func.func @f(%t: tensor<4xf32>, %n: index) -> !d {
+  %z = arith.constant 0 : index
+  %c = tensor.cast %t : tensor<4xf32> to !d
+  %r = scf.for %i = %z to %n step %n iter_args(%a0 = %c) -> !d {
+)";
+  for (int i = 1; i <= 210; ++i)
+    text += llvm::formatv(
+        "%d{0} = tensor.dim %a{1}, %z : !d\n%e{0} = tensor.empty(%d{0}) : !d\n"
+        "%a{0} = linalg.exp ins(%a{1} : !d) outs(%e{0} : !d) -> !d\n",
+        i, i - 1);
+  text += "scf.yield %a210 : !d\n}\nreturn %r : !d\n}";
+  EXPECT_THAT(Linted(text).listRules(),
+              testing::AllOf(testing::Contains("foldable-cast"),
+                             Not(testing::Contains("canonicalizer-fault"))));
+}
+
 } // namespace
 } // namespace tlsp
