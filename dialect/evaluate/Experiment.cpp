@@ -1,5 +1,7 @@
 #include "dialect/evaluate/Experiment.h"
 #include "dialect/evaluate/Machine.h"
+#include "mlir/Interfaces/IndexingMapOpInterface.h"
+#include "mlir/Interfaces/InferIntRangeInterface.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
@@ -52,6 +54,33 @@ static Operation *getLoop(Value value) {
   auto variables =
       loop && canEvaluate(loop) ? loop.getLoopInductionVars() : std::nullopt;
   return variables && llvm::is_contained(*variables, value) ? owner : nullptr;
+}
+
+/// A number that an index is always below, if its definition says so.
+static std::optional<int64_t> findExtent(Value value) {
+  Operation *op = value.getDefiningOp();
+  int64_t extent = 0;
+  if (!value.getType().isIndex())
+    return std::nullopt;
+  if (!op) {
+    Operation *owner = value.getParentBlock()->getParentOp();
+    if (hasName(owner, "tensor.generate") || hasName(owner, "tensor.pad"))
+      extent = cast<ShapedType>(owner->getResult(0).getType())
+                   .getDimSize(cast<BlockArgument>(value).getArgNumber());
+  } else if (hasName(op, "linalg.index")) {
+    if (auto nest = dyn_cast<IndexingMapOpInterface>(op->getParentOp()))
+      extent = nest.getStaticLoopRanges()[op->getAttrOfType<IntegerAttr>("dim")
+                                              .getInt()];
+  } else if (auto ranged = dyn_cast<InferIntRangeInterface>(op);
+             ranged && !op->getNumOperands() && !canEvaluate(op)) {
+    ranged.inferResultRanges({},
+                             [&](Value result, const ConstantIntRanges &range) {
+                               if (result == value && range.umin().isZero() &&
+                                   range.umax().ult(INT64_MAX))
+                                 extent = range.umax().getSExtValue() + 1;
+                             });
+  }
+  return extent > 0 ? std::optional(extent) : std::nullopt;
 }
 
 static SmallVector<Value, 8> getNeeds(Experiment::Action action) {
@@ -240,6 +269,9 @@ Experiment::Experiment(const IrChange &change, int depth, bool assumes)
     for (Value value : side == &before ? usedBefore : usedAfter)
       require(*side, value);
   }
+  for (Value input : inputs)
+    if (auto extent = assumes ? findExtent(input) : std::nullopt)
+      extents[input] = *extent;
 }
 
 namespace {
@@ -310,6 +342,9 @@ uint64_t Experiment::getForm() const {
     for (Value result : side->group.results)
       hasher.addValue(result);
   }
+  for (auto [i, input] : llvm::enumerate(inputs))
+    if (extents.contains(input))
+      hasher.add(i, extents.at(input));
   return hasher.isOpen ? 0 : size_t(hasher.hash) >> 1 | 1;
 }
 

@@ -54,6 +54,8 @@ public:
   Side before, after;
   llvm::SmallSetVector<mlir::Value, 8> inputs;
   llvm::SmallPtrSet<mlir::Operation *, 8> context;
+  /// For an input that is a position among a known number of them, that number.
+  llvm::SmallDenseMap<mlir::Value, int64_t> extents;
   /// If not, after uses an input that before has no way to, so that the two
   /// will differ whether or not the change is right.
   bool isConnected = true;

@@ -86,7 +86,7 @@ void Machine::turn() {
   constexpr unsigned maxAbridgedTurns = 200;
   burn();
   // Other inputs may end the loop sooner, and there is little fuel for all.
-  if (abridgesLoops && ++turns > maxAbridgedTurns)
+  if (++turns > maxAbridgedTurns && abridgesLoops)
     throw Stop{Stop::Kind::OutOfFuel, "the run has spent its fuel"};
 }
 

@@ -10,6 +10,8 @@ namespace tlsp::eval {
 namespace {
 
 constexpr unsigned toleratedUlps = 8;
+/// No rewrite makes a loop turn this many times as often.
+constexpr unsigned endlessFactor = 8;
 constexpr size_t randomSamples = 16, maxLandmarks = 16;
 
 /// Rounding errors grow with `scale`, or with the value if that is greater.
@@ -47,9 +49,11 @@ bool refines(const Scalar &before, const Scalar &after, Type type) {
   unsigned width = before.bits.getBitWidth() / 2;
   double scale = 0;
   for (unsigned i : {0, 1})
-    scale += std::abs(toDouble(toFloat(before.getPart(i, width).bits, part)));
+    if (APFloat value = toFloat(before.getPart(i, width).bits, part);
+        !value.isNaN())
+      scale += std::abs(toDouble(value));
   // No document says what the library's functions give for infinite parts.
-  if (before.slack == Slack::Rounding && !std::isfinite(scale))
+  if (before.slack == Slack::Rounding && std::isinf(scale))
     return true;
   return llvm::all_of(llvm::seq(2), [&](int i) {
     return refinesFloat(before.getPart(i, width), after.getPart(i, width), part,
@@ -242,6 +246,9 @@ struct Comparison {
 std::optional<Difference> findDifference(Trial &before, Trial &after,
                                          TypeRange resultTypes,
                                          int64_t maxElements) {
+  if (after.stop && after.stop->kind == Stop::Kind::OutOfFuel &&
+      after.machine.turns > endlessFactor * (before.machine.turns + 4))
+    return Difference{"the program", "one that ends", "one that runs on"};
   if (after.stop && after.stop->kind != Stop::Kind::Undefined &&
       after.stop->kind != Stop::Kind::Aborted)
     throw *after.stop;

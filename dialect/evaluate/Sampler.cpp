@@ -56,10 +56,12 @@ void Boundaries::collect(Operation *root) {
     for (StringAttr name : op->getName().getAttributeNames())
       if (Attribute attribute = op->getAttr(name))
         collect(attribute);
-    for (Type type : op->getResultTypes())
-      if (auto vector = dyn_cast<VectorType>(type))
-        for (int64_t size : vector.getShape())
-          note(APInt(64, size));
+    for (TypeRange types :
+         {TypeRange(op->getResults()), TypeRange(op->getOperands())})
+      for (Type type : types)
+        if (auto vector = dyn_cast<VectorType>(type))
+          for (int64_t size : vector.getShape())
+            note(APInt(64, size));
   });
 }
 
@@ -124,6 +126,18 @@ ArrayRef<APInt> Boundaries::get(Type type, unsigned width) {
   return values;
 }
 
+Index Boundaries::getLargeSizes(bool withEnds) const {
+  constexpr int64_t leastLarge = 5, greatestTile = 1 << 16;
+  Index sizes;
+  for (const APInt &number : integers)
+    if (number.sge(leastLarge) && number.sle(greatestTile))
+      sizes.push_back(number.getSExtValue());
+  for (const APInt &number : withEnds ? makeIntegers(32) : std::vector<APInt>())
+    if (number.uge(leastLarge))
+      sizes.push_back(number.getZExtValue());
+  return sizes;
+}
+
 /// In the other trials, elements are small and distinct.
 bool Sampler::isWild(Type type) const {
   if (type.isIndex())
@@ -156,7 +170,10 @@ APInt Sampler::makeNumber(Type type, unsigned width, uint64_t key,
                         : 1 + position.value_or(0) + key % 16 * 7 + trial / 4);
     if (!isa<FloatType>(type))
       return small.zextOrTrunc(width);
-    return fromInteger(small, /*isSigned=*/false, type).bits;
+    // Sums of whole numbers are exact in any order, but those of sevenths are
+    // not.
+    return fromFloat(APFloat(small.roundToDouble() / (trial % 8 ? 7 : 1)), type)
+        .bits;
   }
   ArrayRef<APInt> values = boundaries.get(type, width);
   // The first inputs take turns in going through all values.
@@ -197,12 +214,19 @@ Index Sampler::chooseShape(ShapedType type, uint64_t key, Machine &machine) {
                                 getKnob(mix(key, -1), 1 + trial % 3, true), 8),
                             ShapedType::kDynamic);
   constexpr int64_t common[] = {3, 2, 1, 4, 8};
-  for (auto [i, size] : llvm::enumerate(shape))
-    if (ShapedType::isDynamic(size))
-      size = getKnob(mix(key, i),
-                     trial % 2 ? 1 + mix(mix(key, i), trial) % 4
+  const int64_t large[] = {largeSize,     largeSize + 4, largeSize - 1,
+                           largeSize * 2, largeSize,     1};
+  for (auto [i, size] : llvm::enumerate(shape)) {
+    if (ShapedType::isStatic(size))
+      continue;
+    // In every other trial, all sizes start equal.
+    uint64_t random = mix(trial % 2 ? mix(key, i) : 0, trial);
+    size = getKnob(mix(key, i),
+                   largeSize   ? large[random % std::size(large)]
+                   : trial % 2 ? 1 + random % 4
                                : common[trial / 2 % 5],
-                     /*isSize=*/true);
+                   /*isSize=*/true);
+  }
   return shape;
 }
 

@@ -20,6 +20,9 @@ public:
   /// Notes the numbers in the op and in those inside it.
   void collect(mlir::Operation *op);
   llvm::ArrayRef<llvm::APInt> get(mlir::Type type, unsigned width);
+  /// The noted numbers that may be tiles too large for the usual sizes. With
+  /// `withEnds`, also the sizes at which narrow types overflow.
+  Index getLargeSizes(bool withEnds) const;
 
 private:
   void collect(mlir::Attribute attribute);
@@ -52,6 +55,8 @@ public:
   /// Whether two memrefs of one type are the same memref.
   bool aliases() const { return trial % 4 == 1; }
 
+  /// If set, dynamic sizes are near it, and not small.
+  int64_t largeSize = 0;
   /// Whether it made any data, and any on which addresses or control depend.
   bool hasMadeData = false, hasMadeChoices = false;
   /// If set, it gets each element that is read, by key and position.

@@ -61,7 +61,9 @@ void Trial::makeInputs() {
           llvm::find_if(experiment.inputs,
                         [&](Value other) { return other.getType() == type; }) -
           experiment.inputs.begin() + 1;
-    Data data = share(sampler.make(type, key, frame), type);
+    int64_t extent = experiment.extents.lookup(input);
+    Data data = extent ? machine.makeIndex(sampler.chooseIteration(extent, key))
+                       : share(sampler.make(type, key, frame), type);
     frame.set(input, data);
     inputs.emplace_back(input, data.freeze());
   }

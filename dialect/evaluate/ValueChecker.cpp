@@ -17,7 +17,9 @@ namespace {
 constexpr int64_t fuelForRun = 60'000, fuelForWholeLoops = 300'000,
                   fuelForAllTrials = 6'000, fuelForStop = 20;
 constexpr StringLiteral cutShort = " (with long loops cut short)";
-constexpr unsigned minTrials = 4, trialsForInput = 56, maxTrials = 160;
+constexpr unsigned minTrials = 4, trialsForInput = 56, maxTrials = 160,
+                   effortForLargeSizes = 4;
+constexpr int64_t vscales[] = {1, 2, 16, 1, 2, 2, 1};
 /// A tensor that depends on no input is run only once, so more of it is read.
 constexpr int64_t comparedElements = 128, comparedConstants = 2048;
 
@@ -33,6 +35,16 @@ std::string describeInput(const Data &data, Type type) {
   return spellNested(data, "[", "]", [&](const Scalar &x) {
     return describeElement(x, element);
   });
+}
+
+bool readsSize(Operation *op) {
+  return op
+      ->walk([](Operation *inner) {
+        return inner->getName().stripDialect() == "dim"
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
 }
 
 /// The trials of one experiment.
@@ -64,8 +76,27 @@ public:
                              [](Operation *op) { return op->getNumRegions(); });
   }
 
+  /// Small sizes may fit no tile, and may hide a difference behind a `dim`.
   Judgement run(unsigned effort) {
-    unsigned defined = 0;
+    Judgement small = runTrials(effort, {});
+    bool hasDynamicSize = llvm::any_of(experiment.inputs, [](Value input) {
+      auto shaped = dyn_cast<ShapedType>(input.getType());
+      return shaped && !shaped.hasStaticShape();
+    });
+    bool mayHide = effort > 1 && llvm::any_of(experiment.context, readsSize);
+    if (!hasDynamicSize || small.verdict == Verdict::Changed ||
+        (small.verdict == Verdict::Kept && !mayHide))
+      return small;
+    Index sizes = boundaries.getLargeSizes(mayHide);
+    if (sizes.empty())
+      return small;
+    Judgement large = runTrials(effortForLargeSizes, sizes);
+    return large.verdict == Verdict::NotChecked ? small : large;
+  }
+
+private:
+  Judgement runTrials(unsigned effort, IndexRef largeSizes) {
+    unsigned defined = spent = 0;
     std::string lack;
     unsigned trials =
         experiment.inputs.size() == 1 ? trialsForInput : maxTrials;
@@ -78,6 +109,8 @@ public:
           spent > fuelForAllTrials * effort * (defined ? 1 : 8))
         break;
       Sampler sampler(boundaries, trial, hasShapes);
+      if (!largeSizes.empty())
+        sampler.largeSize = largeSizes[trial / 2 % largeSizes.size()];
       Outcome outcome = attempt(sampler, trial, /*abridges=*/true);
       while (outcome.stop && sampler.adjust(*outcome.stop))
         outcome = attempt(sampler, trial, /*abridges=*/true);
@@ -94,7 +127,7 @@ public:
           (sampler.hasMadeData && outcome.hasComputed &&
            (!experiment.change.onlyRetypes || trial + 1 < minTrials));
       // A program that is undefined whatever it is given may become anything.
-      if (!mayVary && (trial || !outcome.hasSecondCase))
+      if (!mayVary && (trial >= 2 || !outcome.hasSecondCase))
         return lack.empty() ? Judgement() : notChecked(lack);
     }
     if (defined)
@@ -103,7 +136,6 @@ public:
                                    : lack);
   }
 
-private:
   struct Outcome {
     /// Why the trial says nothing.
     std::optional<Stop> stop;
@@ -116,7 +148,7 @@ private:
   Machine getMachine(unsigned trial, bool abridges) const {
     Machine machine(experiment.change.block->getParentOp(), indexWidth,
                     abridges || !wholeLoops ? fuelForRun : fuelForWholeLoops);
-    machine.vscale = 1 + (trial + trial / 4) % 2;
+    machine.vscale = vscales[trial % std::size(vscales)];
     machine.abridgesLoops = abridges;
     if (experiment.change.onlyRetypes)
       machine.eagerElements = 1;

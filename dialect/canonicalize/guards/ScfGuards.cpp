@@ -53,3 +53,16 @@ const Guard guards::loopMayResize = {
         }
       return failure();
     }};
+
+// It may show only in the last turn, which a run of a long loop never reaches.
+const Guard guards::whileForwardsTwice = {
+    "scf.while", "WhileMoveIfDown", Fault::Kind::WrongValue,
+    "a result of the scf.if is forwarded twice, and the second copy gets the "
+    "value of the else branch",
+    [](Operation *op) {
+      Operation &condition = op->getRegion(0).front().back();
+      auto branch = dyn_cast_or_null<scf::IfOp>(condition.getPrevNode());
+      return branch && llvm::any_of(branch.getResults(), [&](Value result) {
+               return llvm::count(condition.getOperands(), result) > 1;
+             });
+    }};

@@ -67,9 +67,15 @@ void addBufferizationOps(OpTable &table) {
     return frame.makePoison(op.getType(),
                             frame.getShape(op.getType(), op.getDynamicSizes()));
   });
-  // Neither side of a clone may be written, so they can share a buffer.
-  table.add([](CloneOp op, Frame &frame) {
+  // Neither side of a clone may be written, so a rewrite may share the buffer.
+  // A whole program gets a copy, as it does when it is lowered.
+  table.add([](CloneOp op, Frame &frame) -> Data {
     Data source = frame[op.getInput()];
+    if (!frame.machine.outside) {
+      View copy = allocate(op, source.getShape(), frame);
+      copyElements(source, copy, frame);
+      return copy;
+    }
     require(source.view->buffer->owners++ > 0, "the buffer has been freed");
     return source;
   });

@@ -54,8 +54,10 @@ struct Accumulator {
                : x.bits.sextOrTrunc(lane.width);
   }
   /// The zero points are the last two operands.
-  Scalar addProduct(const Scalar &sum, IndexRef left, IndexRef right) const {
-    return add(sum, multiply(subtract(get(0, left), get(in.size() - 2, 0)),
+  Scalar addProduct(const Scalar &sum, IndexRef left, IndexRef right,
+                    bool isPadding = false) const {
+    Scalar zero = get(in.size() - 2, 0);
+    return add(sum, multiply(subtract(isPadding ? zero : get(0, left), zero),
                              subtract(get(1, right), get(in.size() - 1, 0))));
   }
   /// The order of a sum is left open.
@@ -88,21 +90,24 @@ struct Window {
     }
   }
 
-  /// Gives each place in the kernel with its place in the source.
+  /// Gives each place in the kernel with its place in the source or its
+  /// padding.
   void slide(IndexRef index, Machine &machine,
-             function_ref<void(IndexRef tap, Index place)> visit) const {
+             function_ref<void(IndexRef tap, Index place, bool isPadding)>
+                 visit) const {
     machine.iterate(kernel, [&](IndexRef tap) {
       Index place(index);
+      bool isPadding = false;
       for (auto [i, step] : llvm::enumerate(tap)) {
         int64_t &at = place[i + 1];
         at = isTransposed ? at - pads[2 * i] - step
                           : at * strides[i] - pads[2 * i] + step * dilations[i];
         if (isTransposed && std::exchange(at, at / strides[i]) % strides[i])
           return;
-        if (at < 0 || at >= source[i + 1])
-          return;
+        isPadding |= at < 0 || at >= source[i + 1];
       }
-      visit(tap, place);
+      if (!isPadding || !isTransposed)
+        visit(tap, place, isPadding);
     });
   }
 
@@ -123,12 +128,13 @@ Data convolve(Operation *op, Frame &frame) {
   window.shape.back() = isDepthwise ? channels * multiplier : sizes.front();
   int64_t biases = getRanked(op, 2, 1, frame).getSize(0);
   requireEqual(biases, biases == 1 ? 1 : window.shape.back());
-  return frame.makeTensor(
-      window.shape, [=, &machine = frame.machine,
-                     sums = Accumulator(op, frame)](IndexRef index) {
-        Scalar sum = APInt::getZero(sums.lane.width);
-        int64_t out = index.back();
-        window.slide(index, machine, [&](IndexRef tap, Index place) {
+  return frame.makeTensor(window.shape, [=, &machine = frame.machine,
+                                         sums = Accumulator(op, frame)](
+                                            IndexRef index) {
+    Scalar sum = APInt::getZero(sums.lane.width);
+    int64_t out = index.back();
+    window.slide(
+        index, machine, [&](IndexRef tap, Index place, bool isPadding) {
           machine.iterate(isDepthwise ? 1 : channels, [&](IndexRef channel) {
             Index weight(tap);
             weight.push_back(place.back() =
@@ -137,11 +143,11 @@ Data convolve(Operation *op, Frame &frame) {
               weight.push_back(out % multiplier);
             else
               weight.insert(weight.begin(), out);
-            sum = sums.addProduct(sum, place, weight);
+            sum = sums.addProduct(sum, place, weight, isPadding);
           });
         });
-        return sums.finish(sums.add(sum, sums.get(2, out % biases)));
-      });
+    return sums.finish(sums.add(sum, sums.get(2, out % biases)));
+  });
 }
 
 Data multiplyMatrices(Operation *op, Frame &frame) {
@@ -163,14 +169,23 @@ Data poolMaximum(Operation *op, Frame &frame) {
   Data input = getRanked(op, 0, 4, frame);
   Window window(op, input.getShape(), getNumbers(op, "kernel"));
   Type type = op->getResultTypes()[0];
+  Lane lane(op, frame.machine);
+  Scalar lowest =
+      lane.isFloat()
+          ? APFloat::getLargest(cast<FloatType>(lane.type).getFloatSemantics(),
+                                /*Negative=*/true)
+                .bitcastToAPInt()
+          : APInt::getSignedMinValue(lane.width);
   return frame.makeTensor(
       window.shape,
       [=, &machine = frame.machine,
        pick = getCombiner("tosa.maximum", type, frame)](IndexRef index) {
         std::optional<Scalar> best;
-        window.slide(index, machine, [&](IndexRef, Index place) {
-          best = best ? pick(*best, input.at(place)) : input.at(place);
-        });
+        window.slide(index, machine,
+                     [&](IndexRef, Index place, bool isPadding) {
+                       Scalar next = isPadding ? lowest : input.at(place);
+                       best = best ? pick(*best, next) : next;
+                     });
         return best.value_or(Scalar::poison(machine.getWidth(type)));
       });
 }
@@ -190,10 +205,13 @@ Data poolAverage(Operation *op, Frame &frame) {
        to = read(frame[op->getOperand(2)].atPosition(0))](
           IndexRef index) -> Scalar {
         double sum = 0, count = 0;
-        window.slide(index, machine, [&](IndexRef, Index place) {
-          sum += read(input.at(place)) - from;
-          ++count;
-        });
+        window.slide(index, machine,
+                     [&](IndexRef, Index place, bool isPadding) {
+                       if (isPadding)
+                         return;
+                       sum += read(input.at(place)) - from;
+                       ++count;
+                     });
         if (lane.isFloat())
           return lane.approximate(sum / count);
         require(count, "a window holds only padding");

@@ -37,11 +37,11 @@ Data getMaskAround(Operation *op, Frame &frame) {
   return around ? frame[around.getMask()] : fromBool(true);
 }
 
-/// Combines the terms of the loops that the result lacks. The accumulator joins
-/// them first or last.
+/// Combines the terms of the loops that the result lacks, the accumulator
+/// first.
 static Data reduce(Operation *op, CombiningKind kind, IndexRef trips,
                    IndexRef resultLoops, std::optional<Data> accumulator,
-                   bool accumulatesLast, Frame &frame, ElementFn getTerm) {
+                   Frame &frame, ElementFn getTerm) {
   Type type = op->getResultTypes()[0];
   Index free(trips);
   for (int64_t loop : resultLoops)
@@ -56,7 +56,7 @@ static Data reduce(Operation *op, CombiningKind kind, IndexRef trips,
                       auto add = [&](const Scalar &term) {
                         sum = sum ? combine(*sum, term) : term;
                       };
-                      if (accumulator && !accumulatesLast)
+                      if (accumulator)
                         add(accumulator->at(index));
                       machine.burn(countElements(free));
                       forEachIndex(free, [&](IndexRef iteration) {
@@ -66,8 +66,6 @@ static Data reduce(Operation *op, CombiningKind kind, IndexRef trips,
                         if (isSet(mask, loops))
                           add(getTerm(loops));
                       });
-                      if (accumulator && accumulatesLast)
-                        add(accumulator->at(index));
                       return sum.value_or(neutral);
                     });
 }
@@ -85,7 +83,7 @@ static Data contract(ContractionOp op, Frame &frame) {
   return reduce(
       op, op.getKind(), trips,
       applyMap(maps[2], llvm::to_vector(llvm::seq<int64_t>(trips.size()))),
-      operands[2], /*accumulatesLast=*/true, frame,
+      operands[2], frame,
       [=, width = frame.machine.getWidth(type),
        multiply =
            getCombiner(CombiningKind::MUL, type, frame)](IndexRef loops) {
@@ -270,8 +268,7 @@ static void addReductions(OpTable &table) {
     return reduce(op, op.getKind(), source.getShape(), {},
                   op.getAcc() ? std::optional(frame[op.getAcc()])
                               : std::nullopt,
-                  /*accumulatesLast=*/false, frame,
-                  [=](IndexRef index) { return source.at(index); });
+                  frame, [=](IndexRef index) { return source.at(index); });
   });
   table.add([](MultiDimReductionOp op, Frame &frame) {
     Data source = frame[op.getSource()];
@@ -283,8 +280,7 @@ static void addReductions(OpTable &table) {
       if (!llvm::is_contained(op.getReductionDims(), dimension))
         kept.push_back(dimension);
     return reduce(op, op.getKind(), source.getShape(), kept, frame[op.getAcc()],
-                  /*accumulatesLast=*/false, frame,
-                  [=](IndexRef index) { return source.at(index); });
+                  frame, [=](IndexRef index) { return source.at(index); });
   });
 }
 

@@ -285,3 +285,177 @@ func.func @f(%x: index, %y: index) -> i1 {
   %r = index.cmp slt(%difference, %zero)
   return %r : i1
 }
+
+// -----
+// faulty: vector.print %0 : i32
+// The wrong value shows only in the last of many turns.
+func.func @f() {
+  %one = arith.constant 1 : i32
+  %zero = arith.constant 0 : i32
+  %limit = arith.constant 20000 : i32
+  %sentinel = arith.constant 50000 : i32
+  %final:3 = scf.while (%count = %zero) : (i32) -> (i32, i32, i32) {
+    %below = arith.cmpi ult, %count, %limit : i32
+    %doubled = scf.if %below -> i32 {
+      %twice = arith.addi %count, %one : i32
+      scf.yield %twice : i32
+    } else {
+      scf.yield %sentinel : i32
+    }
+    scf.condition(%below) %count, %doubled, %doubled : i32, i32, i32
+  } do {
+  ^bb0(%previous: i32, %shown: i32, %carried: i32):
+    scf.yield %carried : i32
+  }
+  vector.print %final#0 : i32
+  return
+}
+
+// -----
+// faulty: index to i8
+// Only a large size shows the difference.
+func.func @f(%t: tensor<?xf32>) -> index {
+  %c0 = arith.constant 0 : index
+  %a = tensor.dim %t, %c0 : tensor<?xf32>
+  %b = arith.index_cast %a : index to i8
+  %d = arith.index_cast %b : i8 to index
+  return %d : index
+}
+
+// -----
+// faulty: arith.index_cast
+// Nor does a loop up to a size rule it out.
+func.func @f(%n: index, %m: memref<?xindex>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %u = memref.dim %m, %c0 : memref<?xindex>
+  scf.for %i = %c0 to %u step %c1 {
+    %b = arith.index_cast %i : index to i8
+    %d = arith.index_cast %b : i8 to index
+    memref.store %d, %m[%i] : memref<?xindex>
+  }
+  return
+}
+
+// -----
+// faulty: arith.truncf
+// A size is rounded twice.
+func.func @f(%t: tensor<?xf32>) -> bf16 {
+  %c0 = arith.constant 0 : index
+  %d = tensor.dim %t, %c0 : tensor<?xf32>
+  %a = arith.index_cast %d : index to i64
+  %b = arith.sitofp %a : i64 to f32
+  %c = arith.truncf %b : f32 to bf16
+  return %c : bf16
+}
+
+// -----
+// faulty: linalg.unpack
+// No small size holds a whole tile.
+func.func @f(%input: tensor<?xf32>, %tiles: tensor<?x32xf32>, %shorter: tensor<?xf32>) -> tensor<?xf32> {
+  %packed = linalg.pack %input inner_dims_pos = [0] inner_tiles = [32] into %tiles : tensor<?xf32> -> tensor<?x32xf32>
+  %trimmed = linalg.unpack %packed inner_dims_pos = [0] inner_tiles = [32] into %shorter : tensor<?x32xf32> -> tensor<?xf32>
+  return %trimmed : tensor<?xf32>
+}
+
+// -----
+// faulty: vector.transfer_read
+// No small size holds the vector.
+func.func @f(%t: tensor<?x?xf32>, %v: vector<16x16xf32>, %p: f32, %i: index, %j: index, %n: index, %k: index) -> vector<16x16xf32> {
+  %m = vector.create_mask %n, %k : vector<16x16xi1>
+  %a = vector.transfer_write %v, %t[%i, %j] {in_bounds = [true, true]} : vector<16x16xf32>, tensor<?x?xf32>
+  %b = vector.mask %m { vector.transfer_read %a[%i, %j], %p {in_bounds = [true, true]} : tensor<?x?xf32>, vector<16x16xf32> } : vector<16x16xi1> -> vector<16x16xf32>
+  return %b : vector<16x16xf32>
+}
+
+// -----
+// faulty: complex.log
+// One NaN part makes both NaN.
+func.func @f(%a: complex<f32>) -> complex<f32> {
+  %e = complex.log %a : complex<f32>
+  %l = complex.exp %e : complex<f32>
+  return %l : complex<f32>
+}
+
+// -----
+// faulty: arith.cmpi
+// A long scalable vector has lanes past the bound.
+func.func @f() -> vector<[16]xi1> {
+  %s = vector.step : vector<[16]xindex>
+  %k = arith.constant dense<100> : vector<[16]xindex>
+  %c = arith.cmpi ult, %s, %k : vector<[16]xindex>
+  return %c : vector<[16]xi1>
+}
+
+// -----
+// sound: a large vector is read back whole
+func.func @f(%t: tensor<?x?xf32>, %v: vector<16x16xf32>, %p: f32, %i: index, %j: index) -> vector<16x16xf32> {
+  %a = vector.transfer_write %v, %t[%i, %j] {in_bounds = [true, true]} : vector<16x16xf32>, tensor<?x?xf32>
+  %b = vector.transfer_read %a[%i, %j], %p {in_bounds = [true, true]} : tensor<?x?xf32>, vector<16x16xf32>
+  return %b : vector<16x16xf32>
+}
+
+// -----
+// sound: a convolution multiplies its own padding as it does a pad
+func.func @f(%a: tensor<1x4x4x2xf32>, %w: tensor<2x3x3x2xf32>, %b: tensor<2xf32>) -> tensor<1x4x4x2xf32> {
+  %0 = tosa.const_shape {values = dense<[0, 0, 1, 1, 1, 1, 0, 0]> : tensor<8xindex>} : () -> !tosa.shape<8>
+  %z = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
+  %2 = tosa.pad %a, %0, %z : (tensor<1x4x4x2xf32>, !tosa.shape<8>, tensor<1xf32>) -> tensor<1x6x6x2xf32>
+  %3 = tosa.conv2d %2, %w, %b, %z, %z {acc_type = f32, dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>} : (tensor<1x6x6x2xf32>, tensor<2x3x3x2xf32>, tensor<2xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<1x4x4x2xf32>
+  return %3 : tensor<1x4x4x2xf32>
+}
+
+// -----
+// sound: a pool is padded with the lowest number
+func.func @f(%a: tensor<1x2x2x1xf32>) -> tensor<1x2x2x1xf32> {
+  %0 = tosa.const_shape {values = dense<[0, 0, 0, 1, 0, 1, 0, 0]> : tensor<8xindex>} : () -> !tosa.shape<8>
+  %1 = "tosa.const"() <{values = dense<-3.40282347E+38> : tensor<1xf32>}> : () -> tensor<1xf32>
+  %2 = tosa.pad %a, %0, %1 : (tensor<1x2x2x1xf32>, !tosa.shape<8>, tensor<1xf32>) -> tensor<1x3x3x1xf32>
+  %3 = tosa.max_pool2d %2 {kernel = array<i64: 2, 2>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>} : (tensor<1x3x3x1xf32>) -> tensor<1x2x2x1xf32>
+  return %3 : tensor<1x2x2x1xf32>
+}
+
+// -----
+// sound: the size of the loop nest bounds the index
+func.func @f(%o: tensor<100xi32>, %t: tensor<100xi32>) -> tensor<100xi32> {
+  %r = linalg.generic {indexing_maps = [affine_map<(i)->(i)>], iterator_types = ["parallel"]} outs(%o : tensor<100xi32>) {
+  ^bb0(%x: i32):
+    %i = linalg.index 0 : index
+    %b = arith.index_cast %i : index to i32
+    %d = arith.index_cast %b : i32 to index
+    %e = tensor.extract %t[%d] : tensor<100xi32>
+    linalg.yield %e : i32
+  } -> tensor<100xi32>
+  return %r : tensor<100xi32>
+}
+
+// -----
+// sound: the size of the tensor bounds the index
+func.func @f() -> tensor<8xindex> {
+  %r = tensor.generate {
+  ^bb0(%i: index):
+    %b = arith.index_cast %i : index to i32
+    %d = arith.index_cast %b : i32 to index
+    tensor.yield %d : index
+  } : tensor<8xindex>
+  return %r : tensor<8xindex>
+}
+
+// -----
+// sound: the op bounds its result
+func.func @f() -> index {
+  %a = gpu.thread_id x upper_bound 128
+  %b = arith.index_cast %a : index to i32
+  %d = arith.index_cast %b : i32 to index
+  return %d : index
+}
+
+// -----
+// faulty: arith.addf
+// A sum after a contraction is made first, and rounds otherwise.
+func.func @f(%a: vector<2xf32>, %b: vector<2xf32>, %c: f32) -> f32 {
+  %z = arith.constant 0.0 : f32
+  %0 = vector.contract {indexing_maps = [affine_map<(k)->(k)>, affine_map<(k)->(k)>, affine_map<(k)->()>], iterator_types = ["reduction"], kind = #vector.kind<add>} %a, %b, %z : vector<2xf32>, vector<2xf32> into f32
+  %1 = arith.addf %0, %c : f32
+  return %1 : f32
+}

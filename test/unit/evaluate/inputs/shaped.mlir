@@ -94,3 +94,18 @@ func.func @main() -> (tensor<1x2x2x1xi32>, tensor<1x1x1x1xi8>, tensor<1x1x1x1xi8
   %square = tosa.matmul %m, %m, %zero, %zero : (tensor<1x2x2xi8>, tensor<1x2x2xi8>, !point, !point) -> tensor<1x2x2xi32>
   return %conv, %max, %mean, %wider, %half, %square : tensor<1x2x2x1xi32>, tensor<1x1x1x1xi8>, tensor<1x1x1x1xi8>, tensor<1x2x3x1xi8>, !image, tensor<1x2x2xi32>
 }
+
+// -----
+// A write to a clone leaves its source alone.
+// gives: 1 : i32
+func.func @main() -> i32 {
+  %c0 = arith.constant 0 : index
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  %a = memref.alloc() : memref<1xi32>
+  memref.store %one, %a[%c0] : memref<1xi32>
+  %b = bufferization.clone %a : memref<1xi32> to memref<1xi32>
+  memref.store %two, %b[%c0] : memref<1xi32>
+  %x = memref.load %a[%c0] : memref<1xi32>
+  return %x : i32
+}
