@@ -6,6 +6,7 @@
 #include "server/cli/WorkerPool.h"
 #include "server/cli/commands/Commands.h"
 #include "server/ide/preview/ProgramRun.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -42,6 +43,10 @@ parseInputs(ArrayRef<std::string> texts, FunctionOpInterface function) {
     // The type may be left out.
     if (!isInputFor(input, type) && !StringRef(text).contains(':'))
       input = parseAttribute(text + " : " + spell(type), context);
+    // MLIR has no `1` or `inf` for a float, but counterexamples do.
+    if (double number = 0; !isInputFor(input, type) && isa<FloatType>(type) &&
+                           llvm::to_float(text, number))
+      input = FloatAttr::get(type, number);
     if (!isInputFor(input, type))
       return llvm::createStringError(
           formatv("--input '{0}' is no constant of type {1}{2}", text,

@@ -88,7 +88,7 @@ struct Decoder {
     if (!bytes || bytes->size() < alignmentBytes)
       return "The data of " + markup.code(name) + " is not a blob in hex.";
     return summarizeElements(type, StringRef(*bytes).drop_front(alignmentBytes),
-                             markup);
+                             markup, /*mayBeSplat=*/false);
   }
 
   std::string describe(Attribute constant) const {

@@ -123,7 +123,8 @@ std::string unpackBits(StringRef packed, uint64_t count) {
 
 } // namespace
 
-std::string summarizeElements(ShapedType type, StringRef bytes, Markup markup) {
+std::string summarizeElements(ShapedType type, StringRef bytes, Markup markup,
+                              bool mayBeSplat) {
   constexpr size_t shownElements = 8;
   auto complex = dyn_cast<ComplexType>(type.getElementType());
   Type number = complex ? complex.getElementType() : type.getElementType();
@@ -143,7 +144,7 @@ std::string summarizeElements(ShapedType type, StringRef bytes, Markup markup) {
     };
     return complex ? "(" + part(0) + ", " + part(tally.size) + ")" : part(0);
   };
-  if (bytes.size() == size)
+  if (bytes.size() == size && (mayBeSplat || elements == 1))
     return (elements == 1 ? "Its one element is "
                           : formatv("All {0} elements are ", elements).str()) +
            markup.code(spellAt(0)) + ".";

@@ -9,10 +9,10 @@
 namespace tlsp {
 
 /// The first elements, the least, the greatest, and how many are NaN or
-/// infinite. `bytes` are as MLIR stores them, and may be a splat. Empty if the
-/// elements are not numbers.
+/// infinite. `bytes` are as MLIR stores them. Empty if the elements are not
+/// numbers.
 std::string summarizeElements(mlir::ShapedType type, llvm::StringRef bytes,
-                              Markup markup);
+                              Markup markup, bool mayBeSplat = true);
 
 } // namespace tlsp
 

@@ -75,6 +75,32 @@ TEST(StepCheck, AReproducerShowsTheFaultUnderTheStockPass) {
   });
 }
 
+TEST(StepCheck, ALoopThatEndedMustNotRunOn) {
+  Outcome outcome(R"(
+    func.func @f(%limit: i32) -> i32 {
+      %zero = arith.constant 0 : i32
+      %one = arith.constant 1 : i32
+      %r:3 = scf.while (%i = %zero) : (i32) -> (i32, i32, i32) {
+        %below = arith.cmpi ult, %i, %limit : i32
+        %next = scf.if %below -> i32 {
+          %more = arith.addi %i, %one : i32
+          scf.yield %more : i32
+        } else {
+          scf.yield %zero : i32
+        }
+        scf.condition(%below) %i, %next, %next : i32, i32, i32
+      } do {
+      ^bb0(%last: i32, %unused: i32, %carried: i32):
+        scf.yield %carried : i32
+      }
+      return %r#0 : i32
+    })",
+                  {.usesValueGuards = false});
+  ASSERT_EQ(outcome.result.faults.size(), 1u);
+  ASSERT_TRUE(outcome.result.faults[0].counterexample);
+  EXPECT_EQ(outcome.result.faults[0].counterexample->after, "one that runs on");
+}
+
 TEST(StepCheck, ACounterexampleNamesOriginalsAndTheOtherStepsGoOn) {
   Outcome outcome(R"(
     func.func @f(%x: index) -> index {

@@ -63,4 +63,7 @@ TEST(ConstantHover, ReadsAResourceFromTheText) {
   expectAtEachCursor("%¦c = arith.constant dense_resource<w> : tensor<2xf32>" +
                          trailer,
                      "4004 bytes, which does not fit 2 elements");
+  expectAtEachCursor(R"(%¦c = arith.constant dense_resource<w> : tensor<2xf32>
+{-# dialect_resources: {builtin: {w: "0x040000000000803F"}} #-})",
+                     "4 bytes, which does not fit 2 elements");
 }
