@@ -4,7 +4,6 @@
 #include "llvm/ADT/StringExtras.h"
 
 using namespace tlsp;
-using llvm::ArrayRef;
 using llvm::StringRef;
 
 static void walkStatement(Statement &statement, Range range,

@@ -11,6 +11,8 @@ from sweep import ServerError, Sweep, edits_of, errors_in
 OPTIONS = {"tabSize": 2, "insertSpaces": True}
 SUFFIX = re.compile(r"_renamed\d+")
 MAX_RENAMES = 3000
+# The server has MLIR read the text for each rename, so a large file gets fewer.
+MAX_BYTES_READ = 50_000_000
 
 
 def describe(sweep, source):
@@ -46,9 +48,10 @@ def check_format(sweep, source, expected):
 def check_rename(sweep, source, expected):
     """Each name gets one of its own, so a missed or a wrong use shows."""
     edits, done, renamed = [], set(), 0
+    limit = min(MAX_RENAMES, 1 + MAX_BYTES_READ // (1 + len(source.text)))
     with sweep.open(source) as buffer:
         for token in source.tokens():
-            if token[0][0] not in "%^@#!" or token.start() in done or renamed == MAX_RENAMES:
+            if token[0][0] not in "%^@#!" or token.start() in done or renamed == limit:
                 continue
             # Symbols are printed, and so are aliases inside an unknown dialect's attribute.
             stem = "n" if token[0][0] in "%^" else token[0][1:].strip('"')
@@ -56,7 +59,9 @@ def check_rename(sweep, source, expected):
                 new = edits_of(buffer.request("rename", position=source.position(token.start()),
                                               newName=f"{stem}_renamed{renamed}"))
             except ServerError as error:
-                if "can be renamed" not in str(error):
+                if "meant by the string" in str(error) and f'"{stem}"' in source.text:
+                    sweep.counts["rename: refused, as a string has the name"] += 1
+                elif "can be renamed" not in str(error):
                     sweep.fail("rename is refused", source, f"{token[0]}: {error}")
                 continue
             renamed += 1

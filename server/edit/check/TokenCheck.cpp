@@ -30,23 +30,31 @@ public:
   Mentions(StringRef text, Range range) {
     Lexer lexer(text, range);
     unsigned scope = 0;
+    // A generic op's regions are in parentheses, and start a count of their
+    // own.
     int parentheses = 0;
+    std::vector<int> outerParentheses{0};
     for (Token token, previous;
          (token = lexer.nextCode()).kind != TokenKind::End; previous = token) {
-      if (token.startsLine && parentheses == 0) {
+      if ((token.startsLine || previous.is('{')) && parentheses == 0) {
         isInLabel = token.kind == TokenKind::Block;
         // The op before had no region.
-        if (token.kind == TokenKind::Value || token.text.contains('.'))
+        if (token.startsLine &&
+            (token.kind == TokenKind::Value || token.text.contains('.')))
           awaitingRegion.clear();
       }
       parentheses = std::max(parentheses + token.is('(') - token.is(')'), 0);
       if (token.is('{')) {
         parents.push_back(std::exchange(scope, parents.size()));
+        outerParentheses.push_back(parentheses);
         Lexer rest = lexer;
-        if (rest.nextCode().kind != TokenKind::Word || !rest.nextCode().is('='))
-          for (uint64_t id : std::exchange(awaitingRegion, {}))
-            ++definitions[{id, scope}].arguments;
+        if (rest.nextCode().kind == TokenKind::Word && rest.nextCode().is('='))
+          continue;
+        parentheses = 0;
+        for (uint64_t id : std::exchange(awaitingRegion, {}))
+          ++definitions[{id, scope}].arguments;
       } else if (token.is('}')) {
+        parentheses = outerParentheses[scope];
         scope = parents[scope];
       } else if (token.kind >= TokenKind::Value &&
                  token.kind <= TokenKind::Type) {

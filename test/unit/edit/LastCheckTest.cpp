@@ -77,5 +77,15 @@ TEST(TokenCheck, AllowsOnlySpaceAndTheRenamedName) {
   EXPECT_THAT(judge(check, "vendor.use «%0»-1", "%i"), HasSubstr("'%i-1'"));
   EXPECT_THAT(judge(check, "«%0» = vendor.id\nvendor.use %0", "%i"),
               HasSubstr("without its definition"));
+  // The argument of a label belongs to its own region, not to the next.
+  EXPECT_EQ(judge(check, R"("vendor.a"() ({
+^bb0(«%0»: i1):
+  vendor.end
+}, {
+^bb0(%0: i1):
+  vendor.use %0
+}) : () -> ())",
+                  "%i"),
+            "");
   EXPECT_THAT(judge(check, "vendor.use a« »b"), HasSubstr("'ab'"));
 }
