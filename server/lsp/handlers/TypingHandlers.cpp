@@ -115,11 +115,10 @@ static Expected<Reply> formatting(const Request &request, Range range) {
   auto edits = format(request.document, range, style);
   if (!edits)
     return edits.takeError();
-  return streamObjects(std::move(*edits),
-                       [&](json::OStream &out, const TextEdit &edit) {
-                         request.write(out, "range", edit.range);
-                         out.attribute("newText", edit.text);
-                       });
+  return streamObjects(*edits, [&](json::OStream &out, const TextEdit &edit) {
+    request.write(out, "range", edit.range);
+    out.attribute("newText", edit.text);
+  });
 }
 
 void tlsp::addTyping(Features &features) {
