@@ -78,7 +78,7 @@ def get_errors(findings):
 
 def get_unknown_dialects(findings):
     hints = (finding["message"] for finding in findings if finding["rule"] == "unknown-dialect")
-    return [re.search(r"[`'](\w+)[`']", hint)[1] for hint in hints]
+    return re.findall(r"dialect [`'](\w+)[`'] is not loaded", "\n".join(hints))
 
 
 def describe(finding):

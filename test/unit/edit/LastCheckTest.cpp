@@ -31,7 +31,7 @@ func.func @f(%a: f32) -> f32 attributes {map = #id} {
   %b = «arith.addf» %a, %a : f32
   return %b : f32
 })";
-  for (std::string text : {function, function + "\nvendor.global @g"}) {
+  for (const std::string &text : {function, function + "\nvendor.global @g"}) {
     EXPECT_EQ(judge(askMlir, text, "arith.mulf"), "");
     EXPECT_THAT(judge(askMlir, text, "arith.addi"), HasSubstr("MLIR would"));
   }

@@ -459,3 +459,81 @@ func.func @f(%a: vector<2xf32>, %b: vector<2xf32>, %c: f32) -> f32 {
   %1 = arith.addf %0, %c : f32
   return %1 : f32
 }
+
+// -----
+// faulty: arith.subi
+// Flags are kept on a merged op whose constant has wrapped around.
+func.func @f(%v1: index) -> index {
+  %v2 = arith.constant 4 : index
+  %v3 = arith.subi %v1, %v2 overflow<nuw> : index
+  %v4 = arith.constant 1 : index
+  %v5 = arith.addi %v3, %v4 overflow<nuw> : index
+  %v6 = arith.shrui %v5, %v4 exact : index
+  return %v6 : index
+}
+
+// -----
+// faulty: arith.constant 1 : i8
+// Likewise where a difference is subtracted.
+func.func @f(%v2: i8) -> i8 {
+  %v1 = arith.constant 127 : i8
+  %v3 = arith.subi %v1, %v2 overflow<nuw> : i8
+  %v4 = arith.constant 1 : i8
+  %v5 = arith.subi %v4, %v3 overflow<nsw, nuw> : i8
+  %v6 = arith.shli %v3, %v5 overflow<nuw> : i8
+  return %v6 : i8
+}
+
+// -----
+// faulty: arith.constant -100
+// Likewise with its constant on the right.
+func.func @f(%v1: i32, %v2: i32) -> i32 {
+  %v3 = arith.subi %v2, %v1 : i32
+  %v4 = arith.constant -100 : i32
+  %v5 = arith.subi %v3, %v4 overflow<nuw> : i32
+  %v6 = arith.constant -1 : i32
+  %v7 = arith.subi %v6, %v5 overflow<nsw, nuw> : i32
+  return %v7 : i32
+}
+
+// -----
+// faulty: affine.apply
+// The constants of two composed maps overflow.
+func.func @f(%v2: index, %v3: index) -> index {
+  %v1 = arith.constant 4611686018427387904 : index
+  %v4 = arith.constant 1 : index
+  %v5 = affine.apply affine_map<(d0, d1)[s0] -> (((d0 + d1) + (d0 floordiv 8)))>(%v1, %v3)[%v4]
+  %v6 = arith.constant 1 : index
+  %v7 = affine.max affine_map<(d0, d1)[s0] -> (((d0 + d0) floordiv 4), ((d1 ceildiv 4) ceildiv s0))>(%v5, %v1)[%v6]
+  return %v7 : index
+}
+
+// -----
+// faulty: arith.truncf
+// An unsigned integer is rounded once, not twice.
+func.func @f(%v1: i64) -> bf16 {
+  %v2 = arith.uitofp %v1 : i64 to f32
+  %v3 = arith.truncf %v2 : f32 to bf16
+  return %v3 : bf16
+}
+
+// -----
+// faulty: vector.extract_strided_slice
+// A slice is taken from an insertion that a later one partly overwrote.
+func.func @f(%v2: vector<2xf16>, %v5: vector<1xf16>) -> vector<2xf16> {
+  %v1 = arith.constant dense<[300.0, -1.0, 0.0]> : vector<3xf16>
+  %v3 = vector.insert_strided_slice %v2, %v1 {offsets = [1], strides = [1]} : vector<2xf16> into vector<3xf16>
+  %v4 = arith.constant 0 : index
+  %v6 = vector.insert_strided_slice %v5, %v3 {offsets = [2], strides = [1]} : vector<1xf16> into vector<3xf16>
+  %v7 = vector.extract_strided_slice %v6 {offsets = [1], sizes = [2], strides = [1]} : vector<3xf16> to vector<2xf16>
+  return %v7 : vector<2xf16>
+}
+
+// -----
+// faulty: complex.add
+// A sum and a difference do not undo each other.
+func.func @f(%a: complex<f32>, %b: complex<f32>) -> complex<f32> {
+  %sum = complex.add %a, %b : complex<f32>
+  %r = complex.sub %sum, %b : complex<f32>
+  return %r : complex<f32>
+}
