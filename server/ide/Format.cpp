@@ -225,7 +225,7 @@ tlsp::format(const Document &document, Range range, FormatStyle style) {
   std::vector<TextEdit> &edits = formatter.edits;
   llvm::sort(edits, [](auto &a, auto &b) { return a.range < b.range; });
   edits.erase(llvm::unique(edits), edits.end());
-  if (llvm::Error error = checkSameTokens(text, edits))
+  if (llvm::Error error = checkSameTokens(document, edits))
     return error;
   if (llvm::Error error = checkWithMlir(document, edits))
     return error;

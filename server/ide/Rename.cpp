@@ -127,7 +127,7 @@ tlsp::rename(const Document &document, Offset offset, StringRef newName) {
       written += ' ';
     edits.push_back({range, std::move(written)});
   }
-  if (llvm::Error error = checkSameTokens(text, edits, from, to))
+  if (llvm::Error error = checkSameTokens(document, edits, from, to))
     return error;
   if (llvm::Error error = checkWithMlir(document, edits))
     return error;

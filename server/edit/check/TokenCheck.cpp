@@ -167,13 +167,18 @@ Error refuseFor(StringRef name) {
                            " means to an op that is not checked");
 }
 
-Error checkSection(StringRef text, Statement &section,
-                   ArrayRef<TextEdit> edits) {
+std::vector<Statement *> findUnparsed(Statement &section) {
   std::vector<Statement *> unparsed;
   section.walk([&](Statement &statement) {
     if (statement.state != Statement::State::Parsed)
       unparsed.push_back(&statement);
   });
+  return unparsed;
+}
+
+Error checkSection(StringRef text, Statement &section,
+                   ArrayRef<TextEdit> edits) {
+  std::vector<Statement *> unparsed = findUnparsed(section);
   if (unparsed.empty())
     return Error::success();
   Range range = section.getRange();
@@ -218,8 +223,9 @@ Error checkUnparsedNames(const Document &document, ArrayRef<TextEdit> edits) {
   return Error::success();
 }
 
-Error checkSameTokens(StringRef text, ArrayRef<TextEdit> edits, uint64_t from,
-                      uint64_t to) {
+Error checkSameTokens(const Document &document, ArrayRef<TextEdit> edits,
+                      uint64_t from, uint64_t to) {
+  StringRef text = document.getText();
   std::string edited = applyEdits(text, edits);
   auto getId = [](const Token &token) {
     return token.kind == TokenKind::String ? getSymbolId(unquote(token.text))
@@ -237,7 +243,11 @@ Error checkSameTokens(StringRef text, ArrayRef<TextEdit> edits, uint64_t from,
                                old.text.take_front(80) + "' into '" +
                                now.text.take_front(80) + "'");
   }
-  if (from == to)
+  // Scopes on tokens are a guess, so MLIR judges what it can read.
+  if (from == to || all_of(document.getSections(), [&](const auto &section) {
+        return getEditsIn(edits, section->getRange()).empty() ||
+               findUnparsed(*section).empty();
+      }))
     return Error::success();
   Mentions before(text, {0, Offset(text.size())}),
       after(edited, {0, Offset(edited.size())});

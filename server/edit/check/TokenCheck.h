@@ -18,8 +18,9 @@ llvm::Error checkUnparsedNames(const Document &document,
                                llvm::ArrayRef<TextEdit> edits);
 
 /// Fails unless the edits change only white space, and names from the id `from`
-/// to the id `to`, and leave no such name without a definition.
-llvm::Error checkSameTokens(llvm::StringRef text,
+/// to the id `to`, and leave no such name without a definition in a chunk that
+/// did not all parse.
+llvm::Error checkSameTokens(const Document &document,
                             llvm::ArrayRef<TextEdit> edits, uint64_t from = 0,
                             uint64_t to = 0);
 

@@ -70,8 +70,7 @@ TEST(TokenCheck, GuardsWhatUnparsedTextMayMean) {
 
 TEST(TokenCheck, AllowsOnlySpaceAndTheRenamedName) {
   auto check = [](const Document &document, const TextEdit &edit) {
-    return checkSameTokens(document.getText(), edit, getNameId("%0"),
-                           getNameId("%i"));
+    return checkSameTokens(document, edit, getNameId("%0"), getNameId("%i"));
   };
   EXPECT_EQ(judge(check, "«%0» = vendor.id", "%i"), "");
   EXPECT_THAT(judge(check, "vendor.use «%0»-1", "%i"), HasSubstr("'%i-1'"));
@@ -85,6 +84,14 @@ TEST(TokenCheck, AllowsOnlySpaceAndTheRenamedName) {
 ^bb0(%0: i1):
   vendor.use %0
 }) : () -> ())",
+                  "%i"),
+            "");
+  EXPECT_EQ(judge(check, R"(func.func @f(%n: index) {
+  «%0» = scf.for %k = %n to %n step %n iter_args(%0 = %n) -> index {
+    scf.yield %0 : index
+  }
+  return
+})",
                   "%i"),
             "");
   EXPECT_THAT(judge(check, "vendor.use a« »b"), HasSubstr("'ab'"));

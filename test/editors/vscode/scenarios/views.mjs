@@ -235,7 +235,7 @@ const steps = {
     writeFile(path.join(code.workspace, "../second/plugged.mlir"), plugged);
     await showOnly(code, "plugged.mlir", /example\.sign/);
     await code.sees(source, /%sign.*dense<1>/);
-    const lenses = () => code.count(".codelens-decoration a");
+    const lenses = () => code.page.locator(".codelens-decoration a", { hasNotText: "Run" }).count();
     await eventually(async () => assert.equal(await lenses(), 2));
     writeFile(path.join(code.workspace, "../second/.tensor-lsp.json"), {});
     await eventually(async () => assert.doesNotMatch(await code.textOf(source), /dense<1>/));
