@@ -24,6 +24,24 @@ ReportCache::ReportCache(const Document &document) : document(document) {
   update({});
 }
 
+/// A smaller unit's own report is hardly slower than early results.
+static constexpr Offset largeUnitBytes = 256 << 10;
+
+static void keepOutdated(ReportCache::Entry &entry,
+                         MutableArrayRef<ReportCache::Entry> before,
+                         Change change) {
+  Offset begin = entry.range.begin;
+  Offset oldBegin = begin > change.begin ? begin - change.growth() : begin;
+  auto *old = partition_point(
+      before, [&](const auto &each) { return each.range.begin < oldBegin; });
+  if (old == before.end() || old->range.begin != oldBegin)
+    return;
+  if (old->range.contains(change.begin))
+    entry.intactBytes = std::min(old->report ? UINT32_MAX : old->intactBytes,
+                                 change.begin - oldBegin);
+  entry.outdated = std::move(old->report ? old->report : old->outdated);
+}
+
 void ReportCache::update(Change change) {
   std::vector<Entry> before = std::exchange(entries, {});
   entries.reserve(before.size());
@@ -51,6 +69,8 @@ void ReportCache::update(Change change) {
       entry.outsideRevision = old->outsideRevision;
       entry.report = std::move(old->report);
     }
+    if (!entry.report && entry.range.size() >= largeUnitBytes)
+      keepOutdated(entry, before, change);
     missing += !entry.report;
     entries.push_back(std::move(entry));
   }
@@ -66,6 +86,32 @@ void ReportCache::add(const Entry &entry, UnitReport report) {
   missing -= !entry.report;
   edit(entry).outsideRevision = getOutsideRevision(*entry.unit, report);
   edit(entry).report = std::make_unique<UnitReport>(std::move(report));
+  edit(entry).outdated.reset();
+  edit(entry).nearby.reset();
+}
+
+void ReportCache::addNearby(const Entry &entry, Range lines,
+                            std::optional<UnitReport> report) {
+  edit(entry).nearbyLines = lines;
+  edit(entry).nearby = report && !entry.report
+                           ? std::make_unique<UnitReport>(std::move(*report))
+                           : nullptr;
+}
+
+const ReportCache::Entry *ReportCache::findOutdated(Offset spot) const {
+  ArrayRef<Entry> found = getTouching({spot, spot});
+  return !found.empty() && found.back().outdated ? &found.back() : nullptr;
+}
+
+bool ReportCache::wantsNearby(Offset spot) const {
+  const Entry *entry = findOutdated(spot);
+  return entry && (entry->nearbyLines.empty() ||
+                   !entry->nearbyLines.touches({spot, spot}));
+}
+
+bool ReportCache::hasNearby(Offset spot) const {
+  const Entry *entry = findOutdated(spot);
+  return entry && entry->nearby && !wantsNearby(spot);
 }
 
 ArrayRef<ReportCache::Entry> ReportCache::getTouching(Range range) const {

@@ -21,6 +21,13 @@ public:
     uint64_t outsideRevision = 0;
     /// Null until it is in.
     std::unique_ptr<UnitReport> report;
+    /// Until then a large unit keeps its last one. No edit since has come
+    /// within `intactBytes` of its start.
+    std::unique_ptr<UnitReport> outdated;
+    Offset intactBytes = 0;
+    /// Early results for `nearbyLines`; null if there are none to be had.
+    std::unique_ptr<UnitReport> nearby;
+    Range nearbyLines;
   };
 
   explicit ReportCache(const Document &document);
@@ -28,11 +35,19 @@ public:
   /// Call it after each `Document::update`. No entry outlives it.
   void update(Change change);
   void add(const Entry &entry, UnitReport report);
+  void addNearby(const Entry &entry, Range lines,
+                 std::optional<UnitReport> report);
 
   /// In the order of the text.
   llvm::ArrayRef<Entry> getAll() const { return entries; }
   llvm::ArrayRef<Entry> getTouching(Range range) const;
   const UnitReport *find(const Statement &unit) const;
+
+  /// The entry at `spot`, if it has an outdated report.
+  const Entry *findOutdated(Offset spot) const;
+  /// Whether early results there are worth asking for, and whether they are in.
+  bool wantsNearby(Offset spot) const;
+  bool hasNearby(Offset spot) const;
 
   size_t countMissing() const { return missing; }
   bool hasAllTouching(Range range) const;

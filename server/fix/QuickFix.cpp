@@ -2,6 +2,7 @@
 
 #include "dialect/canonicalize/draft/Changes.h"
 #include "server/analysis/Replay.h"
+#include "server/edit/check/ExcerptCheck.h"
 #include "server/fix/EditTransaction.h"
 #include "server/lint/StepCauses.h"
 #include "server/syntax/Lexer.h"
@@ -116,6 +117,18 @@ static bool keepsCode(StringRef text, const TextEdit &edit) {
   return false;
 }
 
+static Error checkFix(const Linter &linter, Statement &unit,
+                      ArrayRef<TextEdit> edits, const Draft &draft) {
+  bool passes = false;
+  consumeError(linter.runWatched(
+      Phase::Print, stable_hash_combine(linter.getKey(unit), edits.size()),
+      unit.range.size(), "checking the result", [&] {
+        passes = passesInExcerpt(linter.document, unit, edits, draft);
+        return Error::success();
+      }));
+  return passes ? Error::success() : linter.checkWatched(edits, &draft);
+}
+
 Expected<Draft> rewriteWatched(const Linter &linter, const Rule &rule,
                                FixContext &context,
                                ArrayRef<const Fix *> fixes) {
@@ -156,7 +169,7 @@ computeFix(Linter &linter, const Finding &finding, const Fix &fix, bool check) {
   if (edits && edits->empty())
     return createStringError("the fold leaves the text as it is");
   if (edits && check)
-    if (Error error = linter.checkWatched(*edits, &*draft))
+    if (Error error = checkFix(linter, *unit, *edits, *draft))
       return error;
   return edits;
 }

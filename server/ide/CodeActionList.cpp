@@ -18,6 +18,8 @@ namespace {
 
 /// For a large selection there is fix-all.
 constexpr size_t maxFindings = 50;
+/// A recipe goes to the editor and back. With more targets it leaves them out.
+constexpr size_t maxTargets = 1000;
 
 /// The findings of a unit that start in `range`.
 ArrayRef<Finding> getFindingsIn(const ReportCache::Entry &entry, Range range) {
@@ -193,6 +195,8 @@ void Lister::addFixesOf(Finding finding, bool isShown) {
   for (Fix &fix : fixes) {
     Finding alone{finding.rule, finding.severity, finding.range};
     alone.fixes = {fix};
+    if (fix.targets.size() > maxTargets)
+      alone.fixes.front().targets.clear();
     actions.push_back({fix.title,
                        kinds::quickFix,
                        {Recipe::Kind::Fix, {}, std::move(alone)},
@@ -314,6 +318,21 @@ Expected<Rewritten> toRewritten(Expected<std::vector<TextEdit>> edits) {
   return Rewritten{std::move(*edits)};
 }
 
+/// Finds the targets again if the recipe has left them out.
+Expected<std::vector<TextEdit>> computeFixOf(Linter &linter,
+                                             const Finding &finding) {
+  const Fix &fix = finding.fixes.front();
+  Statement *unit = linter.getUnitAt(finding.range.begin);
+  if (fix.kind == Fix::Kind::Text || !fix.targets.empty() || !unit)
+    return computeFix(linter, finding, fix);
+  for (Finding &full : linter.place(linter.analyze(*unit), unit->getBegin()))
+    if (full.rule == finding.rule && full.range == finding.range)
+      for (const Fix &each : full.fixes)
+        if (each.title == fix.title)
+          return computeFix(linter, full, each);
+  return createStringError("this action is not for the present text");
+}
+
 } // namespace
 
 std::vector<Action> listActions(const ActionQuery &query) {
@@ -323,7 +342,7 @@ std::vector<Action> listActions(const ActionQuery &query) {
 Expected<Rewritten> computeAction(Linter &linter, const Recipe &recipe) {
   const auto &[kind, range, finding, runLine] = recipe;
   if (kind == Recipe::Kind::Fix && !finding.fixes.empty())
-    return toRewritten(computeFix(linter, finding, finding.fixes.front()));
+    return toRewritten(computeFixOf(linter, finding));
   if (kind == Recipe::Kind::FixAll)
     return fixAll(linter);
   if (kind == Recipe::Kind::Canonicalize)

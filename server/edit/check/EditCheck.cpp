@@ -1,10 +1,12 @@
 // Reads the edited text afresh, and trusts nothing that the builder worked out.
 // Then MLIR and a check on tokens have the last word.
 
+#include "server/edit/check/EditCheck.h"
 #include "dialect/canonicalize/draft/Draft.h"
 #include "dialect/ir/StandIn.h"
 #include "server/edit/EditBuilder.h"
 #include "server/edit/Originals.h"
+#include "server/edit/TextExcerpt.h"
 #include "server/edit/Trivia.h"
 #include "server/edit/ValueSpelling.h"
 #include "server/edit/check/MlirCheck.h"
@@ -89,7 +91,8 @@ bool Comparison::isLeftOut(Operation *read) {
   Statement *statement = Document::getStatement(read);
   std::optional<Offset> old =
       statement ? offsets.toOld(statement->getBegin()) : std::nullopt;
-  return old && !copied.contains(before.getStatementAt(*old).op);
+  return old ? !copied.contains(before.getStatementAt(*old).op)
+             : statement && standsForRest(*statement);
 }
 
 bool Comparison::pair(Block &block, Block &read) {
@@ -226,6 +229,16 @@ static llvm::Error checkDrafts(const Document &before, Document &after,
   return llvm::Error::success();
 }
 
+llvm::Error tlsp::checkReading(const Document &before, StringRef oldText,
+                               Document &after, const OffsetMap &offsets,
+                               ArrayRef<const Draft *> drafts) {
+  if (llvm::Error error = checkComments(oldText, after.getText()))
+    return error;
+  if (llvm::Error error = checkProblems(before, after, offsets))
+    return error;
+  return checkDrafts(before, after, offsets, drafts);
+}
+
 /// The sections from the first to the last that an edit or a draft is in.
 static tlsp::Range findTouchedSections(const Document &document,
                                        ArrayRef<TextEdit> edits,
@@ -261,13 +274,9 @@ llvm::Error tlsp::checkEdits(Document &document, ArrayRef<TextEdit> edits,
   }
   tlsp::Range touched = findTouchedSections(document, edits, drafts);
   std::string edited = applyEdits(text, touched, edits);
-  if (llvm::Error error = checkComments(touched.in(text), edited))
-    return error;
   Document after(document.getWorkspace(), edited, document.getSplitRule());
-  OffsetMap offsets(edits, touched.begin);
-  if (llvm::Error error = checkProblems(document, after, offsets))
-    return error;
-  if (llvm::Error error = checkDrafts(document, after, offsets, drafts))
+  if (llvm::Error error = checkReading(document, touched.in(text), after,
+                                       OffsetMap(edits, touched.begin), drafts))
     return error;
   if (llvm::Error error = checkUnparsedNames(document, edits))
     return error;

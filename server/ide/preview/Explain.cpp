@@ -1,11 +1,13 @@
 #include "server/ide/preview/Explain.h"
 #include "dialect/canonicalize/Canonicalizer.h"
 #include "server/analysis/FaultWording.h"
+#include "server/analysis/ReportCache.h"
 #include "server/edit/EditBuilder.h"
 #include "server/edit/diff/Diff.h"
 #include "server/ide/ShortText.h"
 #include "server/ide/StatementQueries.h"
 #include "server/ide/hover/CastReasons.h"
+#include "server/ide/preview/OpsThatMatter.h"
 #include "server/lint/Linter.h"
 #include "server/lint/UnitContext.h"
 #include "server/settings/Settings.h"
@@ -107,14 +109,38 @@ static void abridgeSides(ExplainedStep &step) {
   step.after.erase(0, 2);
 }
 
-static void showChange(StringRef text, Range unit, const Edits &before,
+namespace {
+/// Counts on from the last answer, as steps and units come in order.
+struct LineCounter {
+  unsigned getLine(Offset offset) {
+    line += text.slice(at, offset).count('\n');
+    line -= text.slice(offset, at).count('\n');
+    at = offset;
+    return line;
+  }
+
+  StringRef text;
+  Offset at = 0;
+  unsigned line = 0;
+};
+
+/// What the explanations of one text share.
+struct Shared {
+  const ReportCache *reports;
+  EditBuilder builder;
+  LineCounter lines;
+};
+} // namespace
+
+static void showChange(LineCounter &lines, Range unit, const Edits &before,
                        const Edits &after, ExplainedStep &step) {
   constexpr size_t maxLineSize = 200;
+  StringRef text = lines.text;
   Range window = findWindow(text, unit, before, after);
   step.before = applyWithin(text, window, before);
   step.after = applyWithin(text, window, after);
   std::vector<Hunk> hunks = diffTexts(step.before, step.after, /*context=*/2);
-  unsigned firstLine = text.take_front(window.begin).count('\n');
+  unsigned firstLine = lines.getLine(window.begin);
   for (Hunk &hunk : hunks) {
     hunk.oldStart += firstLine;
     hunk.newStart += firstLine;
@@ -127,8 +153,8 @@ static void showChange(StringRef text, Range unit, const Edits &before,
 namespace {
 class Explainer {
 public:
-  Explainer(Linter &linter, Statement &unit, Statement &subject)
-      : linter(linter), document(linter.document), unit(unit),
+  Explainer(Linter &linter, Shared &shared, Statement &unit, Statement &subject)
+      : linter(linter), shared(shared), document(linter.document), unit(unit),
         subject(subject) {}
 
   llvm::Expected<Explanation> run() {
@@ -145,8 +171,15 @@ public:
     }
     addCastReasons();
 
+    constexpr Offset largeUnitBytes = 128 << 10;
+    bool takesExcerpt = unit.range.size() > largeUnitBytes && &subject != &unit;
+    std::optional<UnitFacts> facts;
+    if (takesExcerpt)
+      facts = getFacts();
     SoundView view(document, unit);
-    auto traced = linter.trace(unit, {.recordRefusals = true});
+    if (facts)
+      focus = findOpsThatMatter(subject.op, *facts);
+    auto traced = linter.trace(unit, {.focus = focus, .recordRefusals = true});
     if (!traced)
       return traced.takeError();
     if (llvm::Error error = addSteps(traced->steps))
@@ -169,12 +202,18 @@ private:
     result.reasons.push_back({locate(op), std::move(message)});
   }
 
+  UnitFacts getFacts() {
+    if (auto *known = shared.reports ? shared.reports->find(unit) : nullptr)
+      return {unit, *known};
+    if (!report)
+      report = linter.analyze(unit, /*withFacts=*/true);
+    return {unit, *report};
+  }
+
   void addCastReasons() {
     if (!isCast(subject.op))
       return;
-    UnitReport report = linter.analyze(unit, /*withFacts=*/true);
-    const ValueFact *fact =
-        UnitFacts(unit, report).find(subject.op->getResult(0));
+    const ValueFact *fact = getFacts().find(subject.op->getResult(0));
     if (fact && survives(*fact))
       result.reasons = explainCast(document, unit, subject.op, *fact, Markup());
   }
@@ -182,16 +221,15 @@ private:
   /// The edits that lead to the state after each wanted number of steps. A
   /// state that cannot be written has none.
   llvm::Error record(std::map<unsigned, std::optional<Edits>> &states) {
-    EditBuilder builder(document);
     uint32_t allowedMs = linter.settings.limits.getFoldMs(unit.range.size());
-    CanonicalizeOptions options;
+    CanonicalizeOptions options = {.focus = focus};
     options.onStep = [&](unsigned index, const Step &, const Draft &draft) {
       auto state = states.find(index + 1);
       if (state == states.end())
         return;
       Watch::Task task(document.getWorkspace().watch, Phase::Print, 0,
                        allowedMs);
-      state->second = llvm::expectedToOptional(builder.build(draft));
+      state->second = llvm::expectedToOptional(shared.builder.build(draft));
     };
     return linter.trace(unit, options).takeError();
   }
@@ -201,8 +239,9 @@ private:
         chooseSteps(steps, subject.op, &subject == &unit);
     // Showing a step takes time that follows the size of the unit.
     constexpr size_t budget = 50 << 20, minSteps = 8, maxSteps = 200;
-    size_t limit =
-        std::clamp(budget / (unit.range.size() + 1), minSteps, maxSteps);
+    size_t limit = focus.empty() ? std::clamp(budget / (unit.range.size() + 1),
+                                              minSteps, maxSteps)
+                                 : maxSteps;
     result.omittedSteps = chosen.size() - std::min(chosen.size(), limit);
     chosen.resize(chosen.size() - result.omittedSteps);
     if (chosen.empty())
@@ -232,7 +271,7 @@ private:
       step.op = (taken.rootIsNew ? "an op made from " : "") +
                 rewrite.origin->getName().getStringRef().str();
     step.range = locate(rewrite.origin);
-    showChange(document.getText(), unit.getRange(), before, after, step);
+    showChange(shared.lines, unit.getRange(), before, after, step);
     result.steps.push_back(std::move(step));
     if (!taken.whyNotChecked.empty())
       addReason(rewrite.origin,
@@ -291,25 +330,32 @@ private:
   }
 
   Linter &linter;
+  Shared &shared;
   Document &document;
   Statement &unit, &subject;
+  std::optional<UnitReport> report;
+  /// Empty for all of the unit.
+  std::vector<Operation *> focus;
   Explanation result;
 };
 } // namespace
 
 llvm::Expected<std::vector<Explanation>>
-tlsp::explain(Linter &linter, std::optional<Offset> offset,
-              ExplainScope scope) {
+tlsp::explain(Linter &linter, std::optional<Offset> offset, ExplainScope scope,
+              const ReportCache *reports) {
   Statement *op = offset ? findOpOnLine(linter.document, *offset) : nullptr;
   if (offset && !op)
     return llvm::createStringError("there is no op here");
   std::vector<Explanation> explanations;
+  Shared shared{
+      reports, EditBuilder(linter.document), {linter.document.getText()}};
   for (Statement *unit : linter.document.getUnits()) {
     bool holdsOp = op && unit->getRange().contains(op->getRange());
     if (op && !holdsOp && !op->getRange().contains(unit->getRange()))
       continue;
     bool wantsOp = holdsOp && scope == ExplainScope::Op && op->op;
-    auto explanation = Explainer(linter, *unit, wantsOp ? *op : *unit).run();
+    auto explanation =
+        Explainer(linter, shared, *unit, wantsOp ? *op : *unit).run();
     if (!explanation && holdsOp)
       return explanation.takeError();
     if (explanation)

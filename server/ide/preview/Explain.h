@@ -12,6 +12,7 @@
 namespace tlsp {
 
 class Linter;
+class ReportCache;
 
 struct ExplainedStep {
   /// Such as "DimOfCastOp" or "arith.addi fold".
@@ -43,10 +44,11 @@ enum class ExplainScope : uint8_t { Op, Function };
 
 /// Explains the op at `offset` (in the indentation, the op that starts on that
 /// line), or its whole function. Without an offset, it explains each function.
-/// It is an error if there is no op there.
+/// It is an error if there is no op there. `reports` save some of the work.
 llvm::Expected<std::vector<Explanation>>
 explain(Linter &linter, std::optional<Offset> offset,
-        ExplainScope scope = ExplainScope::Op);
+        ExplainScope scope = ExplainScope::Op,
+        const ReportCache *reports = nullptr);
 
 /// A file that shows how the canonicalizer changes the values of the op whose
 /// name starts at `offset`.

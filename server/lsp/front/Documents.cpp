@@ -178,9 +178,7 @@ bool Documents::makeRoom() {
     if (document->getWorker() && !document->isBusy() &&
         (!oldest || document->lastUsed < oldest->lastUsed))
       oldest = document.get();
-  if (oldest)
-    oldest->stopWorker();
-  return oldest;
+  return oldest && oldest->retireWorker();
 }
 
 bool Documents::isBusy() const {

@@ -22,11 +22,21 @@ void OpenDocument::addChange(ContentChange change) {
   lastUsed = std::chrono::steady_clock::now();
   if (queue.empty() || std::holds_alternative<Job>(queue.back()))
     queue.emplace_back();
+  // Edits may wait long, and the whole text makes those before it needless.
+  if (!change.range)
+    std::get<0>(queue.back()).clear();
   std::get<0>(queue.back()).push_back(std::move(change));
 }
 
 void OpenDocument::addRequest(Ticket ticket, size_t handler,
                               std::string params) {
+  if (symbols && queue.empty() &&
+      front.environment.features.handlers[handler].method ==
+          workspaceSymbolMethod)
+    return front.replies.finish(
+        ticket,
+        searchSymbols(*symbols, *cantFail(json::parse(params)).getAsObject())
+            .json);
   lastUsed = std::chrono::steady_clock::now();
   queue.emplace_back(Job{ticket, handler, std::move(params)});
 }
@@ -41,6 +51,7 @@ void OpenDocument::reconfigure() {
   configuration = front.configurations.get(path);
   // With other limits or plugins, what failed may work.
   watch.crashes.clear();
+  symbols.reset();
   refusal.clear();
   supervisor.beginJob();
   isStale = loadsPlugins = true;
@@ -98,6 +109,22 @@ void OpenDocument::stopWorker() {
   jobs.clear();
 }
 
+bool OpenDocument::retireWorker() {
+  if (symbols) {
+    stopWorker();
+  } else {
+    stage = Stage::Working;
+    supervisor.post(Envelope{Envelope::Kind::ListSymbols}.pack());
+  }
+  return !getWorker();
+}
+
+/// While the editor does not read, edits and requests wait here, where they
+/// take less room than their answers would.
+bool OpenDocument::isHeldBack() const {
+  return stage == Stage::Ready && front.transport.isBackedUp();
+}
+
 void OpenDocument::advance() {
   while (auto message = supervisor.receive())
     handle(*message);
@@ -105,7 +132,7 @@ void OpenDocument::advance() {
     recover(*death);
   dispatch();
   if (Child *worker = getWorker()) {
-    worker->isResting = !isBusy();
+    worker->isResting = !isBusy() || (isHeldBack() && percentage == 100);
     isStale &= isBusy();
   }
   reportProgress();
@@ -138,6 +165,9 @@ void OpenDocument::handle(const std::string &message) {
   }
   case Envelope::Kind::CrashRecord:
     return watch.add(*deserialize<CrashRecord>(envelope.text));
+  case Envelope::Kind::Symbols:
+    symbols = deserialize<std::vector<ListedSymbol>>(envelope.text);
+    return;
   case Envelope::Kind::PluginError:
     return front.configurations.showError(envelope.text.str());
   default:
@@ -155,7 +185,7 @@ void OpenDocument::dispatch() {
       queue.pop_front();
     } else if (!job && (!getWorker() || stage == Stage::Paused)) {
       applyChanges();
-    } else if (!getWorker() || stage != Stage::Ready) {
+    } else if (!getWorker() || stage != Stage::Ready || isHeldBack()) {
       return;
     } else if (!job) {
       stage = Stage::Working;
@@ -184,6 +214,7 @@ void OpenDocument::applyChanges() {
 
   isStale = true;
   hasPublished = false;
+  symbols.reset();
   refusal.clear();
   supervisor.beginJob();
   if (auto &known = watch.crashes; known.size() > maxCrashes)

@@ -4,6 +4,7 @@
 #include "server/lsp/front/EditedText.h"
 #include "server/lsp/front/Replies.h"
 #include "server/lsp/front/WorkProgress.h"
+#include "server/lsp/handlers/WorkspaceSymbols.h"
 #include "server/lsp/worker/Worker.h"
 #include "server/process/Supervisor.h"
 #include <deque>
@@ -47,6 +48,8 @@ public:
   void startWorker();
   /// Its requests wait for the next worker.
   void stopWorker();
+  /// Stops a worker that rests, once it has told its symbols; true if it has.
+  bool retireWorker();
   /// Null if it has none.
   Child *getWorker() const { return supervisor.getChild(); }
   bool isBusy() const;
@@ -68,6 +71,7 @@ private:
 
   void handle(const std::string &message);
   void dispatch();
+  bool isHeldBack() const;
   void applyChanges();
   void recover(const Death &death);
   void refuse(const std::string &reason);
@@ -90,6 +94,9 @@ private:
   std::optional<WorkProgress> progress;
   /// This version's diagnostics are not all out; its errors are.
   bool isStale = true, hasPublished = false;
+
+  /// This version's, from a worker that has been retired.
+  std::optional<std::vector<ListedSymbol>> symbols;
 
   bool loadsPlugins = true;
   /// Why this version gets no worker; empty if it does.

@@ -114,7 +114,10 @@ void Server::wait(bool forInput) {
   auto [input, output] = front.transport.getPollRequests();
   pollfd others[] = {
       {forInput ? input.fd : -1, input.events, 0}, {editor, POLLIN, 0}, output};
-  Supervisor::waitForAny(documents.getSupervisors(), others);
+  // Workers that are held back rest, and the last call has an end.
+  constexpr int tickMs = 100;
+  Supervisor::waitForAny(documents.getSupervisors(), others,
+                         forInput ? -1 : tickMs);
   front.transport.flush();
   exits |= others[1].revents || front.transport.hasOutputEnded();
 }

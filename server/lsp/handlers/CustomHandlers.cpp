@@ -39,7 +39,8 @@ runExplain(const Request &request, const json::Object &params) {
     if (auto function = findFunctionAt(request.document, **offset); !function)
       return function.takeError();
   return explain(request.linter, *offset,
-                 scope == "op" ? ExplainScope::Op : ExplainScope::Function);
+                 scope == "op" ? ExplainScope::Op : ExplainScope::Function,
+                 &request.reports);
 }
 
 static std::string toText(const Request &request,

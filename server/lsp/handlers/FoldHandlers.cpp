@@ -1,5 +1,6 @@
 // The standard requests that show fold results.
 
+#include "server/analysis/ReportCache.h"
 #include "server/ide/CodeLens.h"
 #include "server/ide/hover/Hover.h"
 #include "server/ide/hover/InlayHints.h"
@@ -12,8 +13,12 @@ namespace json = llvm::json;
 static Expected<Reply> hover(const Request &request, Offset offset) {
   Markup markup =
       chooseMarkup(request.client, "textDocument.hover.contentFormat");
+  const ReportCache::Entry *waiting = request.reports.findOutdated(offset);
+  auto findReport = [&](const Statement &unit) {
+    return waiting ? waiting->nearby.get() : request.findReport(unit);
+  };
   std::optional<Hover> found =
-      getHover(request.document, getReports(request), offset, markup);
+      getHover(request.document, findReport, offset, markup);
   if (!found)
     return Reply(nullptr);
   return Reply(
@@ -61,7 +66,7 @@ void tlsp::addFolds(Features &features) {
   llvm::append_values(
       features.handlers,
       Handler{"textDocument/hover", atPosition<hover>, scope,
-              Handler::Folds::InRange},
+              Handler::Folds::Nearby},
       Handler{"textDocument/inlayHint", inRange<inlayHints>, scope,
               Handler::Folds::InRange},
       Handler{"textDocument/codeLens", codeLenses, scope, Handler::Folds::All});

@@ -3,6 +3,8 @@
 #include "server/ide/Selection.h"
 #include "server/ide/SemanticTokens.h"
 #include "server/lsp/handlers/Handlers.h"
+#include "server/lsp/handlers/WorkspaceSymbols.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace tlsp;
 using llvm::ArrayRef;
@@ -56,20 +58,60 @@ static Expected<Reply> documentSymbols(const Request &request) {
   return Reply(std::move(items));
 }
 
-static Expected<Reply> workspaceSymbols(const Request &request) {
-  constexpr size_t maxItems = 1000;
-  StringRef query = request.params.getString("query").value_or("").ltrim('@');
-  json::Array items;
+namespace {
+/// Gathers the matches of a query in one document.
+struct SymbolSearch {
+  explicit SymbolSearch(const json::Object &params)
+      : query(params.getString("query").value_or("").ltrim('@')) {}
+
+  void offer(StringRef name, llvm::function_ref<std::string()> getJson) {
+    constexpr size_t maxItems = 1000;
+    if ((name == query || items.size() < maxItems) && matchesQuery(name, query))
+      items.push_back(getJson());
+  }
+  Reply finish() const {
+    return Reply::stream([&](json::OStream &out) {
+      out.rawValue("[" + llvm::join(items, ",") + "]");
+    });
+  }
+
+  StringRef query;
+  std::vector<std::string> items;
+};
+} // namespace
+
+static void forEachSymbol(const Request &request, auto visit) {
   walkOutline(getOutline(request.document),
               [&](const Symbol &symbol, StringRef container) {
-                bool isExact = symbol.name == query;
-                if (symbol.kind != Symbol::Kind::Section &&
-                    (isExact || items.size() < maxItems) &&
-                    matchesQuery(symbol.name, query))
-                  items.push_back(toInformation(request, symbol, container,
-                                                symbol.nameRange));
+                if (symbol.kind != Symbol::Kind::Section)
+                  visit(symbol.name, [&] {
+                    return Reply(toInformation(request, symbol, container,
+                                               symbol.nameRange))
+                        .json;
+                  });
               });
-  return Reply(std::move(items));
+}
+
+static Expected<Reply> workspaceSymbols(const Request &request) {
+  SymbolSearch search(request.params);
+  forEachSymbol(request, std::bind_front(&SymbolSearch::offer, &search));
+  return search.finish();
+}
+
+std::vector<ListedSymbol> tlsp::listSymbols(const Request &request) {
+  std::vector<ListedSymbol> symbols;
+  forEachSymbol(request, [&](StringRef name, auto getJson) {
+    symbols.push_back({name.str(), getJson()});
+  });
+  return symbols;
+}
+
+Reply tlsp::searchSymbols(ArrayRef<ListedSymbol> symbols,
+                          const json::Object &params) {
+  SymbolSearch search(params);
+  for (const ListedSymbol &symbol : symbols)
+    search.offer(symbol.name, [&] { return symbol.json; });
+  return search.finish();
 }
 
 static void writeCallItem(json::OStream &out, const Request &request,
@@ -180,7 +222,7 @@ void tlsp::addStructure(Features &features) {
   llvm::append_values(
       features.handlers,
       Handler{"textDocument/documentSymbol", documentSymbols},
-      Handler{"workspace/symbol", workspaceSymbols,
+      Handler{workspaceSymbolMethod, workspaceSymbols,
               Handler::Scope::AllDocuments},
       Handler{"textDocument/prepareCallHierarchy", atPosition<prepareCalls>},
       Handler{"callHierarchy/incomingCalls", calls<true>},

@@ -27,6 +27,7 @@ struct Envelope {
     Pause,
     /// `text` holds an `Update`.
     Update,
+    ListSymbols,
 
     // From the worker.
     Ready,
@@ -44,6 +45,8 @@ struct Envelope {
     CrashRecord,
     /// `text` says why the worker goes on without plugins.
     PluginError,
+    /// `text` holds each `ListedSymbol`.
+    Symbols,
   };
 
   Kind kind;

@@ -128,6 +128,8 @@ struct Handler {
     None,
     /// Those at `params.position` or in `params.range`; all if it has neither.
     InRange,
+    /// The same, but early results will do; see `ReportCache::Entry::nearby`.
+    Nearby,
     All,
   };
 

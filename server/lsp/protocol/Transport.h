@@ -28,6 +28,8 @@ public:
   /// For stdin and for stdout.
   std::array<pollfd, 2> getPollRequests() const;
   void flush();
+  /// Whether the editor has left more unread than the pipe holds.
+  bool isBackedUp() const { return !output.empty(); }
   /// True once `receive` has given the last message.
   bool hasInputEnded() const { return inputEnded; }
   bool hasOutputEnded() const { return outputEnded; }

@@ -15,6 +15,16 @@ namespace {
 /// more, `shownFindings`, with some room kept for hints.
 constexpr size_t fewFindings = 400, shownFindings = 200, shownHints = 50;
 
+/// An editor also sends them back, in each action that it resolves.
+std::vector<Note> abridge(ArrayRef<Note> notes) {
+  constexpr size_t maxNotes = 20;
+  std::vector<Note> shown = notes.take_front(maxNotes);
+  if (notes.size() > maxNotes)
+    shown.back().message +=
+        formatv(" (and {0} more places)", notes.size() - maxNotes);
+  return shown;
+}
+
 /// A finding of a report, not yet copied.
 struct Candidate {
   const Finding *finding;
@@ -24,7 +34,7 @@ struct Candidate {
   /// Without its fixes, which code actions take from the report.
   Finding place() const {
     Finding placed{finding->rule, severity, finding->range, finding->message,
-                   finding->notes};
+                   abridge(finding->notes)};
     placed.shift(unitBegin);
     return placed;
   }
@@ -123,11 +133,12 @@ void Diagnostics::choose(const Linter &linter, const ReportCache &reports,
                     severity});
   };
   for (const Finding &finding : secondWave)
-    if (!reports.hasAllTouching(finding.range))
+    if (!reports.hasAllTouching(finding.range) &&
+        !reports.hasNearby(finding.range.begin))
       consider(finding, 0, finding.severity);
   for (const ReportCache::Entry &entry : reports.getAll())
-    if (entry.report)
-      for (const Finding &finding : entry.report->findings)
+    if (const auto &report = entry.report ? entry.report : entry.nearby)
+      for (const Finding &finding : report->findings)
         if (auto severity = linter.judge(finding, entry.range.begin))
           consider(finding, entry.range.begin, *severity);
 
@@ -141,7 +152,9 @@ void Diagnostics::choose(const Linter &linter, const ReportCache &reports,
     reach =
         std::min(reach, keepNearest(hints, shownFindings - warnings.size()));
   }
-  leftOut = total - warnings.size() - hints.size();
+  // Those of a unit that is being analysed are left out as before.
+  leftOut = std::max(total - warnings.size() - hints.size(),
+                     reports.findOutdated(focus) ? leftOut : 0);
 
   std::vector<Finding> chosen;
   for (const Candidate &candidate : concat<Candidate>(errors, warnings, hints))
@@ -172,8 +185,9 @@ void writeDiagnostic(json::OStream &out, const Request &request,
   bool takesNotes = request.client.supports(
       "textDocument.publishDiagnostics.relatedInformation");
   std::string message = finding.message;
+  std::vector<Note> notes = abridge(finding.notes);
   if (!takesNotes)
-    for (const Note &note : finding.notes)
+    for (const Note &note : notes)
       message +=
           formatv("\nline {0}: {1}",
                   request.lines.getLine(note.range.begin) + 1, note.message);
@@ -181,9 +195,9 @@ void writeDiagnostic(json::OStream &out, const Request &request,
     out.attribute("code", finding.rule->name);
     out.attribute("message", toJsonString(message));
     request.write(out, "range", finding.range);
-    if (takesNotes && !finding.notes.empty())
+    if (takesNotes && !notes.empty())
       out.attributeArray("relatedInformation",
-                         [&] { writeNotes(out, request, finding.notes); });
+                         [&] { writeNotes(out, request, notes); });
     out.attribute("severity", toWire(finding.severity));
     out.attribute("source", "tensor-lsp");
     if (finding.rule->subject == Subject::DeadOp &&

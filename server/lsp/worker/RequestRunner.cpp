@@ -29,6 +29,15 @@ std::optional<Range> findPlace(const Request &request) {
   return expectedToOptional(request.getRange());
 }
 
+/// What is known of a value is kept at its definition.
+Offset findSubject(const Document &document, Offset offset) {
+  NameRef name = document.getNameAt(offset);
+  NameRef definition = name && name.name->kind == Name::Kind::Value
+                           ? document.findDefinition(name)
+                           : NameRef();
+  return definition ? definition.getRange().begin : offset;
+}
+
 /// How many bytes a request is about.
 size_t measureSubject(const json::Object &params, std::optional<Range> place,
                       const WorkerState &state) {
@@ -61,7 +70,9 @@ void RequestRunner::add(const Envelope &envelope) {
   std::optional<Range> place = findPlace(state.makeRequest(request.params));
   if (place && (place->empty() || request.params.get("context")))
     state.setup.focus = place->begin;
-  if (handler.waitsFor == Handler::Folds::InRange && place)
+  if (handler.waitsFor == Handler::Folds::Nearby && place)
+    request.spot = findSubject(state.document, place->begin);
+  if (request.spot || (handler.waitsFor == Handler::Folds::InRange && place))
     request.awaited = state.setup.lines.widenToLines(*place);
   else if (handler.waitsFor != Handler::Folds::None)
     request.awaited = everywhere;
@@ -108,9 +119,18 @@ bool RequestRunner::releaseText() {
   return true;
 }
 
+bool RequestRunner::lacksFolds(const Pending &request) const {
+  return request.awaited && !state.reports.hasAllTouching(*request.awaited) &&
+         !(request.spot && state.reports.hasNearby(*request.spot));
+}
+
+bool RequestRunner::awaitsNearby(const Pending &request) const {
+  return lacksFolds(request) && request.spot &&
+         state.reports.wantsNearby(*request.spot);
+}
+
 bool RequestRunner::advance(Pending &request) {
-  if (request.awaited && !state.reports.hasAllTouching(*request.awaited) &&
-      Clock::now() < request.deadline)
+  if (lacksFolds(request) && Clock::now() < request.deadline)
     return false;
   request.awaited.reset();
   if (request.forks)
@@ -198,10 +218,17 @@ std::optional<Range> RequestRunner::findMostUrgent() const {
   };
   std::optional<Range> urgent;
   for (const Pending &request : pending)
-    if (request.awaited && !state.reports.hasAllTouching(*request.awaited) &&
+    if (lacksFolds(request) && !awaitsNearby(request) &&
         (!urgent || getUnits(*request.awaited) <= getUnits(*urgent)))
       urgent = request.awaited;
   return urgent;
+}
+
+std::optional<Offset> RequestRunner::findAwaitedSpot() const {
+  for (const Pending &request : reverse(pending))
+    if (awaitsNearby(request))
+      return request.spot;
+  return std::nullopt;
 }
 
 Clock::time_point RequestRunner::getDeadline() const {

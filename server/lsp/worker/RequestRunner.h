@@ -26,6 +26,8 @@ public:
   /// The place whose folds are awaited, if any: the one with the fewest units,
   /// and of those the latest.
   std::optional<Range> findMostUrgent() const;
+  /// The latest place where early results are awaited, if any.
+  std::optional<Offset> findAwaitedSpot() const;
   /// When `advance` is due, whatever else happens.
   Clock::time_point getDeadline() const;
   /// Until when an edit should let them finish.
@@ -45,11 +47,15 @@ private:
     /// From then on it runs without the folds.
     Clock::time_point deadline = Clock::time_point::max();
     std::optional<Range> awaited;
+    /// Set if early results for this place would do.
+    std::optional<Offset> spot;
     bool forks = false;
     Supervisor *fork = nullptr;
     bool hasOwnText = false, isOutdated = false;
   };
 
+  bool lacksFolds(const Pending &request) const;
+  bool awaitsNearby(const Pending &request) const;
   /// Each is true if the request has been answered.
   bool advance(Pending &request);
   bool startFork(Pending &request);

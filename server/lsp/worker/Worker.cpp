@@ -1,7 +1,9 @@
 #include "server/lsp/worker/Worker.h"
 #include "dialect/ir/Registry.h"
 #include "server/lint/ForkedAnalyzer.h"
+#include "server/lsp/handlers/WorkspaceSymbols.h"
 #include "server/lsp/protocol/Message.h"
+#include "server/lsp/worker/NearbyAnalyzer.h"
 #include "server/lsp/worker/RequestRunner.h"
 #include "llvm/Support/xxhash.h"
 
@@ -16,13 +18,17 @@ constexpr Clock::time_point never = Clock::time_point::max();
 constexpr auto publishInterval = 300ms;
 /// With more units to go, the nearest are published without waiting for them.
 constexpr size_t manyUnits = 50;
+/// A single edit is analysed almost at once.
+constexpr auto shortDelay = 8ms;
+/// How long early results have the machine to themselves.
+constexpr auto nearbyLead = 25ms;
 
 class Worker {
 public:
   Worker(WorkerSetup &setup, Workspace &workspace, Channel &front)
       : setup(setup), state(setup, workspace, front), requests(state),
-        analyzer(state.linter, state.reports, /*forks=*/1, /*withFacts=*/true) {
-  }
+        analyzer(state.linter, state.reports, /*forks=*/1, /*withFacts=*/true),
+        nearby(state.linter, state.reports) {}
 
   void run();
 
@@ -32,6 +38,7 @@ private:
   void startWaves(Clock::duration delay);
   Clock::duration chooseDelay();
   void work();
+  void analyzeNearby();
   void analyze();
   void publish();
   void publishSecondWave();
@@ -42,10 +49,13 @@ private:
   WorkerState state;
   RequestRunner requests;
   ForkedAnalyzer analyzer;
+  NearbyAnalyzer nearby;
 
   /// While pausing, it waits for forks to take their copies of the text.
   bool isPausing = false, paused = false;
   Clock::time_point analyzeAt = never, publishAt = never, pauseAt = never;
+  Clock::time_point nearbyAt = never;
+  Offset editedAt = 0;
   /// The edits since the reports were last complete.
   unsigned hurriedEdits = 0;
   bool awaitsFirstReport = false;
@@ -84,6 +94,10 @@ void Worker::handle(const Envelope &envelope) {
     return state.send({Envelope::Kind::Ready});
   case Envelope::Kind::Cancel:
     return requests.cancel(envelope.ticket);
+  case Envelope::Kind::ListSymbols:
+    state.send({.kind = Envelope::Kind::Symbols,
+                .text = serialize(listSymbols(state.makeRequest({})))});
+    return state.send({Envelope::Kind::Ready});
   case Envelope::Kind::Pause:
     pauseAt = requests.getEndOfGrace();
     return;
@@ -94,7 +108,7 @@ void Worker::handle(const Envelope &envelope) {
 
 void Worker::update(const Update &update) {
   setup.version = update.version;
-  setup.focus = update.change.begin;
+  setup.focus = editedAt = update.change.begin;
   StringRef text(reinterpret_cast<const char *>(update.address), update.size);
   setup.lines.update(text, update.change);
   state.document.update(text, update.change);
@@ -109,14 +123,16 @@ void Worker::update(const Update &update) {
   if (update.continues)
     return state.send({Envelope::Kind::Paused});
   paused = false;
+  if (setup.publishes && state.reports.wantsNearby(setup.focus))
+    nearbyAt = Clock::now() + shortDelay;
   startWaves(chooseDelay());
 }
 
-/// A single edit is analysed almost at once. While keys keep coming, work that
-/// the next would throw away is put off, the more so the more there is of it.
+/// While keys keep coming, work that the next would throw away is put off, the
+/// more so the more there is of it.
 Clock::duration Worker::chooseDelay() {
   if (++hurriedEdits <= 2)
-    return 8ms;
+    return shortDelay;
   size_t bytes = 0;
   for (const ReportCache::Entry &entry : state.reports.getAll())
     bytes += entry.report ? 0 : entry.range.size();
@@ -135,20 +151,43 @@ void Worker::startWaves(Clock::duration delay) {
 
 void Worker::work() {
   Watch::Task task(state.watch, Phase::Idle, 0, getJobMs(setup));
-  if (pauseAt > Clock::now())
+  if (pauseAt > Clock::now()) {
+    analyzeNearby();
     analyze();
+  }
   if (pauseAt == never && publishAt <= Clock::now())
     publishSecondWave();
   requests.advance();
   isPausing = pauseAt != never && (requests.empty() || pauseAt <= Clock::now());
   if (isPausing && requests.releaseText()) {
     analyzer.stop();
+    nearby.stop();
     isPausing = false;
     paused = true;
-    analyzeAt = publishAt = pauseAt = never;
+    analyzeAt = nearbyAt = publishAt = pauseAt = never;
     return state.send({Envelope::Kind::Paused});
   }
   sendStatus();
+}
+
+void Worker::analyzeNearby() {
+  if (nearby.collect()) {
+    // Before another spot's results can take their place.
+    requests.advance();
+    if (!setup.environment.options.litTest)
+      publishAt = Clock::now();
+  }
+  std::optional<Offset> spot = requests.findAwaitedSpot();
+  if (nearby.isRunning())
+    return;
+  if (!spot && nearbyAt <= Clock::now() && pauseAt == never) {
+    nearbyAt = never;
+    spot = editedAt;
+  }
+  if (spot)
+    nearby.run(*spot);
+  if (nearby.isRunning())
+    analyzeAt = std::max(analyzeAt, Clock::now() + nearbyLead);
 }
 
 void Worker::analyze() {
@@ -200,7 +239,7 @@ void Worker::publish() {
 
 void Worker::sendStatus() {
   bool rests = analyzeAt == never && publishAt == never && requests.empty() &&
-               !analyzer.isRunning();
+               !analyzer.isRunning() && !nearby.isRunning();
   size_t done = unitsToAnalyze - state.reports.countMissing();
   int now = rests ? 100 : done * 19 / std::max<size_t>(unitsToAnalyze, 1) * 5;
   if (std::exchange(percentage, now) != now)
@@ -212,12 +251,14 @@ void Worker::wait() {
     return;
   Clock::time_point until =
       std::min({isPausing ? never : pauseAt, requests.getDeadline(),
-                pauseAt == never ? std::min(analyzeAt, publishAt) : never});
+                pauseAt == never ? std::min(analyzeAt, publishAt) : never,
+                pauseAt == never && !nearby.isRunning() ? nearbyAt : never});
   int timeoutMs = -1;
   if (until != never)
     timeoutMs = std::max<int64_t>(0, (until - Clock::now() + 999us) / 1ms);
   pollfd front = state.front->getPollRequest();
   SmallVector<Supervisor *> forks = analyzer.getSupervisors();
+  append_range(forks, nearby.getSupervisors());
   append_range(forks, make_pointer_range(requests.supervisors));
   Supervisor::waitForAny(forks, front, timeoutMs);
 }

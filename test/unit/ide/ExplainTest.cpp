@@ -166,3 +166,21 @@ TEST(Dataflow, HasTheNeighboursOfAValue) {
                           "tensor.cast > tensor.extract tensor<4xf32> folds",
                           "tensor.cast > tensor.dim tensor<4xf32> folds"));
 }
+
+TEST(Explain, FollowsAConstantFromFarAboveInALargeFunction) {
+  std::string text = "func.func @f(%x0: f32) -> (f32, index) {\n"
+                     "  %n0 = arith.constant 2 : index\n";
+  for (int n = 1; n <= 5000; ++n) {
+    auto name = [](int number) { return std::to_string(number); };
+    text += "  %x" + name(n) + " = math.exp %x" + name(n - 1) + " : f32\n";
+    if (n % 250 == 0)
+      text += "  %n" + name(n / 250) + " = arith.addi %n" + name(n / 250 - 1) +
+              ", %n0 : index\n";
+  }
+  Opened file(text + "  %¦last = arith.muli %n20, %n0 : index\n"
+                     "  return %x5000, %last : f32, index\n}\n");
+  Explanation explanation = explainAt(file, 0);
+  ASSERT_EQ(explanation.steps.size(), 21u);
+  EXPECT_THAT(explanation.steps.back().diff,
+              HasSubstr("+  %last = arith.constant 84 : index"));
+}
