@@ -10,6 +10,7 @@
 #include "server/ide/hover/CastReasons.h"
 #include "server/ide/hover/DecodedConstant.h"
 #include "server/ide/hover/OpDocs.h"
+#include "server/model/link/StandInTypes.h"
 #include "server/model/parse/Prototype.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -148,9 +149,10 @@ private:
     const ValueFact *fact = facts.find(value);
     std::string line = markup.code(document.getSpelling(value)) + ": ";
     bool isGuessed = document.isTypeGuessed(value);
-    if (isGuessed && mlir::isa<mlir::NoneType>(value.getType()))
+    mlir::Type type = isGuessed ? guessType(document, value) : value.getType();
+    if (isGuessed && mlir::isa<mlir::NoneType>(type))
       return add(line + "its type is not known");
-    line += markup.code(spellBriefly(value.getType()));
+    line += markup.code(spellBriefly(type));
     if (fact && !fact->foldedType.empty())
       line += " folds to " + markup.code(fact->foldedType) +
               noteIfOurs(fact->foldedTypeIsOurs);

@@ -68,6 +68,29 @@ static Type findDemand(Value value) {
   return demand;
 }
 
+Type tlsp::guessType(const Document &document, Value value) {
+  constexpr size_t maxUsers = 100;
+  Document::State &state = document.getState();
+  auto findOperandTypes = [&](Statement &statement) {
+    return SyntaxGuesses(statement, state.getText(statement))
+        .findOperandTypes();
+  };
+  if (isa<OpResult>(value) && !findOperandTypes(*getDefiner(value)).empty())
+    return value.getType();
+  // In the order of the text, which that of the uses is not after edits.
+  SmallVector<std::pair<Offset, Statement *>> users;
+  for (Operation *user : value.getUsers())
+    if (Statement *statement = Document::getStatement(user))
+      users.push_back({statement->getBegin(), statement});
+  llvm::sort(users);
+  for (auto [begin, user] : ArrayRef(users).take_front(maxUsers))
+    for (auto [name, range] : findOperandTypes(*user))
+      if (resolve(*user, name->id).getValue(name->number) == value)
+        if (Type type = parseWrittenType(state, *user, range))
+          return type;
+  return value.getType();
+}
+
 bool tlsp::isFunctionArgument(Document::State &state, Statement &statement,
                               const Name &name, const SyntaxGuesses *guesses) {
   Resolution outside = resolve(statement, name.id);

@@ -15,6 +15,11 @@ mlir::Type parseWrittenType(Document::State &state, Statement &statement,
 /// The type that an op has written for this use; null if we know of none.
 mlir::Type getDemandedType(mlir::OpOperand &use);
 
+/// The best guess at the type of a value for which `isTypeGuessed` holds: what
+/// an unknown op spells for it among the types of all its operands and results,
+/// or else the value's own. It is for hovers alone.
+mlir::Type guessType(const Document &document, mlir::Value value);
+
 /// Whether the name is surely an argument: `op @function(%name: type) {`.
 bool isFunctionArgument(Document::State &state, Statement &statement,
                         const Name &name,

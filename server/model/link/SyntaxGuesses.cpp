@@ -1,4 +1,5 @@
 #include "server/model/link/SyntaxGuesses.h"
+#include "mlir/IR/Operation.h"
 
 using namespace tlsp;
 
@@ -193,4 +194,38 @@ SyntaxGuesses::findResultTypes(unsigned results) const {
   if (types.size() < results)
     return {};
   return llvm::to_vector(llvm::ArrayRef(types).take_back(results));
+}
+
+llvm::SmallVector<std::pair<const Name *, Range>>
+SyntaxGuesses::findOperandTypes() const {
+  auto isColon = [](const OwnToken &token) {
+    return token.depth == 0 && token.is(':');
+  };
+  if (!statement.bodies.empty() || llvm::count_if(tokens, isColon) != 1)
+    return {};
+  size_t index = llvm::find_if(tokens, isColon) - tokens.begin();
+  auto takeList = [&] {
+    bool isList = is(index + 1, '(');
+    index += isList;
+    llvm::SmallVector<Range> types;
+    do
+      types.push_back(takeType(++index));
+    while (is(index, ','));
+    index += isList && is(index, ')');
+    llvm::erase(types, Range());
+    return types;
+  };
+  llvm::SmallVector<Range> types = takeList();
+  if (index >= tokens.size() || tokens[index].text != "->" ||
+      takeList().size() != statement.op->getNumResults())
+    return {};
+  llvm::SmallVector<std::pair<const Name *, Range>> operands;
+  for (const Name &name : statement.names)
+    if (name.kind == Name::Kind::Value && name.role == Name::Role::Use)
+      operands.push_back({&name, {}});
+  if (operands.size() != types.size())
+    return {};
+  for (auto [operand, type] : llvm::zip(operands, types))
+    operand.second = type;
+  return operands;
 }

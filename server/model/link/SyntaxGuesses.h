@@ -33,6 +33,9 @@ public:
   Range findArgumentType(const Name &name) const;
   /// One range for each result, or none.
   llvm::SmallVector<Range> findResultTypes(unsigned results) const;
+  /// For `%a, %b : A, B -> C` or `: (A, B) -> C`: each operand with its type.
+  /// None unless there are as many types as operands, and as results.
+  llvm::SmallVector<std::pair<const Name *, Range>> findOperandTypes() const;
 
 private:
   size_t find(const Name &name) const;

@@ -42,6 +42,22 @@ func.func @f() -> tensor<?x?xf32> {
               ElementsAre(folds, folds));
 }
 
+TEST(Hover, TakesATypeFromAnUnknownUserThatSpellsThemAll) {
+  EXPECT_THAT(hoverAll(R"(
+func.func @f(%x: !my.tensor) {
+  %¦axis = my.constant 1
+  %¦flag = my.compare %axis, %axis : !my.int
+  %¦left = my.constant 2
+  %sum = my.sum %x, %axis : !my.tensor, !my.int -> !my.scalar
+  %pick = my.pick %flag, %sum : (i1, !my.scalar) -> !my.scalar
+  %short = my.shift %sum, %left : !my.scalar -> !my.scalar
+  return
+})"),
+              ElementsAre(HasSubstr("`!my.int` (read from the text"),
+                          HasSubstr("`i1` (read from the text"),
+                          HasSubstr("its type is not known")));
+}
+
 TEST(Hover, ShowsConstantsAndReplacements) {
   EXPECT_THAT(hoverInCase("tensor-folders.mlir", "%width ="),
               HasSubstr("folds to `12`"));
