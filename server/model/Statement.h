@@ -13,6 +13,7 @@
 
 namespace tlsp {
 
+struct CompilerFacts;
 struct Prototype;
 struct Statement;
 
@@ -56,6 +57,8 @@ struct Name {
   uint32_t number = 0;
   Kind kind = Kind::Value;
   Role role = Role::Use;
+  /// In a stand-in: the user's compiler has told the role, so it is no guess.
+  bool isRoleKnown = false;
 
   bool definesValue() const {
     return role == Role::Result || role == Role::Argument;
@@ -178,6 +181,8 @@ struct Statement {
   std::shared_ptr<const Prototype> prototype;
   /// A hash of its numbers if its prototype is a template, or else 0.
   uint64_t variant = 0;
+  /// What the user's compiler last said of it; null if nothing.
+  std::shared_ptr<CompilerFacts> told;
 
   Offset getBegin() const;
   Range getRange() const { return {getBegin(), getBegin() + range.size()}; }

@@ -5,6 +5,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -26,6 +27,26 @@ static SmallString<256> getAbsolute(StringRef path) {
   (void)sys::fs::make_absolute(absolute);
   sys::path::remove_dots(absolute, /*remove_dot_dot=*/true);
   return absolute;
+}
+
+StringRef CompilerCommand::getName() const {
+  return sys::path::filename(words.front());
+}
+
+std::string CompilerCommand::findProgram() const {
+  ErrorOr<std::string> found = sys::findProgramByName(words.front());
+  return found ? std::string(getAbsolute(*found)) : "";
+}
+
+bool Settings::chooseCompiler(StringRef fromUser, bool isTrusted) {
+  compiler = {.takesRunLines = isTrusted};
+  if (!fromUser.empty()) {
+    compiler.words = {fromUser.str()};
+  } else if (isTrusted && !namedCompiler.empty()) {
+    compiler.words = namedCompiler;
+    compiler.directory = sys::path::parent_path(getAbsolute(path));
+  }
+  return compiler || namedCompiler.empty();
 }
 
 static bool matches(StringRef glob, StringRef path) {

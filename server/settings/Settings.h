@@ -31,10 +31,30 @@ struct Limits {
   uint64_t nesting = 500;
   /// For one printed op, type or preview.
   uint64_t printedMegabytes = 64;
+  /// For one run of the user's compiler, and as much again for each megabyte.
+  uint64_t compilerMilliseconds = 10000;
 
   /// The time allowed for a function with this many bytes of text.
   uint32_t getFoldMs(uint64_t bytes) const;
   bool operator==(const Limits &) const = default;
+};
+
+/// The user's own `*-opt` program.
+struct CompilerCommand {
+  /// An absolute path or a name on `PATH`, and its flags. Empty if there is
+  /// none.
+  std::vector<std::string> words;
+  /// Where it runs; empty for our own directory.
+  std::string directory;
+  /// The repository is trusted, so the flags of its RUN lines may reach it.
+  bool takesRunLines = false;
+
+  explicit operator bool() const { return !words.empty(); }
+  /// Without its directory.
+  llvm::StringRef getName() const;
+  /// The program's file; empty if a bare name is not on `PATH`.
+  std::string findProgram() const;
+  bool operator==(const CompilerCommand &) const = default;
 };
 
 struct Settings {
@@ -57,6 +77,13 @@ struct Settings {
 
   /// Absolute paths. Plugins are code: load them through `choosePlugins`.
   std::vector<std::string> dialectPlugins, passPlugins, irdlFiles;
+  /// The file's `compiler`. It is code too, so only `compiler` ever runs.
+  std::vector<std::string> namedCompiler;
+  CompilerCommand compiler;
+
+  /// Sets `compiler` to the one that the user gave, or else to the file's if
+  /// that is trusted. False if one is left out for want of trust.
+  bool chooseCompiler(llvm::StringRef fromUser, bool isTrusted);
 
   /// Whether a glob matches this file or directory, or a directory above it.
   bool excludes(llvm::StringRef filePath) const;

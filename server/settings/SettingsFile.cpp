@@ -80,18 +80,32 @@ Error readGlobs(const Json &value, Reading &settings) {
   return Error::success();
 }
 
+void resolve(std::string &path, const Settings &settings) {
+  SmallString<256> directory = sys::path::parent_path(settings.path);
+  (void)sys::fs::make_absolute(directory);
+  SmallString<256> absolute(path);
+  sys::path::make_absolute(directory, absolute);
+  sys::path::remove_dots(absolute);
+  path = absolute.str();
+}
+
 template <Strings Settings::*paths>
 Error readPaths(const Json &value, Reading &settings) {
   if (Error error = readStrings(value, settings.*paths))
     return error;
-  SmallString<256> directory = sys::path::parent_path(settings.path);
-  (void)sys::fs::make_absolute(directory);
-  for (std::string &path : settings.*paths) {
-    SmallString<256> absolute(path);
-    sys::path::make_absolute(directory, absolute);
-    sys::path::remove_dots(absolute);
-    path = absolute.str();
-  }
+  for (std::string &path : settings.*paths)
+    resolve(path, settings);
+  return Error::success();
+}
+
+Error readCompiler(const Json &value, Reading &settings) {
+  Strings &words = settings.namedCompiler;
+  if (errorToBool(
+          readStrings(value.is_string() ? Json::array({value}) : value, words)) ||
+      words.empty() || words.front().empty())
+    return createStringError(R"(expected ["PROGRAM", "FLAG"...])");
+  if (StringRef(words.front()).contains('/'))
+    resolve(words.front(), settings);
   return Error::success();
 }
 
@@ -102,6 +116,7 @@ const std::map<StringRef, Limit> limitKeys = {
     {"fileMegabytes", &Limits::fileMegabytes},
     {"nesting", &Limits::nesting},
     {"printedMegabytes", &Limits::printedMegabytes},
+    {"compilerMilliseconds", &Limits::compilerMilliseconds},
 };
 
 Error readLimits(const Json &object, Reading &settings) {
@@ -131,6 +146,7 @@ const std::map<StringRef, Reader> keys = {
     {"severity", readSeverities},
     {"exclude", readGlobs},
     {"limits", readLimits},
+    {"compiler", readCompiler},
     {"dialectPlugins", readPaths<&Settings::dialectPlugins>},
     {"passPlugins", readPaths<&Settings::passPlugins>},
     {"irdlFiles", readPaths<&Settings::irdlFiles>},

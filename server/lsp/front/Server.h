@@ -21,7 +21,8 @@ struct ServerOptions {
 
   /// Those that the user named.
   Plugins plugins;
-  /// Load the plugins that settings files name, without asking.
+  std::string compiler;
+  /// Run the plugins and the compiler that settings files name, without asking.
   bool trustPlugins = false;
   /// A settings file to use instead of the nearest one.
   std::string config;
