@@ -204,6 +204,21 @@ void addRunFlags(CLI::App &app, Options &options) {
   addInputFlags(app, options);
 }
 
+void addPassesFlags(CLI::App &app, Options &options) {
+  app.add_option("DUMP", options.paths,
+                 "A file, a folder of --mlir-print-ir-tree-dir, or - for stdin")
+      ->type_name("")
+      ->expected(1)
+      ->allow_extra_args(false)
+      ->required();
+  app.add_option("--diff", options.section, "Show what section N changes")
+      ->type_name("N");
+  addChoice(app, "--output-format", options.format,
+            {{"full", Format::Full}, {"json", Format::Json}},
+            "The form of the list (default: full)");
+  addInputFlags(app, options);
+}
+
 void addCommands(CLI::App &app, Options &options) {
   auto add = [&](const char *name, Command command, const char *help) {
     return app.add_subcommand(name, help)
@@ -219,6 +234,9 @@ void addCommands(CLI::App &app, Options &options) {
                        "Show the rewrites that reach an op, or why none does"),
                   options);
   addRunFlags(*add("run", Command::Run, "Evaluate a function"), options);
+  addPassesFlags(
+      *add("passes", Command::Passes, "Show what each pass of a dump changed"),
+      options);
   add("rule", Command::Rule, "List the rules, or document one")
       ->add_option("NAME", options.subject, "The rule to document")
       ->type_name("");

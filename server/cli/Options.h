@@ -18,6 +18,7 @@ enum class Command : uint8_t {
   Canonicalize,
   Explain,
   Run,
+  Passes,
   Rule
 };
 enum class Format : uint8_t { Full, Concise, Json, Sarif, Github };
@@ -52,6 +53,8 @@ struct Options {
   /// For `run`.
   std::string function = "main";
   std::vector<std::string> inputs;
+  /// For `passes --diff`; it counts from 1.
+  std::optional<unsigned> section;
 
   bool readsStdin() const { return paths.size() == 1 && paths[0] == "-"; }
 };

@@ -2,6 +2,7 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "server/ide/ShortText.h"
 #include "server/ide/StatementQueries.h"
+#include "server/ide/passes/OpenDump.h"
 
 using namespace tlsp;
 using llvm::StringRef;
@@ -59,7 +60,7 @@ static void addChildren(const Document &document, Statement &parent,
   }
 }
 
-std::vector<Symbol> tlsp::getOutline(const Document &document) {
+std::vector<Symbol> tlsp::getOutline(const Document &document, OpenDump *dump) {
   std::vector<Symbol> symbols;
   auto sections = document.getSections();
   for (auto [index, section] : llvm::enumerate(sections)) {
@@ -76,6 +77,10 @@ std::vector<Symbol> tlsp::getOutline(const Document &document) {
                   "",
                   range,
                   {range.begin, std::min(markerEnd, range.end)}};
+    if (unsigned number = dump ? dump->findOwnSection(range.begin) : noOp;
+        number != noOp)
+      symbol.name = std::to_string(number + 1) + ". " + symbol.name +
+                    (dump->hasChanged(number) == false ? ": no change" : "");
     addChildren(document, *section, symbol.children);
     if (!title.empty() || !symbol.children.empty())
       symbols.push_back(std::move(symbol));

@@ -5,6 +5,8 @@
 
 namespace tlsp {
 
+class OpenDump;
+
 struct Symbol {
   enum class Kind : uint8_t {
     Section,
@@ -24,7 +26,9 @@ struct Symbol {
 /// The entry of a statement that defines a symbol, without children.
 Symbol makeSymbol(const Document &document, Statement &statement);
 
-std::vector<Symbol> getOutline(const Document &document);
+/// With a `dump`, its sections are numbered, and marked if they change nothing.
+std::vector<Symbol> getOutline(const Document &document,
+                               OpenDump *dump = nullptr);
 
 /// Visits each symbol with the name of the one around it, parents first.
 void walkOutline(

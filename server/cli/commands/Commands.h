@@ -12,6 +12,7 @@ ExitCode runCanonicalize(const Options &options,
 ExitCode runExplain(Options options, const mlir::DialectRegistry &registry);
 ExitCode runProgram(const Options &options,
                     const mlir::DialectRegistry &registry);
+ExitCode runPasses(const Options &options);
 ExitCode runRule(const Options &options);
 
 } // namespace tlsp::cli

@@ -1,6 +1,7 @@
 #include "server/cli/Terminal.h"
 #include "server/cli/WorkerPool.h"
 #include "server/cli/commands/Commands.h"
+#include "server/ide/passes/OpenDump.h"
 #include "server/ide/preview/Explain.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -58,6 +59,22 @@ static void write(const Explanation &explanation, const OpenText &file,
   }
 }
 
+/// Empty unless the offset is on an op of a dump.
+static Expected<std::string> describeHistory(OpenText &file, Offset offset) {
+  auto dump = OpenDump::open(file.linter, file.input.path);
+  if (!dump)
+    return dump.takeError();
+  std::string text;
+  if (*dump)
+    for (const std::string &line : (*dump)->describeHistory(offset, Markup()))
+      text += neutralize(line) + "\n";
+  if (text.empty())
+    return text;
+  return Painter(Stream::Out)(Ink::Bold, file.describe(offset) +
+                                             ": in the dump's passes") +
+         "\n" + text;
+}
+
 static Outcome explainFile(Job &job, ArrayRef<uint32_t> numbers,
                            ExplainScope scope) {
   OpenText &file = job.getOriginal();
@@ -72,11 +89,19 @@ static Outcome explainFile(Job &job, ArrayRef<uint32_t> numbers,
     uint32_t column = numbers.size() > 1 ? numbers[1] : 1;
     offset = lines.getOffset({numbers[0] - 1, column - 1}, Encoding::Utf32);
   }
+  Outcome outcome;
+  if (offset)
+    if (Error error = describeHistory(file, *offset).moveInto(outcome.text))
+      return Outcome::failure(toString(std::move(error)));
   auto explanations = explain(file.linter, offset, scope);
+  if (!outcome.text.empty()) {
+    if (errorToBool(explanations.takeError()))
+      return outcome;
+    outcome.text += "\n";
+  }
   if (!explanations)
     return Outcome::failure((offset ? file.describe(*offset) : job.input.name) +
                             ": " + toString(explanations.takeError()));
-  Outcome outcome;
   raw_string_ostream out(outcome.text);
   ListSeparator blankLine("\n");
   for (const Explanation &explanation : *explanations)
