@@ -7,6 +7,8 @@
 
 using namespace tlsp;
 
+static constexpr size_t maxTitleSize = 80;
+
 /// Empty if nothing folds.
 static std::string summarize(const UnitReport &report) {
   std::vector<std::string> parts;
@@ -26,7 +28,8 @@ static std::string summarize(const UnitReport &report) {
 
 static void addRuns(Statement &statement, std::vector<CodeLens> &lenses) {
   if (canRunAlone(statement))
-    lenses.push_back({statement.getOpNameRange(), "Run", "", /*runs=*/true});
+    lenses.push_back(
+        {statement.getOpNameRange(), "Run", "", CodeLens::Kind::Run});
   // A module with values of its own is one unit, with all of its functions.
   if (statement.op && statement.op->hasTrait<mlir::OpTrait::SymbolTable>())
     for (const auto &body : statement.bodies)
@@ -34,9 +37,37 @@ static void addRuns(Statement &statement, std::vector<CodeLens> &lenses) {
         addRuns(*inner, lenses);
 }
 
+/// The trailer of a crash reproducer names the passes that crashed.
+static void addReproducer(llvm::StringRef text, const Statement &trailer,
+                          std::vector<CodeLens> &lenses) {
+  Lexer lexer(text, trailer.getRange());
+  bool isInside = false;
+  for (Token token; (token = lexer.next()).kind != TokenKind::End;) {
+    isInside |= token.text == "mlir_reproducer";
+    if (!isInside || token.text != "pipeline" || !lexer.next().is(':'))
+      continue;
+    std::string pipeline = unquote(lexer.next().text);
+    if (!pipeline.empty())
+      lenses.push_back({token.range(), "Preview the reproducer's pipeline",
+                        std::move(pipeline)});
+    return;
+  }
+}
+
+static void addSectionLenses(const Document &document, const Statement &section,
+                             std::vector<CodeLens> &lenses) {
+  llvm::StringRef text = document.getText();
+  if (Offset begin = section.getBegin();
+      !document.getDumpTitle(section).empty())
+    lenses.push_back({.range = {begin, findLineEnd(text, begin)},
+                      .kind = CodeLens::Kind::Section});
+  for (const auto &statement : section.bodies.front()->statements)
+    if (statement->kind == Statement::Kind::Resources)
+      addReproducer(text, *statement, lenses);
+}
+
 std::vector<CodeLens> tlsp::getCodeLenses(const Linter &linter,
                                           FindReport findReport) {
-  constexpr size_t maxTitleSize = 80;
   std::vector<CodeLens> lenses;
   for (const RunLine &line : readRunLines(linter)) {
     if (line.passFlags.empty())
@@ -45,6 +76,8 @@ std::vector<CodeLens> tlsp::getCodeLenses(const Linter &linter,
     lenses.push_back({line.range, "Preview " + shorten(flags, maxTitleSize),
                       line.getPipeline()});
   }
+  for (const auto &section : linter.document.getSections())
+    addSectionLenses(linter.document, *section, lenses);
   for (Statement *unit : linter.document.getUnits()) {
     const UnitReport *report = findReport(*unit);
     std::string title = report && report->complete ? summarize(*report) : "";

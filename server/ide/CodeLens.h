@@ -9,13 +9,19 @@ class Linter;
 
 /// A line to click for a preview or a run.
 struct CodeLens {
+  enum class Kind : uint8_t {
+    /// Previews `pipeline` on the file, or if that is empty the
+    /// canonicalization of the function at `range`.
+    Preview,
+    Run,
+    /// On the header of a dump. It has no title, which takes a comparison.
+    Section,
+  };
+
   Range range;
   std::string title;
-  /// The passes of a RUN line, for the whole file. If it is empty, the lens
-  /// previews the canonicalization of the function at `range`.
   std::string pipeline;
-  /// Instead of that, it runs the function.
-  bool runs = false;
+  Kind kind = Kind::Preview;
 };
 
 std::vector<CodeLens> getCodeLenses(const Linter &linter,

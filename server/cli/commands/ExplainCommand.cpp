@@ -60,13 +60,10 @@ static void write(const Explanation &explanation, const OpenText &file,
 }
 
 /// Empty unless the offset is on an op of a dump.
-static Expected<std::string> describeHistory(OpenText &file, Offset offset) {
-  auto dump = OpenDump::open(file.linter, file.input.path);
-  if (!dump)
-    return dump.takeError();
+static std::string describeHistory(OpenText &file, Offset offset) {
   std::string text;
-  if (*dump)
-    for (const std::string &line : (*dump)->describeHistory(offset, Markup()))
+  if (auto dump = OpenDump::open(file.linter, file.input.path))
+    for (const std::string &line : dump->describeHistory(offset, Markup()))
       text += neutralize(line) + "\n";
   if (text.empty())
     return text;
@@ -91,8 +88,7 @@ static Outcome explainFile(Job &job, ArrayRef<uint32_t> numbers,
   }
   Outcome outcome;
   if (offset)
-    if (Error error = describeHistory(file, *offset).moveInto(outcome.text))
-      return Outcome::failure(toString(std::move(error)));
+    outcome.text = describeHistory(file, *offset);
   auto explanations = explain(file.linter, offset, scope);
   if (!outcome.text.empty()) {
     if (errorToBool(explanations.takeError()))

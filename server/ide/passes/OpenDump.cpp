@@ -14,22 +14,26 @@ using Kind = OpStep::Kind;
 
 static constexpr size_t maxNameSize = 80, maxTypeSize = 200;
 
-llvm::Expected<std::unique_ptr<OpenDump>> OpenDump::open(const Linter &linter,
-                                                         StringRef path) {
+bool tlsp::isDump(const Document &document) {
+  return llvm::any_of(document.getSections(), [&](const auto &section) {
+    return !document.getDumpTitle(*section).empty();
+  });
+}
+
+std::unique_ptr<OpenDump> OpenDump::open(const Linter &linter, StringRef path) {
   const Document &document = linter.document;
-  if (llvm::all_of(document.getSections(), [&](const auto &section) {
-        return document.getDumpTitle(*section).empty();
-      }))
+  if (!isDump(document))
     return nullptr;
-  llvm::Expected<DumpTree> tree = DumpTree::read(
-      path, document.getText(), linter.settings.limits.fileMegabytes);
-  if (!tree)
-    return tree.takeError();
-  if (!llvm::is_contained(
-          llvm::map_range(tree->files, [](auto &file) { return file.path; }),
-          path))
-    *tree = {};
-  return std::make_unique<OpenDump>(document, path, std::move(*tree));
+  DumpTree tree;
+  std::string failure =
+      llvm::toString(DumpTree::read(path, document.getText(),
+                                    linter.settings.limits.fileMegabytes)
+                         .moveInto(tree));
+  if (llvm::none_of(tree.files, [&](auto &file) { return file.path == path; }))
+    tree = {};
+  auto dump = std::make_unique<OpenDump>(document, path, std::move(tree));
+  dump->failure = std::move(failure);
+  return dump;
 }
 
 OpenDump::OpenDump(const Document &document, StringRef path, DumpTree files)
@@ -38,6 +42,13 @@ OpenDump::OpenDump(const Document &document, StringRef path, DumpTree files)
   for (const DumpTree::File &file : tree.files)
     if (file.path == path)
       own = file.range;
+}
+
+std::string OpenDump::summarizeAt(Offset offset) {
+  constexpr size_t maxSize = 200;
+  unsigned index = findOwnSection(offset);
+  return shorten(index == noOp || !failure.empty() ? failure : summarize(index),
+                 maxSize);
 }
 
 llvm::Expected<PassPreview> OpenDump::previewSection(Offset offset) {
@@ -167,6 +178,8 @@ std::vector<std::string> OpenDump::describeHistory(Offset offset,
   std::optional<Offset> op = findOp(offset);
   if (!op)
     return {};
+  if (!failure.empty())
+    return {"The other sections are missing: " + markup.sentence(failure)};
   History past = trace(*op, /*isForward=*/false),
           future = trace(*op, /*isForward=*/true);
   std::vector<std::string> sentences;
@@ -182,6 +195,31 @@ std::vector<std::string> OpenDump::describeHistory(Offset offset,
                                    describePlace(future.end, markup) + ")",
                                future.isCertain));
   return sentences;
+}
+
+void OpenDump::addHistory(std::optional<Hover> &hover, Offset offset,
+                          Markup markup) {
+  Statement *op = &document.getStatementAt(offset);
+  Range range = op->getOpNameRange();
+  if (NameRef name = document.getNameAt(offset)) {
+    NameRef definition = document.findDefinition(name);
+    if (!definition || (definition.name->role != Name::Role::Result &&
+                        definition != getSymbol(*op)))
+      return;
+    op = definition.statement;
+    range = name.getRange();
+  }
+  if (op->kind != Statement::Kind::Op || !range.touches({offset, offset}))
+    return;
+  std::string list;
+  for (const std::string &sentence : describeHistory(op->getBegin(), markup))
+    list += "\n- " + sentence;
+  if (list.empty())
+    return;
+  if (!hover)
+    hover = {range};
+  hover->text += (hover->text.empty() ? "" : "\n\n") +
+                 markup.bold("In the dump's passes") + "\n" + list;
 }
 
 llvm::Expected<OpenDump::Jump> OpenDump::follow(Offset offset, bool isForward) {

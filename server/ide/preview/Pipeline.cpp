@@ -109,8 +109,7 @@ static llvm::Error refuseOutsideEffects(StringRef text) {
       "', which can read or write files or start programs");
 }
 
-/// A transform script can run any pass by its name.
-static llvm::Error refuseOutsideEffects(mlir::Operation *module) {
+llvm::Error tlsp::refuseUnsafeScripts(mlir::Operation *module) {
   std::string named;
   llvm::raw_string_ostream stream(named);
   bool hasComputedOptions = false;
@@ -135,8 +134,8 @@ static mlir::PassManager makeManager(Document &document) {
           mlir::PassManager::Nesting::Implicit};
 }
 
-static llvm::Error addSafePasses(StringRef pipeline,
-                                 mlir::OpPassManager &passes) {
+llvm::Error tlsp::addSafePasses(StringRef pipeline,
+                                mlir::OpPassManager &passes) {
   if (llvm::Error error = parsePipeline(pipeline, passes))
     return error;
   // Printing spells out the passes of the named pipelines.
@@ -226,7 +225,7 @@ tlsp::runPipeline(Document &document, Statement &section, StringRef pipeline,
   mlir::PassManager passes = makeManager(document);
   if (llvm::Error error = addSafePasses(pipeline, passes))
     return error;
-  if (llvm::Error error = refuseOutsideEffects(section.op))
+  if (llvm::Error error = refuseUnsafeScripts(section.op))
     return error;
 
   PipelineResult result{getTopModule(section)->clone()};

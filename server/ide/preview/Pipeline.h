@@ -8,6 +8,10 @@
 #include "server/model/Document.h"
 #include "llvm/Support/Error.h"
 
+namespace mlir {
+class OpPassManager;
+} // namespace mlir
+
 namespace tlsp {
 
 struct Limits;
@@ -29,6 +33,11 @@ runPipeline(Document &document, Statement &section, llvm::StringRef pipeline,
 
 /// What is wrong with the pipeline itself, whatever it runs on.
 llvm::Error checkPipeline(Document &document, llvm::StringRef pipeline);
+
+llvm::Error addSafePasses(llvm::StringRef pipeline,
+                          mlir::OpPassManager &passes);
+/// A transform script can run any pass by its name.
+llvm::Error refuseUnsafeScripts(mlir::Operation *module);
 
 llvm::Error makeTooLargeError(const Limits &limits);
 

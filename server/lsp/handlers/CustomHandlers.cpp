@@ -2,6 +2,7 @@
 
 #include "server/ide/ScopedEdit.h"
 #include "server/ide/ShortText.h"
+#include "server/ide/passes/OpenDump.h"
 #include "server/ide/preview/BytecodeConversion.h"
 #include "server/ide/preview/Dataflow.h"
 #include "server/ide/preview/Explain.h"
@@ -106,6 +107,11 @@ static Expected<PassPreview> runPreview(const Request &request,
   auto offset = findOffset(request, params);
   if (!offset)
     return offset.takeError();
+  if (params.getBoolean("section") == true) {
+    if (OpenDump *dump = request.getDump(); dump && *offset)
+      return dump->previewSection(**offset);
+    return llvm::createStringError("there is no section of a pass dump here");
+  }
   StringRef pipeline = params.getString("pipeline").value_or("").trim();
   if (pipeline.empty())
     return previewCanonicalization(request.linter, *offset);
@@ -122,6 +128,27 @@ static Expected<Reply> previewRequest(const Request &request) {
       {"text", toJsonString(preview->text)},
       {"diff", toJsonString(preview->diff)},
       {"notes", json::Array(llvm::map_range(preview->notes, toJsonString))}});
+}
+
+static Expected<Reply> followRequest(const Request &request, Offset offset) {
+  std::optional<StringRef> direction = request.params.getString("direction");
+  if (direction != "previous" && direction != "next")
+    return makeError(ErrorCode::InvalidParams,
+                     R"(direction must be "previous" or "next")");
+  OpenDump *dump = request.getDump();
+  if (!dump)
+    return llvm::createStringError("this file is no pass dump");
+  Expected<OpenDump::Jump> jump = dump->follow(offset, direction == "next");
+  if (!jump)
+    return jump.takeError();
+  auto [path, position] = jump->place;
+  json::Object start{{"line", position.line}, {"character", position.column}};
+  return Reply(json::Object{
+      {"uri", path.empty() || path == request.path ? request.uri.str()
+                                                   : toFileUri(path)},
+      {"range", json::Object{{"start", json::Object(start)},
+                             {"end", json::Object(start)}}},
+      {"message", toJsonString(jump->message)}});
 }
 
 static Expected<Reply> passesRequest(const Request &) {
@@ -271,6 +298,8 @@ void tlsp::addCustomRequests(Features &features) {
   addForked("mlir/convertFromBytecode", fromBytecode, Scope::AnyDocument);
   addForked("mlir/convertToBytecode", toBytecode);
   addForked("workspace/executeCommand", executeCommand);
+  features.handlers.push_back(
+      {"tensor-lsp/followOp", atPosition<followRequest>});
   features.handlers.push_back({"tensor-lsp/dataflow",
                                atPosition<dataflowRequest>, Scope::Document,
                                Handler::Folds::InRange});

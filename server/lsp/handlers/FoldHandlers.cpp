@@ -1,9 +1,9 @@
 // The standard requests that show fold results.
 
 #include "server/analysis/ReportCache.h"
-#include "server/ide/CodeLens.h"
 #include "server/ide/hover/Hover.h"
 #include "server/ide/hover/InlayHints.h"
+#include "server/ide/passes/OpenDump.h"
 #include "server/lsp/handlers/Handlers.h"
 
 using namespace tlsp;
@@ -19,6 +19,8 @@ static Expected<Reply> hover(const Request &request, Offset offset) {
   };
   std::optional<Hover> found =
       getHover(request.document, findReport, offset, markup);
+  if (OpenDump *dump = request.getDump())
+    dump->addHistory(found, offset, markup);
   if (!found)
     return Reply(nullptr);
   return Reply(
@@ -44,34 +46,13 @@ static Expected<Reply> inlayHints(const Request &request, Range range) {
       });
 }
 
-static Expected<Reply> codeLenses(const Request &request) {
-  return streamObjects(
-      getCodeLenses(request.linter, getReports(request)),
-      [&](json::OStream &out, const CodeLens &lens) {
-        json::Object argument;
-        if (lens.pipeline.empty())
-          argument["position"] = request.toJson(lens.range.begin);
-        else
-          argument["pipeline"] = toJsonString(lens.pipeline);
-        request.write(out, "range", lens.range);
-        out.attribute("command",
-                      makeCommand(request, lens.title,
-                                  lens.runs ? runCommand : showPreviewCommand,
-                                  std::move(argument)));
-      });
-}
-
 void tlsp::addFolds(Features &features) {
   constexpr auto scope = Handler::Scope::Document;
-  llvm::append_values(
-      features.handlers,
-      Handler{"textDocument/hover", atPosition<hover>, scope,
-              Handler::Folds::Nearby},
-      Handler{"textDocument/inlayHint", inRange<inlayHints>, scope,
-              Handler::Folds::InRange},
-      Handler{"textDocument/codeLens", codeLenses, scope, Handler::Folds::All});
+  llvm::append_values(features.handlers,
+                      Handler{"textDocument/hover", atPosition<hover>, scope,
+                              Handler::Folds::Nearby},
+                      Handler{"textDocument/inlayHint", inRange<inlayHints>,
+                              scope, Handler::Folds::InRange});
   features.capabilities["hoverProvider"] = true;
   features.capabilities["inlayHintProvider"] = true;
-  features.capabilities["codeLensProvider"] =
-      json::Object{{"resolveProvider", false}};
 }

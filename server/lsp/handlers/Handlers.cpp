@@ -9,6 +9,7 @@ void tlsp::addFeatures(Features &features, const Client &client) {
   addStructure(features);
   addTyping(features);
   addFolds(features);
+  addLenses(features);
   addCustomRequests(features);
 }
 

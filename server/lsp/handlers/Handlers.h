@@ -13,6 +13,7 @@ void addNavigation(Features &features, const Client &client);
 void addStructure(Features &features);
 void addTyping(Features &features);
 void addFolds(Features &features);
+void addLenses(Features &features);
 void addCustomRequests(Features &features);
 
 inline constexpr llvm::StringLiteral showPreviewCommand =

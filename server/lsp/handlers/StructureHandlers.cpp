@@ -44,7 +44,7 @@ static json::Object toInformation(const Request &request, const Symbol &symbol,
 }
 
 static Expected<Reply> documentSymbols(const Request &request) {
-  std::vector<Symbol> outline = getOutline(request.document);
+  std::vector<Symbol> outline = getOutline(request.document, request.getDump());
   if (request.client.supports(
           "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport"))
     return streamObjects(outline,

@@ -12,6 +12,7 @@ namespace tlsp {
 class Diagnostics;
 class Document;
 class Linter;
+class OpenDump;
 class ReportCache;
 struct Reply;
 struct Statement;
@@ -94,6 +95,8 @@ struct Request {
   const Diagnostics &diagnostics;
   std::function<void(llvm::StringRef method, const Reply &params, bool isCall)>
       send;
+  /// Null if the document is no pass dump.
+  std::function<OpenDump *()> getDump;
 };
 
 /// The text of a result. Strings in it may hold any bytes; they are made valid

@@ -81,6 +81,12 @@ void RequestRunner::add(const Envelope &envelope) {
                                                    state) > longRequestBytes);
   if (handler.method == pullMethod && state.client.takesDiagnosticRefresh())
     request.deadline = request.arrival + getShortWait(state);
+  // Those of a dump's headers need none of its many folds.
+  if (handler.method == "textDocument/codeLens" && request.forks &&
+      lacksFolds(request) && isDump(state.document)) {
+    request.awaited.reset();
+    owesLenses = state.client.supports("workspace.codeLens.refreshSupport");
+  }
 
   if (!advance(request))
     pending.push_back(std::move(request));

@@ -34,6 +34,10 @@ public:
   Clock::time_point getEndOfGrace() const;
   /// Whether the editor should pull diagnostics again; true once for a pull.
   bool takeOwedRefresh() { return std::exchange(owesRefresh, false); }
+  /// The same for lenses, once all that they lacked is in.
+  bool takeOwedLenses() {
+    return !state.reports.countMissing() && std::exchange(owesLenses, false);
+  }
 
   /// One for each request that may run at a time.
   std::vector<Supervisor> supervisors;
@@ -65,7 +69,7 @@ private:
 
   WorkerState &state;
   std::list<Pending> pending;
-  bool owesRefresh = false;
+  bool owesRefresh = false, owesLenses = false;
 };
 
 } // namespace tlsp

@@ -113,6 +113,7 @@ void Worker::update(const Update &update) {
   setup.lines.update(text, update.change);
   state.document.update(text, update.change);
   state.linter.update();
+  state.dump.reset();
   state.diagnostics.follow(update.change);
   if (!update.continues) {
     state.diagnostics.check(state.linter);
@@ -213,6 +214,8 @@ void Worker::publishSecondWave() {
   if (!state.reports.countMissing())
     hurriedEdits = 0;
   state.diagnostics.choose(state.linter, state.reports, setup.focus);
+  if (requests.takeOwedLenses())
+    state.sendToEditor("workspace/codeLens/refresh", nullptr, true);
   if (!state.client.pullsDiagnostics())
     publish();
   else if (requests.takeOwedRefresh())

@@ -24,6 +24,12 @@ void WorkerState::sendToEditor(StringRef method, const Reply &params,
           .text = formatNotification(method, params)});
 }
 
+OpenDump *WorkerState::getDump() {
+  if (!dump)
+    dump = OpenDump::open(linter, setup.path);
+  return dump.get();
+}
+
 Request WorkerState::makeRequest(const json::Object &params) {
   return {params,
           client,
@@ -35,7 +41,8 @@ Request WorkerState::makeRequest(const json::Object &params) {
           linter,
           reports,
           diagnostics,
-          std::bind_front(&WorkerState::sendToEditor, this)};
+          std::bind_front(&WorkerState::sendToEditor, this),
+          std::bind_front(&WorkerState::getDump, this)};
 }
 
 uint32_t getJobMs(const WorkerSetup &setup) {

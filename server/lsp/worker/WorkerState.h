@@ -3,6 +3,7 @@
 
 #include "dialect/canonicalize/Canonicalizer.h"
 #include "server/analysis/ReportCache.h"
+#include "server/ide/passes/OpenDump.h"
 #include "server/lint/Linter.h"
 #include "server/lsp/worker/Diagnostics.h"
 #include "server/lsp/worker/Worker.h"
@@ -19,6 +20,7 @@ struct WorkerState {
   void send(const Envelope &envelope) const { front->send(envelope.pack()); }
   void sendToEditor(llvm::StringRef method, const Reply &params,
                     bool isCall) const;
+  OpenDump *getDump();
   Request makeRequest(const llvm::json::Object &params);
 
   WorkerSetup &setup;
@@ -31,6 +33,8 @@ struct WorkerState {
   Linter linter;
   ReportCache reports;
   Diagnostics diagnostics;
+  /// Made when first asked for, for one version of the text.
+  std::unique_ptr<OpenDump> dump;
 };
 
 /// The CPU time for a job outside the tasks that have limits of their own.

@@ -34,6 +34,8 @@ func.func private @declared()
   EXPECT_THAT(outcomes, ElementsAre("3\n3 : i32\n", HasSubstr("undeclared"),
                                     "cannot evaluate 'my.op'"));
   EXPECT_EQ(llvm::count_if(getCodeLenses(file.linter, file),
-                           [](const CodeLens &lens) { return lens.runs; }),
+                           [](const CodeLens &lens) {
+                             return lens.kind == CodeLens::Kind::Run;
+                           }),
             3);
 }
