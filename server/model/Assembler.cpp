@@ -32,6 +32,7 @@ Assembler::buildSection(const SectionExtent &extent) {
   SectionState &sectionState = state.sectionStates[section.get()];
   sectionState.isDump = extent.isDump;
   sectionState.balanced = scanned.balanced;
+  sectionState.isTidy = scanned.balanced && !scanned.untidy;
   body.statements = std::move(scanned.statements);
   buildAll(body, body.statements, extent.marker.end,
            {module.getBody(), module.getBody()->end()});
@@ -189,6 +190,7 @@ void Assembler::forget(Statement &statement) {
   state.verifyProblems.erase(&statement);
   state.unchecked.setDoubt(statement, Doubt::None);
   state.identifying.erase(&statement);
+  state.stale.erase(&statement);
   dropSymbolMentions(state, statement);
   pending.relink.erase(&statement);
   pending.recheck.erase(&statement);

@@ -19,6 +19,11 @@ using StatementSet = llvm::DenseSet<Statement *>;
 struct SectionState {
   bool isDump = false;
   bool balanced = true;
+  /// Whether no statement outside `unclosed` is untidy; see `Scanner::Result`.
+  bool isTidy = false;
+  /// If it is tidy but not balanced: the statements around the brace that is
+  /// not closed, from the section's start.
+  Range unclosed;
   /// The first definition of each.
   llvm::DenseMap<uint64_t, Statement *> aliases;
 };
@@ -63,6 +68,10 @@ struct Document::State {
   /// problem without a message is a doubt that any edit may end.
   llvm::DenseMap<Statement *, LinkFaults> linkProblems;
   llvm::DenseMap<Statement *, Problem> verifyProblems;
+
+  /// Parsed with an earlier value of an alias; see AliasUsers.h.
+  StatementSet stale;
+  size_t renewalBytes = SIZE_MAX;
 
   /// The statements that define or use a symbol.
   StatementSet symbolic;

@@ -1,4 +1,5 @@
 #include "server/model/Update.h"
+#include "server/model/AliasUsers.h"
 #include "server/model/Assembler.h"
 #include "server/model/link/Linker.h"
 #include "server/model/scan/Rescan.h"
@@ -6,9 +7,8 @@
 
 using namespace tlsp;
 using Kind = Statement::Kind;
-using AliasSet = llvm::DenseSet<uint64_t>;
 
-static void finish(Document::State &state, Pending &pending) {
+void tlsp::finishUpdate(Document::State &state, Pending &pending) {
   Linker(state, pending).run();
   Verifier(state).run(pending);
   state.needingStandIns.clear();
@@ -44,8 +44,7 @@ static void shiftRest(Document::State &state, Body &body, size_t next,
     shiftRest(state, *owner.parent, owner.getIndex() + 1, growth);
 }
 
-/// Builds those sections anew that the change touches, starts or ends.
-static void rebuildSections(Document::State &state, Change change) {
+void tlsp::rebuildSections(Document::State &state, Change change) {
   Pending pending;
   Assembler assembler(state, pending);
   llvm::DenseMap<Offset, std::unique_ptr<Statement> *> untouched;
@@ -73,70 +72,34 @@ static void rebuildSections(Document::State &state, Change change) {
     if (!section)
       section = assembler.buildSection(extent);
   state.sections = std::move(sections);
-  finish(state, pending);
+  finishUpdate(state, pending);
 }
 
 void tlsp::open(Document::State &state) { rebuildSections(state, {}); }
 
-static bool mentions(const Statement &statement, const AliasSet &aliases) {
-  return llvm::any_of(statement.names, [&](const Name &name) {
-    return name.role == Name::Role::Use && aliases.contains(name.id);
-  });
-}
-
-/// The outermost statements that use the aliases, or aliases built on them.
-static void findAliasUsers(Body &body, AliasSet &aliases,
-                           std::vector<Statement *> &users) {
-  // A location may use an alias that comes later, so aliases go first.
-  for (auto &statement : body.statements)
-    if (statement->kind == Kind::Alias && mentions(*statement, aliases)) {
-      aliases.insert(statement->names[0].id);
-      users.push_back(statement.get());
-    }
-  for (auto &statement : body.statements) {
-    if (statement->kind != Kind::Alias && mentions(*statement, aliases))
-      users.push_back(statement.get());
-    else
-      for (auto &inner : statement->bodies)
-        findAliasUsers(*inner, aliases, users);
-  }
-}
-
-static void updateAliasUsers(Document::State &state, Statement &section,
-                             AliasSet aliases) {
-  std::vector<Statement *> users;
-  findAliasUsers(*section.bodies[0], aliases, users);
-  std::vector<Splice> splices;
-  for (Statement *user : users) {
-    std::optional<Splice> splice = rescanAlone(state, *user);
-    if (!splice) {
-      Offset inside = section.range.begin + 1;
-      return rebuildSections(state, {inside, inside, inside});
-    }
-    splices.push_back(std::move(*splice));
-  }
-
-  Pending pending;
-  for (auto [user, splice] : llvm::zip(users, splices)) {
-    // A statement before it may have been cut in two.
-    size_t index = user->getIndex();
-    Assembler(state, pending)
-        .replace(*splice.body, index, index + 1, std::move(splice.fresh));
-  }
-  finish(state, pending);
+/// What an alias statement is to its users.
+static auto getMeaning(const Statement &alias) {
+  const Prototype *parsed = alias.prototype.get();
+  return std::tuple(alias.names[0].id, alias.doubt,
+                    parsed ? parsed->value : mlir::Attribute(),
+                    parsed && parsed->mentionsForeign);
 }
 
 static void updateInside(Document::State &state, size_t section,
                          Change change) {
   Splice splice = rescan(state, *state.sections[section], change);
   Statements &all = splice.body->statements;
-  AliasSet aliases;
+  llvm::DenseSet<uint64_t> aliases;
+  // Gives the meaning of an alias that stands alone.
   auto noteAliases = [&](auto statements) {
     for (auto &statement : statements)
       if (statement->kind == Kind::Alias)
         aliases.insert(statement->names[0].id);
+    return statements.size() == 1 && statements[0]->kind == Kind::Alias
+               ? std::optional(getMeaning(*statements[0]))
+               : std::nullopt;
   };
-  noteAliases(
+  auto before = noteAliases(
       llvm::ArrayRef(all).slice(splice.first, splice.last - splice.first));
   if (change.growth()) {
     shiftRest(state, *splice.body, splice.last, change.growth());
@@ -147,11 +110,12 @@ static void updateInside(Document::State &state, size_t section,
   Assembler(state, pending)
       .replace(*splice.body, splice.first, splice.last,
                std::move(splice.fresh));
-  noteAliases(
+  auto after = noteAliases(
       llvm::ArrayRef(all).drop_front(splice.first).drop_back(following));
-  finish(state, pending);
-  if (!aliases.empty())
-    updateAliasUsers(state, *state.sections[section], std::move(aliases));
+  if (!aliases.empty() && (!before || before != after))
+    markAliasUsers(state, *state.sections[section], std::move(aliases));
+  finishUpdate(state, pending);
+  renewAliasUsers(state, state.renewalBytes);
 }
 
 static bool staysInSection(Document::State &state, size_t section,

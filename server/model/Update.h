@@ -12,6 +12,11 @@ void open(Document::State &state);
 /// `change`, redoing as few statements as it can.
 void update(Document::State &state, Change change);
 
+/// Builds those sections anew that the change touches, starts or ends.
+void rebuildSections(Document::State &state, Change change);
+/// Links and verifies what has been assembled.
+void finishUpdate(Document::State &state, Pending &pending);
+
 } // namespace tlsp
 
 #endif

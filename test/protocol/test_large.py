@@ -28,6 +28,19 @@ class Large(ServerTest):
         self.assertEqual(shown, buffer.diagnostics())
         self.assertEqual(hover, fresh.request("hover", position=buffer.at("%any")))
 
+    def test_the_errors_of_an_alias_come_in_two_steps(self):
+        buffer = self.start().open("!t = tensor<4xf32>\n" + chain(3000).replace(
+            "%v0 : tensor<4xf32>", "%v0 : !t"))
+        buffer.diagnostics()
+        buffer.replace("tensor<4xf32>", "tensor<5xf32>")
+        first = len(buffer.published())
+        self.assertLess(0, first)
+        self.assertLess(first, 3000)
+        self.assertEqual(len(buffer.published()), 3001)
+        buffer.replace("tensor<5xf32>", "tensor<4xf32>")
+        self.assertEqual(buffer.published(), [])
+        self.assertEqual(buffer.diagnostics(), [])
+
     def test_a_cast_with_many_uses_has_a_small_action(self):
         client = self.start()
         uses = "".join(f"  %e{n} = tensor.extract %any[%i] : tensor<?xf32>\n"

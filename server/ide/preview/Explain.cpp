@@ -179,7 +179,11 @@ public:
     SoundView view(document, unit);
     if (facts)
       focus = findOpsThatMatter(subject.op, *facts);
-    auto traced = linter.trace(unit, {.focus = focus, .recordRefusals = true});
+    // The steps to show of a unit are its first, so one run will do.
+    if (&subject == &unit)
+      for (unsigned count = 1; count <= getStepLimit(); ++count)
+        states[count];
+    auto traced = trace(/*recordRefusals=*/true);
     if (!traced)
       return traced.takeError();
     if (llvm::Error error = addSteps(traced->steps))
@@ -218,11 +222,11 @@ private:
       result.reasons = explainCast(document, unit, subject.op, *fact, Markup());
   }
 
-  /// The edits that lead to the state after each wanted number of steps. A
-  /// state that cannot be written has none.
-  llvm::Error record(std::map<unsigned, std::optional<Edits>> &states) {
+  /// Fills in `states`.
+  llvm::Expected<Canonicalized> trace(bool recordRefusals) {
     uint32_t allowedMs = linter.settings.limits.getFoldMs(unit.range.size());
-    CanonicalizeOptions options = {.focus = focus};
+    CanonicalizeOptions options = {.focus = focus,
+                                   .recordRefusals = recordRefusals};
     options.onStep = [&](unsigned index, const Step &, const Draft &draft) {
       auto state = states.find(index + 1);
       if (state == states.end())
@@ -231,28 +235,33 @@ private:
                        allowedMs);
       state->second = llvm::expectedToOptional(shared.builder.build(draft));
     };
-    return linter.trace(unit, options).takeError();
+    return linter.trace(unit, options);
+  }
+
+  /// Showing a step takes time that follows the size of what is copied.
+  size_t getStepLimit() const {
+    constexpr size_t budget = 50 << 20, minSteps = 8, maxSteps = 200;
+    return focus.empty() ? std::clamp(budget / (unit.range.size() + 1),
+                                      minSteps, maxSteps)
+                         : maxSteps;
   }
 
   llvm::Error addSteps(ArrayRef<Step> steps) {
     std::vector<unsigned> chosen =
         chooseSteps(steps, subject.op, &subject == &unit);
-    // Showing a step takes time that follows the size of the unit.
-    constexpr size_t budget = 50 << 20, minSteps = 8, maxSteps = 200;
-    size_t limit = focus.empty() ? std::clamp(budget / (unit.range.size() + 1),
-                                              minSteps, maxSteps)
-                                 : maxSteps;
-    result.omittedSteps = chosen.size() - std::min(chosen.size(), limit);
+    result.omittedSteps =
+        chosen.size() - std::min(chosen.size(), getStepLimit());
     chosen.resize(chosen.size() - result.omittedSteps);
     if (chosen.empty())
       return llvm::Error::success();
 
-    std::map<unsigned, std::optional<Edits>> states;
-    for (unsigned index : chosen)
-      states[index] = states[index + 1] = std::nullopt;
+    if (&subject != &unit) {
+      for (unsigned index : chosen)
+        states[index] = states[index + 1] = std::nullopt;
+      if (llvm::Error error = trace(/*recordRefusals=*/false).takeError())
+        return error;
+    }
     states[0] = Edits();
-    if (llvm::Error error = record(states))
-      return error;
     for (unsigned index : chosen) {
       // What could not be shown at its own step shows at the next.
       auto before = states.find(index);
@@ -336,6 +345,9 @@ private:
   std::optional<UnitReport> report;
   /// Empty for all of the unit.
   std::vector<Operation *> focus;
+  /// The edits that lead to the state after each wanted number of steps. A
+  /// state that cannot be written has none.
+  std::map<unsigned, std::optional<Edits>> states;
   Explanation result;
 };
 } // namespace

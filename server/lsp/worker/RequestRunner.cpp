@@ -1,5 +1,6 @@
 #include "server/lsp/worker/RequestRunner.h"
 #include "server/lsp/handlers/CodeActionHandlers.h"
+#include "server/model/AliasUsers.h"
 #include "server/settings/Allowance.h"
 #include "server/syntax/TextBuffer.h"
 #include "llvm/Support/Path.h"
@@ -197,8 +198,8 @@ void RequestRunner::run(const Pending &request) {
                    getJobMs(state.setup));
   if (request.handler.method == pullMethod) {
     state.diagnostics.choose(state.linter, state.reports, state.setup.focus);
-    owesRefresh =
-        state.client.takesDiagnosticRefresh() && state.diagnostics.mayChange();
+    owesRefresh = state.client.takesDiagnosticRefresh() &&
+                  (state.diagnostics.mayChange() || isBehind(state.document));
   }
   Expected<Reply> reply =
       request.handler.run(state.makeRequest(request.params));

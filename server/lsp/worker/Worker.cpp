@@ -5,6 +5,7 @@
 #include "server/lsp/protocol/Message.h"
 #include "server/lsp/worker/NearbyAnalyzer.h"
 #include "server/lsp/worker/RequestRunner.h"
+#include "server/model/AliasUsers.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -22,6 +23,10 @@ constexpr size_t manyUnits = 50;
 constexpr auto shortDelay = 8ms;
 /// How long early results have the machine to themselves.
 constexpr auto nearbyLead = 25ms;
+/// The errors in this much of an edited alias's users are told at once, and the
+/// others once no key has come for a while.
+constexpr size_t promptRenewalBytes = 32 << 10;
+constexpr auto catchUpDelay = 50ms;
 
 class Worker {
 public:
@@ -35,6 +40,8 @@ public:
 private:
   void handle(const Envelope &envelope);
   void update(const Update &update);
+  void catchUp();
+  void planWaves(Clock::duration delay);
   void startWaves(Clock::duration delay);
   Clock::duration chooseDelay();
   void work();
@@ -54,7 +61,7 @@ private:
   /// While pausing, it waits for forks to take their copies of the text.
   bool isPausing = false, paused = false;
   Clock::time_point analyzeAt = never, publishAt = never, pauseAt = never;
-  Clock::time_point nearbyAt = never;
+  Clock::time_point nearbyAt = never, catchUpAt = never;
   Offset editedAt = 0;
   /// The edits since the reports were last complete.
   unsigned hurriedEdits = 0;
@@ -67,6 +74,7 @@ private:
 };
 
 void Worker::run() {
+  limitRenewal(state.document, promptRenewalBytes);
   state.diagnostics.check(state.linter);
   if (!setup.hasPublished && !setup.environment.options.litTest)
     publish();
@@ -87,6 +95,11 @@ void Worker::handle(const Envelope &envelope) {
   Watch::Task task(state.watch, Phase::Idle, 0, getJobMs(setup));
   switch (envelope.kind) {
   case Envelope::Kind::Request:
+    // An editor that can be told to pull again takes the first errors first.
+    if (setup.environment.features.handlers[envelope.number].method !=
+            pullMethod ||
+        !state.client.takesDiagnosticRefresh())
+      catchUp();
     requests.add(envelope);
     if (state.diagnostics.missesSomeNear(setup.focus))
       publishAt = std::min(publishAt, Clock::now() + publishInterval);
@@ -124,7 +137,9 @@ void Worker::update(const Update &update) {
   if (update.continues)
     return state.send({Envelope::Kind::Paused});
   paused = false;
-  if (setup.publishes && state.reports.wantsNearby(setup.focus))
+  if (isBehind(state.document))
+    catchUpAt = Clock::now() + catchUpDelay;
+  else if (setup.publishes && state.reports.wantsNearby(setup.focus))
     nearbyAt = Clock::now() + shortDelay;
   startWaves(chooseDelay());
 }
@@ -140,19 +155,38 @@ Clock::duration Worker::chooseDelay() {
   return std::clamp<Clock::duration>(bytes * 25ns, 25ms, 150ms);
 }
 
-void Worker::startWaves(Clock::duration delay) {
+void Worker::catchUp() {
+  if (std::exchange(catchUpAt, never) == never)
+    return;
+  tlsp::catchUp(state.document);
+  state.linter.update();
+  state.diagnostics.check(state.linter);
+  state.reports.update({});
+  planWaves(0ms);
+  if (!setup.environment.options.litTest)
+    publishSecondWave();
+}
+
+void Worker::planWaves(Clock::duration delay) {
   unitsToAnalyze = state.reports.countMissing();
   awaitsFirstReport = true;
   // With nothing to analyse, a comment may still have changed what is shown.
   analyzeAt = unitsToAnalyze && setup.publishes ? Clock::now() + delay : never;
   publishAt = unitsToAnalyze ? never : Clock::now() + delay;
+}
+
+void Worker::startWaves(Clock::duration delay) {
+  if (catchUpAt == never)
+    planWaves(delay);
   sendStatus();
   state.send({Envelope::Kind::Ready});
 }
 
 void Worker::work() {
   Watch::Task task(state.watch, Phase::Idle, 0, getJobMs(setup));
-  if (pauseAt > Clock::now()) {
+  if (pauseAt == never && catchUpAt <= Clock::now())
+    catchUp();
+  if (pauseAt > Clock::now() && catchUpAt == never) {
     analyzeNearby();
     analyze();
   }
@@ -165,7 +199,7 @@ void Worker::work() {
     nearby.stop();
     isPausing = false;
     paused = true;
-    analyzeAt = nearbyAt = publishAt = pauseAt = never;
+    analyzeAt = nearbyAt = catchUpAt = publishAt = pauseAt = never;
     return state.send({Envelope::Kind::Paused});
   }
   sendStatus();
@@ -241,9 +275,10 @@ void Worker::publish() {
 }
 
 void Worker::sendStatus() {
-  bool rests = analyzeAt == never && publishAt == never && requests.empty() &&
-               !analyzer.isRunning() && !nearby.isRunning();
-  size_t done = unitsToAnalyze - state.reports.countMissing();
+  bool rests = std::min({analyzeAt, publishAt, catchUpAt}) == never &&
+               requests.empty() && !analyzer.isRunning() && !nearby.isRunning();
+  size_t done =
+      unitsToAnalyze - std::min(unitsToAnalyze, state.reports.countMissing());
   int now = rests ? 100 : done * 19 / std::max<size_t>(unitsToAnalyze, 1) * 5;
   if (std::exchange(percentage, now) != now)
     state.send({.kind = Envelope::Kind::Status, .number = now});
@@ -252,10 +287,10 @@ void Worker::sendStatus() {
 void Worker::wait() {
   if (state.front->hasMessage())
     return;
-  Clock::time_point until =
-      std::min({isPausing ? never : pauseAt, requests.getDeadline(),
-                pauseAt == never ? std::min(analyzeAt, publishAt) : never,
-                pauseAt == never && !nearby.isRunning() ? nearbyAt : never});
+  Clock::time_point until = std::min(
+      {isPausing ? never : pauseAt, requests.getDeadline(),
+       pauseAt == never ? std::min({analyzeAt, publishAt, catchUpAt}) : never,
+       pauseAt == never && !nearby.isRunning() ? nearbyAt : never});
   int timeoutMs = -1;
   if (until != never)
     timeoutMs = std::max<int64_t>(0, (until - Clock::now() + 999us) / 1ms);

@@ -131,19 +131,82 @@ static Candidate narrow(Candidate splice, Change change) {
   return changesBlocks(inner) ? splice : inner;
 }
 
-/// Scans from the statement before the change until the old statements come
-/// back. Fails if the change reaches beyond the body.
-static std::optional<Splice> rescanBody(Document::State &state, Body &body,
-                                        Change change, bool &balanced) {
+namespace {
+/// Scans from the statement before a change until the old statements come back.
+class Rescan {
+public:
+  Rescan(Document::State &state, Statement &section, Change change)
+      : state(state), section(section), known(state.sectionStates[&section]),
+        change(change), unclosed(known.unclosed.shifted(section.range.begin)) {}
+
+  /// Nothing if the change reaches beyond the body.
+  std::optional<Splice> tryBody(Body &body);
+  /// False once only a scan of the whole section can tell.
+  bool mayBeLocal() const { return known.balanced || known.isTidy; }
+
+private:
+  bool isInsideUnclosed(Offset oldOffset) const {
+    return unclosed.begin < oldOffset && oldOffset < unclosed.end;
+  }
+  bool lacksOnlyClosingBraces(Body &body, Range range,
+                              const Scanner::Result &scanned) const;
+  bool noteUnclosed(Range scanned, bool isBalanced);
+
+  Document::State &state;
+  Statement &section;
+  SectionState &known;
+  Change change;
+  /// In the old text.
+  Range unclosed;
+};
+} // namespace
+
+/// Whether a scan of the section would trust indentation in all that is untidy
+/// here. It does in a function whose braces do not close it.
+bool Rescan::lacksOnlyClosingBraces(Body &body, Range range,
+                                    const Scanner::Result &scanned) const {
+  if (scanned.balanced || scanned.hasStrayBrace)
+    return false;
+  if (!isInFunction(state.text, body) &&
+      (scanned.untidy > 1 ||
+       llvm::any_of(scanned.statements, [&](const auto &statement) {
+         return isModule(state.text,
+                         body.getRange().begin + statement->range.begin);
+       })))
+    return false;
+  Scanner::Result byBraces =
+      state.makeScanner(state.text).scan(body, body.getRange().begin, range);
+  return !byBraces.balanced && !byBraces.hasStrayBrace && !byBraces.closed;
+}
+
+/// False if braces are now missing in two places.
+bool Rescan::noteUnclosed(Range scanned, bool isBalanced) {
+  Range old{scanned.begin, Offset(scanned.end - change.growth())};
+  Range now = isBalanced ? Range() : scanned;
+  if (!known.balanced && !old.contains(unclosed)) {
+    if (!isBalanced || (old.begin < unclosed.end && unclosed.begin < old.end))
+      return false;
+    now = unclosed.shifted(unclosed.begin >= old.end ? change.growth() : 0);
+  }
+  known.balanced = now.empty();
+  known.unclosed =
+      now.empty() ? now : now.shifted(-int64_t(section.range.begin));
+  return true;
+}
+
+std::optional<Splice> Rescan::tryBody(Body &body) {
   Statements &all = body.statements;
   Range range = body.getRange();
-  bool isSection = body.owner->kind == Kind::Section;
+  bool isSection = body.owner == &section;
   Scanner scanner = state.makeScanner(state.text);
+  if (!isSection && unclosed.contains(body.owner->getBegin()))
+    return std::nullopt;
 
   // Where a statement ends depends on how the next one starts.
   size_t first = body.countUpTo(change.begin);
   first -= std::min<size_t>(first, 2);
-  while (first > 0 && all[first]->splitOff)
+  while (first > 0 && (all[first]->splitOff ||
+                       isInsideUnclosed(range.begin + all[first]->range.begin)))
     --first;
   if (first == 0 && !isSection && !scanner.stillOpens(body, range.begin))
     return std::nullopt;
@@ -151,7 +214,7 @@ static std::optional<Splice> rescanBody(Document::State &state, Body &body,
   size_t last = first;
   bool rejoined = false;
   auto rejoins = [&](Offset offset) {
-    if (offset <= change.newEnd)
+    if (offset <= change.newEnd || isInsideUnclosed(offset - change.growth()))
       return false;
     Offset wanted = offset - change.growth() - range.begin;
     while (last < all.size() && all[last]->range.begin < wanted)
@@ -160,17 +223,35 @@ static std::optional<Splice> rescanBody(Document::State &state, Body &body,
                       !all[last]->splitOff;
   };
   Offset end = range.end + change.growth();
-  Offset from = range.begin + (first ? all[first]->range.begin : 0);
-  Offset limit = body.owner->getSection().range.end + change.growth();
+  Range rest{range.begin + (first ? all[first]->range.begin : 0),
+             Offset(section.range.end + change.growth())};
+  // By braces alone, one that is not closed would take in all that follows.
+  bool wasTidy = known.isTidy && !known.isDump;
   Scanner::Result scanned =
-      scanner.scan(body, range.begin, {from, limit}, rejoins);
-  balanced = scanned.balanced;
-  if (!balanced ||
-      (!rejoined && (scanned.end != end || scanned.closed == isSection)))
+      wasTidy ? scanner.scanByIndentation(body, range.begin, rest, rejoins)
+              : scanner.scan(body, range.begin, rest, rejoins);
+  bool fits = rejoined || (scanned.end == end && scanned.closed != isSection);
+  if (!wasTidy) {
+    known.isTidy = false;
+    fits &= known.balanced = scanned.balanced;
+  }
+  if (!fits)
     return std::nullopt;
+  rest.end = scanned.end;
+  if (wasTidy && (scanned.untidy || !scanned.balanced) &&
+      !lacksOnlyClosingBraces(body, rest, scanned)) {
+    known.isTidy = false;
+    return known.balanced ? tryBody(body) : std::nullopt;
+  }
   Candidate splice = narrow(
       {&body, first, rejoined ? last : all.size(), scanned.statements}, change);
-  return changesBlocks(splice) ? std::nullopt : std::optional(splice.take());
+  if (changesBlocks(splice))
+    return std::nullopt;
+  if (wasTidy && !noteUnclosed(rest, scanned.balanced)) {
+    known.isTidy = false;
+    return std::nullopt;
+  }
+  return splice.take();
 }
 
 static Body *findInnermostBody(Body &body, Change change) {
@@ -203,11 +284,11 @@ Splice tlsp::rescan(Document::State &state, Statement &section, Change change) {
   SectionState &sectionState = state.sectionStates[&section];
   Body &top = *section.bodies[0];
   Body *body = findInnermostBody(top, change);
-  for (; body && sectionState.balanced; body = body->owner->parent) {
+  for (Rescan local(state, section, change); body && local.mayBeLocal();
+       body = body->owner->parent) {
     if (body == &top && sectionState.isDump)
       break;
-    if (std::optional<Splice> splice =
-            rescanBody(state, *body, change, sectionState.balanced))
+    if (std::optional<Splice> splice = local.tryBody(*body))
       return std::move(*splice);
   }
 
@@ -216,6 +297,8 @@ Splice tlsp::rescan(Document::State &state, Statement &section, Change change) {
   Scanner::Result scanned = state.makeScanner(state.text)
                                 .scanSection(top, range, sectionState.isDump);
   sectionState.balanced = scanned.balanced;
+  sectionState.isTidy = scanned.balanced && !scanned.untidy;
+  sectionState.unclosed = {};
   return narrow({&top, 0, top.statements.size(), scanned.statements}, change)
       .take();
 }

@@ -1,5 +1,6 @@
 #include "server/model/scan/Scanner.h"
 #include "server/syntax/Brackets.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace tlsp;
 using llvm::StringRef;
@@ -23,19 +24,46 @@ static unsigned getDepth(const Body &body) {
   return depth;
 }
 
+bool tlsp::isModule(StringRef text, Offset begin) {
+  return Lexer(text.substr(begin)).next().text.ends_with("module");
+}
+
+bool tlsp::isInFunction(StringRef text, const Body &body) {
+  for (Statement *at = body.owner; at->parent; at = at->getParent())
+    if (!isModule(text, at->getBegin()))
+      return true;
+  return false;
+}
+
 Scanner::Result Scanner::scan(Body &body, Offset origin, Range range,
                               llvm::function_ref<bool(Offset)> stop) {
   found = {};
+  isUntidy = false;
+  untidy = 0;
   seek(range);
   Result result;
-  Place place{body, origin, getDepth(body)};
+  Place place{body, origin, topDepth = getDepth(body)};
+  if (body.owner->parent)
+    place.ownerIndent = getIndentOf(body.owner->getBegin());
+  if (trustsIndentation && isInFunction(text, body))
+    place.indentedUnder = body.owner->getBegin();
   if (inDump)
     scanDump(place, result.statements);
   else
     result.closed = scanStatements(place, result.statements, stop);
   result.end = token.begin;
   result.balanced = !found.unclosed && !found.stray;
+  result.untidy = untidy + isUntidy;
+  result.hasStrayBrace = found.stray;
   return result;
+}
+
+Scanner::Result
+Scanner::scanByIndentation(Body &body, Offset origin, Range range,
+                           llvm::function_ref<bool(Offset)> stop) {
+  llvm::SaveAndRestore trusts(trustsIndentation, true);
+  llvm::SaveAndRestore expects(expected, {.unclosed = true});
+  return scan(body, origin, range, stop);
 }
 
 Scanner::Result Scanner::scanSection(Body &body, Range range, bool isDump) {
@@ -54,6 +82,15 @@ Scanner::Result Scanner::scanSection(Body &body, Range range, bool isDump) {
 bool Scanner::stillOpens(const Body &body, Offset origin) {
   seek({origin - 1, Offset(text.size())});
   return token.is('{') && look(body.defaultDialect).opensBody();
+}
+
+void Scanner::noteIndentation(const Place &place) {
+  if (!place.ownerIndent || token.kind == TokenKind::Block)
+    return;
+  if (token.is('}'))
+    isUntidy |= getIndentOf(token.begin) != place.ownerIndent;
+  else if (token.startsLine)
+    isUntidy |= getIndentOf(token.begin) <= place.ownerIndent;
 }
 
 bool Scanner::endsByIndentation(const Place &place,
@@ -97,6 +134,7 @@ bool Scanner::isStrayBrace(const Place &place, const Statements &statements) {
 bool Scanner::scanStatements(const Place &place, Statements &statements,
                              llvm::function_ref<bool(Offset)> stop) {
   while (token.kind != TokenKind::End) {
+    noteIndentation(place);
     if (endsByIndentation(place, statements) || (stop && stop(token.begin)))
       return false;
     if (token.is('}')) {
@@ -105,6 +143,8 @@ bool Scanner::scanStatements(const Place &place, Statements &statements,
       found.stray = true;
     }
     statements.push_back(scanWithRecovery(place));
+    if (place.depth == topDepth)
+      untidy += std::exchange(isUntidy, false);
   }
   return false;
 }
@@ -150,8 +190,11 @@ bool Scanner::lacksOpeningBrace(Offset begin) const {
 /// Trusts the indentation of a function only if its braces look wrong.
 std::unique_ptr<Statement> Scanner::scanWithRecovery(const Place &place) {
   if ((!expected.unclosed && !expected.stray) || place.indentedUnder ||
-      token.text.ends_with("module"))
+      isModule(text, token.begin))
     return scanStatement(place);
+  if (trustsIndentation)
+    return scanStatement({place.body, place.origin, place.depth, token.begin,
+                          place.ownerIndent});
 
   auto start = std::tuple(lexer, previous, token);
   Offset begin = token.begin;
@@ -272,10 +315,14 @@ bool Scanner::endsStatement(const Statement &statement, Offset begin,
     return true;
   if (token.begin == begin)
     return false;
-  if (token.is('}'))
-    return !brackets.contains('{') ||
-           (place.indentedUnder && token.startsLine &&
-            getIndentOf(token.begin) < getIndentOf(begin));
+  if (token.is('}')) {
+    if (!brackets.contains('{'))
+      return true;
+    bool isOutdented =
+        token.startsLine && getIndentOf(token.begin) < getIndentOf(begin);
+    isUntidy |= isOutdented;
+    return isOutdented && place.indentedUnder;
+  }
   if (!brackets.empty() && (!token.startsLine || statement.tooDeep))
     return false;
   Surroundings at = look(place.body.defaultDialect);
@@ -385,6 +432,10 @@ void Scanner::scanBody(Statement &owner, Offset begin, const Place &place) {
   Place inner{body, previous.end(), place.depth + 1};
   if (place.indentedUnder)
     inner.indentedUnder = begin;
+  if (startsLine(text, begin))
+    inner.ownerIndent = getIndentOf(begin);
+  else
+    isUntidy = true;
   body.closed = scanStatements(inner, body.statements);
   body.range =
       Range{inner.origin, body.closed ? token.begin : previous.end()}.shifted(
@@ -392,5 +443,5 @@ void Scanner::scanBody(Statement &owner, Offset begin, const Place &place) {
   if (body.closed)
     advance();
   else
-    found.unclosed = true;
+    found.unclosed = isUntidy = true;
 }

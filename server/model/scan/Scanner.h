@@ -24,6 +24,11 @@ public:
     bool balanced;
     /// Whether the body's closing brace stands there.
     bool closed = false;
+    /// How many of the statements are not laid out as MLIR prints: with the
+    /// lines of each body indented, and its closing brace under its owner. For
+    /// the others, braces and indentation tell the same.
+    unsigned untidy = 0;
+    bool hasStrayBrace = false;
   };
 
   /// Scans the text in `range` as statements of `body`, which starts at
@@ -31,6 +36,11 @@ public:
   /// `stop` holds.
   Result scan(Body &body, Offset origin, Range range,
               llvm::function_ref<bool(Offset)> stop = nullptr);
+
+  /// Like `scan`, but ends a body where its indentation does, as `scanSection`
+  /// would in a function that lacks a closing brace.
+  Result scanByIndentation(Body &body, Offset origin, Range range,
+                           llvm::function_ref<bool(Offset)> stop);
 
   /// Scans all of a section's body. Where braces do not match, indentation
   /// decides, so that the damage stays inside one function.
@@ -47,6 +57,8 @@ private:
     unsigned depth;
     /// Where its owner starts, if indentation is to be trusted.
     std::optional<Offset> indentedUnder;
+    /// Of its owner's line; nothing in a section.
+    std::optional<size_t> ownerIndent;
   };
   struct Imbalance {
     bool unclosed = false, stray = false;
@@ -63,6 +75,7 @@ private:
 
   bool scanStatements(const Place &place, Statements &statements,
                       llvm::function_ref<bool(Offset)> stop = nullptr);
+  void noteIndentation(const Place &place);
   bool endsByIndentation(const Place &place, const Statements &statements);
   bool isStrayBrace(const Place &place, const Statements &statements);
   void scanDump(const Place &place, Statements &statements);
@@ -90,10 +103,19 @@ private:
   Imbalance found;
   /// What a first scan of the section found, during the second.
   Imbalance expected;
-  bool inDump = false;
+  bool inDump = false, trustsIndentation = false;
+  /// Whether the statement being scanned is untidy, and how many have been.
+  bool isUntidy = false;
+  unsigned untidy = 0, topDepth = 0;
   /// The names of the statements being scanned, innermost last.
   llvm::SmallVector<Name, 32> names;
 };
+
+/// Whether the statement at `begin` starts as a module does, which is never
+/// scanned by its indentation.
+bool isModule(llvm::StringRef text, Offset begin);
+/// Whether anything but modules is around the statements of `body`.
+bool isInFunction(llvm::StringRef text, const Body &body);
 
 } // namespace tlsp
 

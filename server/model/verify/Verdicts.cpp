@@ -1,5 +1,6 @@
 // The part of `Document` that tells what is invalid, and what was not checked.
 
+#include "server/model/AliasUsers.h"
 #include "server/model/DocumentState.h"
 
 using namespace tlsp;
@@ -92,6 +93,9 @@ std::vector<Problem> Document::getProblems() const {
   for (const Problem &problem : invalid)
     add(problem, problem.statement);
 
+  llvm::erase_if(problems, [&](const Problem &problem) {
+    return awaitsRenewal(*state, *problem.statement);
+  });
   llvm::sort(problems, [](const Problem &a, const Problem &b) {
     return std::tie(a.range, a.message) < std::tie(b.range, b.message);
   });

@@ -1,7 +1,9 @@
 #include "mlir/IR/Verifier.h"
+#include "server/model/AliasUsers.h"
 #include "test/unit/TestWorkspace.h"
 #include "test/unit/Typist.h"
 #include "test/unit/model/Describe.h"
+#include "llvm/ADT/StringExtras.h"
 #include <gtest/gtest.h>
 
 using namespace tlsp;
@@ -127,6 +129,64 @@ TEST(Update, GivesWhatOpeningTheFinalTextGives) {
           << typist.text;
     }
   }
+}
+
+/// Any other edit would soon spoil the layout on which the quick way rests.
+TEST(Update, FollowsBracesThatComeAndGo) {
+  const char *seeds = std::getenv("TENSOR_LSP_SEEDS");
+  for (int seed = 0; seed < (seeds ? std::atoi(seeds) : 100); ++seed) {
+    std::mt19937 random(seed);
+    std::string text = sample.split("// -----").first.str();
+    if (seed % 2) {
+      llvm::StringRef code = text;
+      code = code.slice(code.find("func.func"), code.find("\n#here ="));
+      text = text.substr(0, code.data() - text.data()) + "module {\n  " +
+             llvm::join(llvm::split(code, '\n'), "\n  ") + "\n}" + code.end();
+    }
+    Document document(getTestWorkspace(), text);
+    auto edit = [&](Offset at, Offset size, llvm::StringRef added) {
+      text.replace(at, size, added);
+      document.update(text, {at, at + size, Offset(at + added.size())});
+      Document fresh(getTestWorkspace(), text);
+      return describe(document) == describe(fresh);
+    };
+    auto pick = [&](llvm::StringRef what) -> Offset {
+      size_t at = text.find(what, random() % text.size());
+      return at == std::string::npos ? text.find(what) : at;
+    };
+    for (int round = 0; round < 3; ++round) {
+      bool removes = random() % 2;
+      Offset brace = pick(removes ? "}" : "\n");
+      ASSERT_TRUE(edit(brace, removes, removes ? "" : " {")) << text;
+      Offset other = random() % 2 ? pick("%") : text.find('%', brace);
+      if (other < text.size()) {
+        ASSERT_TRUE(edit(other, 1, "%typed")) << text;
+        ASSERT_TRUE(edit(other, 6, "%")) << text;
+      }
+      ASSERT_TRUE(edit(brace, removes ? 0 : 2, removes ? "}" : "")) << text;
+    }
+  }
+}
+
+TEST(Update, CatchesUpWithTheUsersOfAliases) {
+  const char *seeds = std::getenv("TENSOR_LSP_SEEDS");
+  unsigned timesBehind = 0;
+  for (int seed = 0; seed < (seeds ? std::atoi(seeds) : 100); ++seed) {
+    Typist typist(sample, seed);
+    Document document(getTestWorkspace(), typist.text);
+    limitRenewal(document, seed % 4 * 200);
+    for (int step = 1; step <= 20; ++step) {
+      Change change = typist.type();
+      document.update(typist.text, change);
+      if (step % 5 || !isBehind(document))
+        continue;
+      ++timesBehind;
+      catchUp(document);
+      Document fresh(getTestWorkspace(), typist.text);
+      ASSERT_EQ(describe(document), describe(fresh)) << "seed " << seed;
+    }
+  }
+  EXPECT_GT(timesBehind, 10u);
 }
 
 TEST(Update, LeavesOtherStatementsAlone) {
