@@ -1,6 +1,7 @@
 #include "server/model/AliasUsers.h"
 #include "server/model/Assembler.h"
 #include "server/model/Update.h"
+#include "server/model/link/Scopes.h"
 #include "server/model/scan/Rescan.h"
 
 using namespace tlsp;
@@ -48,13 +49,18 @@ void tlsp::markAliasUsers(Document::State &state, Statement &section,
 }
 
 bool tlsp::awaitsRenewal(const Document::State &state, Statement &statement) {
-  // A call's verdict rests on its callee, which may come later.
-  return !state.stale.empty() &&
-         (isInStale(state, &statement) ||
-          llvm::any_of(statement.names, [](const Name &name) {
-            return name.kind == Name::Kind::Symbol &&
-                   name.role == Name::Role::Use;
-          }));
+  if (state.stale.empty())
+    return false;
+  // Its verdict also rests on its operands, and on a callee.
+  auto restsOnStale = [&](const Name &name) {
+    return name.role == Name::Role::Use &&
+           (name.kind == Name::Kind::Symbol ||
+            isInStale(
+                state,
+                resolve(statement, name.id).binding.definition.statement));
+  };
+  return isInStale(state, &statement) ||
+         llvm::any_of(statement.names, restsOnStale);
 }
 
 /// The aliases, and then the others in the order of the text.

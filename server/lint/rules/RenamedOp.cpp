@@ -1,4 +1,5 @@
 #include "server/edit/TextEdits.h"
+#include "server/edit/TextExcerpt.h"
 #include "server/lint/TextContext.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
@@ -61,27 +62,46 @@ static bool parsesRenamed(const Document &document, Statement &statement,
   return document.parseDetached(renamed, *statement.parent).error.empty();
 }
 
-/// Those of `renames` that leave no error on the op or its users, by their
-/// starts. They are tried together, since an op and its terminator need each
-/// other.
-static DenseSet<Offset> findVerified(const Document &document,
-                                     ArrayRef<TextEdit> renames) {
-  DenseSet<Offset> verified;
-  if (renames.empty())
-    return verified;
-  auto getSection = [&](const TextEdit &edit) {
-    return document.getStatementAt(edit.range.begin).getSection().getRange();
-  };
-  Range part = {getSection(renames.front()).begin,
-                getSection(renames.back()).end};
-  std::string text = applyEdits(document.getText(), part, renames);
-  Document renamed(document.getWorkspace(), text);
-  DenseMap<Statement *, Offset> ops;
-  int64_t shift = -int64_t(part.begin);
+/// The edits that leave only the renamed ops and their neighbours.
+static std::vector<TextEdit> cutAround(const Document &document,
+                                       Statement &section,
+                                       ArrayRef<TextEdit> renames) {
+  TextExcerpt excerpt(document, section);
   for (const TextEdit &edit : renames) {
-    ops[&renamed.getStatementAt(edit.range.begin + shift)] = edit.range.begin;
-    verified.insert(edit.range.begin);
-    shift += int64_t(edit.text.size()) - edit.range.size();
+    Statement &op = document.getStatementAt(edit.range.begin);
+    excerpt.keep(op);
+    for (Name &name : op.names)
+      if (name.role == Name::Role::Result)
+        for (NameRef use : document.findUses({&op, &name}))
+          excerpt.keep(*use.statement);
+  }
+  // The value of an unparsed op must stay free to take any type.
+  return excerpt.getCuts([&](NameRef value) -> std::string {
+    if (value.statement->prototype)
+      return "";
+    return formatv("{0}:{1} = unknown.op\n",
+                   value.getRange().in(document.getText()), value.name->number);
+  });
+}
+
+/// Adds those of a section's `renames` that leave no error on the op or its
+/// users, by their starts. They are tried together, since an op and its
+/// terminator need each other.
+static void findVerified(const Document &document, Statement &section,
+                         ArrayRef<TextEdit> renames, const StringSet<> &known,
+                         DenseSet<Offset> &verified) {
+  std::vector<TextEdit> edits;
+  std::ranges::merge(cutAround(document, section, renames), renames,
+                     std::back_inserter(edits), {}, &TextEdit::range,
+                     &TextEdit::range);
+  std::string text = applyEdits(document.getText(), edits);
+  Document renamed(document.getWorkspace(), text, document.getSplitRule());
+  OffsetMap offsets(edits, 0);
+  DenseMap<Statement *, Offset> ops;
+  for (const TextEdit &edit : renames) {
+    Offset begin = edit.range.begin;
+    ops[&renamed.getStatementAt(offsets.toNew(begin))] = begin;
+    verified.insert(begin);
   }
   auto blame = [&](Statement *statement) {
     auto op = ops.find(statement);
@@ -89,15 +109,11 @@ static DenseSet<Offset> findVerified(const Document &document,
       verified.erase(op->second);
     return op != ops.end();
   };
-  StringSet<> known;
-  for (const Problem &problem : document.getProblems())
-    known.insert(problem.message);
   for (const Problem &problem : renamed.getProblems())
     if (problem.statement && !blame(problem.statement) &&
         !known.contains(problem.message))
       for (Name &name : problem.statement->names)
         blame(renamed.findDefinition({problem.statement, &name}).statement);
-  return verified;
 }
 
 static void check(TextContext &context) {
@@ -113,7 +129,18 @@ static void check(TextContext &context) {
       parsing.push_back(renames.back());
   }
   llvm::sort(parsing, [](auto &a, auto &b) { return a.range < b.range; });
-  DenseSet<Offset> verified = findVerified(document, parsing);
+  StringSet<> known;
+  if (!parsing.empty())
+    for (const Problem &problem : document.getProblems())
+      known.insert(problem.message);
+  DenseSet<Offset> verified;
+  for (ArrayRef<TextEdit> rest = parsing; !rest.empty();) {
+    Statement &section =
+        document.getStatementAt(rest.front().range.begin).getSection();
+    ArrayRef<TextEdit> inside = getEditsIn(rest, section.getRange());
+    findVerified(document, section, inside, known, verified);
+    rest = rest.drop_front(inside.size());
+  }
   for (const auto &[name, newName] : renames) {
     Finding &finding = context.report(
         rules::renamedOp, name,

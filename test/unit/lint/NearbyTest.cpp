@@ -154,6 +154,19 @@ TEST(ExcerptCheck, AgreesWithTheWholeCheck) {
                               "%renamed"));
 }
 
+TEST(RenamedOp, IsJudgedWithItsFarNeighbours) {
+  auto describe = [](StringRef userType) {
+    return Linted(
+               makeLarge(plainHead.str() + "  %far = my.op\n", fixed,
+                         "  %max = arith.maxf %far, %far : f32\n",
+                         "  %use = math.exp %max : " + userType.str() + "\n"),
+               selecting({"renamed-op"}))
+        .describe();
+  };
+  EXPECT_THAT(describe("f32"), ElementsAre(testing::EndsWith("maximumf'")));
+  EXPECT_THAT(describe("f64"), ElementsAre(HasSubstr("whose syntax differs")));
+}
+
 TEST(ExcerptCheck, PassesAQuickFix) {
   Linted file(makeLarge(plainHead, fixed, castAndUse));
   EXPECT_THAT(file.fix(), HasSubstr("\n\n  %item = tensor.extract %v2500[%i] : "
