@@ -1,6 +1,7 @@
 #include "dialect/canonicalize/Canonicalizer.h"
 #include "dialect/canonicalize/checks/Checks.h"
 #include "dialect/canonicalize/driver/GreedyRun.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
 using namespace tlsp;
@@ -62,6 +63,8 @@ Canonicalized Canonicalizer::run(Operation *scope,
     run.execute();
     if (run.isLost())
       continue;
+    if (run.hasGivenUp())
+      return run.takeResult();
     bool reparse = run.hasMetPlugin();
     std::optional<std::string> complaint;
     Operation *root = run.getDraft().getRoot();
@@ -81,4 +84,19 @@ Canonicalized Canonicalizer::run(Operation *scope,
     vetoes = culprits;
     runs = 0;
   }
+}
+
+bool Canonicalizer::stockPassEnds(Operation *scope, int64_t maxRewrites) {
+  patterns->refresh();
+  ScopedDiagnosticHandler silence(scope->getContext(), [](Diagnostic &) {});
+  // Folders look up symbols in the ops around.
+  OwningOpRef<Operation *> copy = scope->clone();
+  if (Block *block = scope->getBlock())
+    block->getOperations().insert(scope->getIterator(), *copy);
+  GreedyRewriteConfig config;
+  config.setUseTopDownTraversal(true)
+      .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Normal)
+      .setMaxNumRewrites(maxRewrites);
+  return succeeded(
+      applyPatternsGreedily(*copy, patterns->getPatterns(), config));
 }

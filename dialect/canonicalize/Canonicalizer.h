@@ -72,8 +72,12 @@ struct Fault {
     DropsEncoding,
     InvalidResult,
     WrongValue,
-    /// It would build a constant too large to hold, or never stop.
+    /// It would build a constant too large to hold.
     Runaway,
+    /// It would never stop, to judge by our run, which may take another course.
+    Endless,
+    /// It is left out, although the stock pass is not known to go wrong.
+    Unproven,
     /// A known crash, foreseen without running into it.
     Crash,
     NotConverged,
@@ -126,6 +130,8 @@ struct Canonicalized {
   llvm::SmallVector<Step, 0> steps;
   std::vector<Fault> faults;
   std::vector<Refusal> refusals;
+  /// It stopped short, with more steps than we keep.
+  bool hasGivenUp = false;
 };
 
 class Canonicalizer {
@@ -137,6 +143,9 @@ public:
   /// the dialects loaded by now.
   Canonicalized run(mlir::Operation *scope,
                     const CanonicalizeOptions &options = {});
+  /// Runs the stock pass, unguarded, on a copy: it may crash or hang. False if
+  /// it has not settled when each iteration may make `maxRewrites`.
+  bool stockPassEnds(mlir::Operation *scope, int64_t maxRewrites);
 
 private:
   std::unique_ptr<PatternLibrary> patterns;

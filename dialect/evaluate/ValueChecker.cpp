@@ -50,8 +50,11 @@ bool readsSize(Operation *op) {
 /// The trials of one experiment.
 class Search {
 public:
-  Search(const Experiment &experiment, unsigned indexWidth, bool wholeLoops)
-      : experiment(experiment), indexWidth(indexWidth), wholeLoops(wholeLoops) {
+  /// Only a search that `explains` gives a counterexample.
+  Search(const Experiment &experiment, unsigned indexWidth, bool wholeLoops,
+         bool explains)
+      : experiment(experiment), indexWidth(indexWidth), wholeLoops(wholeLoops),
+        explains(explains) {
     for (const Experiment::Side *side :
          {&experiment.before, &experiment.after}) {
       for (auto [kind, op] : side->actions)
@@ -115,8 +118,8 @@ private:
       while (outcome.stop && sampler.adjust(*outcome.stop))
         outcome = attempt(sampler, trial, /*abridges=*/true);
       if (outcome.differs)
-        if (auto example = confirm(sampler, trial))
-          return {Verdict::Changed, "", std::move(example)};
+        if (Outcome whole = confirm(sampler, trial); whole.differs)
+          return {Verdict::Changed, "", std::move(whole.example)};
       if (outcome.stop && outcome.stop->kind == Stop::Kind::Unsupported)
         return notChecked(outcome.stop->reason);
       if (outcome.stop && outcome.stop->kind == Stop::Kind::OutOfFuel)
@@ -170,10 +173,10 @@ private:
                            experiment.change.onlyRetypes ? 0
                            : sampler.hasMadeData         ? comparedElements
                                                          : comparedConstants);
-        outcome.isDefined = true;
-        outcome.differs = difference.has_value();
         if (difference && sampler.reads)
           outcome.example = explain(before, *difference, *sampler.reads);
+        outcome.isDefined = true;
+        outcome.differs = difference.has_value();
       } catch (Stop &stop) {
         outcome.stop = std::move(stop);
       }
@@ -188,9 +191,9 @@ private:
   }
 
   /// Runs the loops whole, if there is fuel for that.
-  std::shared_ptr<Counterexample> confirm(Sampler &sampler, unsigned trial) {
+  Outcome confirm(Sampler &sampler, unsigned trial) {
     std::map<uint64_t, std::map<int64_t, Scalar>> reads;
-    sampler.reads = &reads;
+    sampler.reads = explains ? &reads : nullptr;
     Outcome whole = attempt(sampler, trial, /*abridges=*/false);
     if (whole.stop && whole.stop->kind == Stop::Kind::OutOfFuel) {
       whole = attempt(sampler, trial, /*abridges=*/true);
@@ -198,7 +201,7 @@ private:
         whole.example->after += cutShort;
     }
     sampler.reads = nullptr;
-    return whole.example;
+    return whole;
   }
 
   std::shared_ptr<Counterexample>
@@ -224,7 +227,7 @@ private:
 
   const Experiment &experiment;
   unsigned indexWidth;
-  bool wholeLoops;
+  bool wholeLoops, explains;
   Boundaries boundaries;
   SmallVector<Type> resultTypes;
   bool hasShapes;
@@ -282,8 +285,12 @@ Judgement ValueChecker::search(const IrChange &change, bool wholeLoops) {
   if (Operation *op = findUnknownOp(change.after, change.before))
     return cannotEvaluate(op);
   unsigned indexWidth = getIndexWidth(change.block->getParentOp());
-  Judgement last, changed;
+  Judgement last;
   uint64_t lastForm = 0;
+  unsigned lastEffort = 1;
+  // The widest experiment with a difference, and the effort that found it.
+  std::optional<Experiment> changed;
+  unsigned changedEffort = 1;
   bool isSure = false;
   for (int depth : ArrayRef(depths).drop_front(!mayOnlyReorder(change))) {
     if (wholeLoops && depth < depthThatPatternsSee)
@@ -295,14 +302,16 @@ Judgement ValueChecker::search(const IrChange &change, bool wholeLoops) {
     if (!experiment.isConnected && !isLast)
       continue;
     uint64_t form = experiment.getForm();
-    unsigned effort = changed.counterexample ? 4 : 1;
-    uint64_t key = mix(form, indexWidth * effort) >> 1;
     if (!form || form != std::exchange(lastForm, form)) {
+      lastEffort = changed ? 4 : 1;
+      uint64_t key =
+          mix(form, (indexWidth * lastEffort) << 1 | wholeLoops) >> 1;
       auto known = verdicts.find(key);
       last = known != verdicts.end()
                  ? known->second
-                 : Search(experiment, indexWidth, wholeLoops).run(effort);
-      if (form && last.verdict != Verdict::Changed)
+                 : Search(experiment, indexWidth, wholeLoops, false)
+                       .run(lastEffort);
+      if (form)
         verdicts[key] = last;
     }
     if (last.verdict == Verdict::Kept)
@@ -311,10 +320,13 @@ Judgement ValueChecker::search(const IrChange &change, bool wholeLoops) {
       continue;
     if (Operation *op = isLast ? findUnknownProducer(experiment) : nullptr)
       return cannotEvaluate(op);
-    changed = last;
+    changed.emplace(std::move(experiment));
+    changedEffort = lastEffort;
     isSure = depth >= depthThatPatternsSee;
   }
-  return isSure ? changed : last;
+  if (!isSure)
+    return last;
+  return Search(*changed, indexWidth, wholeLoops, true).run(changedEffort);
 }
 
 /// Whole loops take long, and most differences go away in their surroundings.

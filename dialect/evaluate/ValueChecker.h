@@ -71,7 +71,7 @@ private:
   /// Without `wholeLoops`, a difference is not confirmed on long loops.
   Judgement search(const IrChange &change, bool wholeLoops);
 
-  /// Only verdicts without a counterexample, which would name other values.
+  /// Without counterexamples, which would name other values.
   llvm::DenseMap<uint64_t, Judgement> verdicts;
 };
 

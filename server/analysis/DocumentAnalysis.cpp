@@ -118,7 +118,39 @@ DocumentAnalysis::trace(Statement &unit, CanonicalizeOptions options,
     if (next)
       next(rewrite);
   };
-  return canonicalizer.run(unit.op, options);
+  Canonicalized run = canonicalizer.run(unit.op, options);
+  if (run.hasGivenUp)
+    return createStringError("we stopped canonicalizing it after " +
+                             Twine(run.steps.size()) + " rewrites");
+  for (Fault &fault : run.faults)
+    if (fault.kind == Fault::Kind::Endless && !failsStockPass(unit))
+      fault.kind = Fault::Kind::Unproven;
+  return run;
+}
+
+bool DocumentAnalysis::failsStockPass(Statement &unit) const {
+  constexpr int64_t leastRewrites = 5000;
+  // Nobody would be left to hear the answer.
+  if (!document.getWorkspace().watch.isSupervised())
+    return true;
+  uint64_t key = getKey(unit) + 1;
+  auto [entry, isNew] = cache->stockFailures.try_emplace(key);
+  auto runStock = [&]() -> Error {
+    return canonicalizer.stockPassEnds(unit.op,
+                                       leastRewrites + unit.range.size())
+               ? Error::success()
+               : createStringError("it does not end");
+  };
+  if (isNew)
+    entry->second = errorToBool(
+        runWatched(Phase::Rewrite, key, unit.range.size(), "", runStock));
+  return entry->second;
+}
+
+bool DocumentAnalysis::isStockToBlame(Statement &unit) const {
+  Watch &watch = document.getWorkspace().watch;
+  return !watch.findCrashes(Phase::Rewrite, getKey(unit)).empty() &&
+         failsStockPass(unit);
 }
 
 std::vector<Note> DocumentAnalysis::describeCrashes(Statement &unit) const {
@@ -130,8 +162,10 @@ std::vector<Note> DocumentAnalysis::describeCrashes(Statement &unit) const {
       continue;
     Note note = {document.getStatementAt(unit.getBegin() + crash.offset)
                      .getOpNameRange(),
-                 "--canonicalize would crash or hang here: " + crash.rewrite +
-                     " " + crash.cause};
+                 (isStockToBlame(unit)
+                      ? "--canonicalize would crash or hang here: "
+                      : "a rewrite was not checked, and is left out: ") +
+                     crash.rewrite + " " + crash.cause};
     if (!is_contained(notes, note))
       notes.push_back(std::move(note));
   }

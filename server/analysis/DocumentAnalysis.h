@@ -47,6 +47,9 @@ public:
   llvm::Expected<Canonicalized>
   trace(Statement &unit, CanonicalizeOptions options,
         std::optional<uint64_t> key = std::nullopt) const;
+  /// Whether a run on the unit has killed a process, and the stock pass does
+  /// too. Ours may fail for reasons of its own.
+  bool isStockToBlame(Statement &unit) const;
   /// A remark at each rewrite of the unit that killed a process.
   std::vector<Note> describeCrashes(Statement &unit) const;
 
@@ -61,6 +64,8 @@ public:
   const Settings &settings;
 
 private:
+  bool failsStockPass(Statement &unit) const;
+
   /// What holds for one version of the text, made when first asked for.
   struct Cache {
     Cache() {}
@@ -69,6 +74,7 @@ private:
     std::optional<std::vector<Statement *>> units;
     std::optional<std::vector<Offset>> errors;
     llvm::DenseMap<const Statement *, uint64_t> keys;
+    std::map<uint64_t, bool> stockFailures;
   };
   mutable std::optional<Cache> cache{std::in_place};
 };

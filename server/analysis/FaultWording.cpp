@@ -6,7 +6,8 @@
 namespace tlsp {
 
 bool isDoubt(const Fault &fault) {
-  return fault.kind == Fault::Kind::DropsEncoding && fault.detail.empty();
+  return fault.kind == Fault::Kind::Unproven ||
+         (fault.kind == Fault::Kind::DropsEncoding && fault.detail.empty());
 }
 
 bool isLoss(const Fault &fault) {
@@ -28,7 +29,7 @@ std::string getReproducer(const Fault &fault) {
 }
 
 std::string describeHarm(const Fault &fault, const Document &document) {
-  if (isDoubt(fault))
+  if (isDoubt(fault) && fault.kind != Fault::Kind::Unproven)
     return "would change a shape under an unknown encoding";
   std::string detail = fault.detail;
   if (fault.counterexample)
@@ -45,7 +46,11 @@ std::string describeHarm(const Fault &fault, const Document &document) {
     return "would give invalid IR" + detail;
   case Fault::Kind::WrongValue:
     return "would change the program's values" + detail;
+  case Fault::Kind::Unproven:
+    return "could not be shown to be safe" + detail;
   case Fault::Kind::Runaway:
+    return "would swell the IR" + detail;
+  case Fault::Kind::Endless:
     return "would hang or run out of memory" + detail;
   case Fault::Kind::Crash:
     return "would crash" + detail;

@@ -51,6 +51,8 @@ struct Finding {
   std::vector<Note> notes;
   /// The preferred one first.
   std::vector<Fix> fixes;
+  /// It tells that we gave up, which is shown unless its rule is ignored.
+  bool givesUp = false;
 
   /// Moves every offset in it, those of its notes and fixes too.
   void shift(int64_t by);

@@ -70,6 +70,7 @@ static std::optional<Rewritten> canonicalizeInForks(Linter &linter,
       append_range(all.edits, part->edits);
       append_range(all.leftOut, part->leftOut);
       all.unchecked += part->unchecked;
+      all.unitsLeftOut += part->unitsLeftOut;
     }
   });
   all = transaction.joinWith(std::move(all));

@@ -45,6 +45,7 @@ EditTransaction::~EditTransaction() {
 }
 
 void EditTransaction::leaveOut(Statement &unit, Error error) {
+  result.unitsLeftOut += !linter.hasErrors(unit);
   leaveOut({unit.getOpNameRange(), "this function was left as it is: " +
                                        llvm::toString(std::move(error))});
 }
@@ -154,6 +155,7 @@ Rewritten EditTransaction::joinWith(Rewritten other) const {
     proposal.countIn(other);
   }
   append_range(other.leftOut, result.leftOut);
+  other.unitsLeftOut += result.unitsLeftOut;
   return sorted(std::move(other));
 }
 

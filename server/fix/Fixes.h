@@ -19,10 +19,12 @@ struct Rewritten {
   unsigned fixed = 0;
   /// For `canonicalize`: the number of steps made without a check of values.
   unsigned unchecked = 0;
+  /// The functions without errors that we gave up on.
+  unsigned unitsLeftOut = 0;
 };
 
 void listFields(auto &archive, Rewritten &x) {
-  archive(x.edits, x.leftOut, x.fixed, x.unchecked);
+  archive(x.edits, x.leftOut, x.fixed, x.unchecked, x.unitsLeftOut);
 }
 
 /// The edits of one of the fixes of a finding that is ready to show. Without

@@ -2,6 +2,7 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "server/lint/Linter.h"
 #include "server/lint/ReportFields.h"
+#include "server/lint/UnitAnalysis.h"
 #include "server/settings/Allowance.h"
 
 using namespace llvm;
@@ -60,12 +61,9 @@ static UnitReport readReport(Statement &unit, Expected<std::string> result) {
     return std::move(*report);
   std::string cause =
       result ? "gave a damaged result" : toString(result.takeError());
-  const Rule &rule = getRule(Subject::Failure);
-  Finding finding{.rule = &rule,
-                  .severity = rule.severity,
-                  .range = unit.opName,
-                  .message = "no fold results here: the analysis " + cause};
-  return {.findings = {std::move(finding)}, .complete = false};
+  Note note = {unit.opName, "no fold results here: the analysis " + cause};
+  return {.findings = {describeFailure(note, /*isOurs=*/true)},
+          .complete = false};
 }
 
 bool ForkedAnalyzer::collect() {

@@ -32,7 +32,8 @@ std::optional<Severity> Linter::judge(const Finding &finding,
                           : finding.severity;
   if (isDemoted(*this, rule))
     severity = Severity::Hint;
-  if (!rule.shows(settings, severity) ||
+  if ((finding.givesUp ? is_contained(settings.ignore, rule.name)
+                       : !rule.shows(settings, severity)) ||
       getSuppressions().covers(rule, unitBegin + finding.range.begin))
     return std::nullopt;
   return severity;

@@ -25,7 +25,7 @@ void listFields(auto &archive, Fix &x) {
   archive(x.kind, x.title, x.safe, x.automatic, x.targets, x.range, x.text);
 }
 void listFields(auto &archive, Finding &x) {
-  archive(x.rule, x.severity, x.range, x.message, x.notes, x.fixes);
+  archive(x.rule, x.severity, x.range, x.message, x.notes, x.fixes, x.givesUp);
 }
 void listFields(auto &archive, CastUse &x) {
   archive(x.user, x.folds, x.refusals);

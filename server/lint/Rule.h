@@ -25,7 +25,8 @@ enum class Subject : uint8_t {
   Constant,
   OtherFold,
   DeadOp,
-  Failure
+  Failure,
+  Unchecked
 };
 
 struct Rule {

@@ -134,6 +134,15 @@ analyzeInto(UnitReport &report, Linter &linter, Statement &unit, bool withFacts,
   return Error::success();
 }
 
+Finding describeFailure(Note note, bool isOurs) {
+  const Rule &rule = getRule(isOurs ? Subject::Unchecked : Subject::Failure);
+  return {.rule = &rule,
+          .severity = rule.severity,
+          .range = note.range,
+          .message = std::move(note.message),
+          .givesUp = isOurs};
+}
+
 UnitReport
 analyzeUnit(Linter &linter, Statement &unit, bool withFacts,
             function_ref<void(UnitContext &, const UnitReport &)> inspect) {
@@ -147,10 +156,9 @@ analyzeUnit(Linter &linter, Statement &unit, bool withFacts,
         {unit.getOpNameRange(), "no folds are shown for this function: " +
                                     llvm::toString(std::move(error))});
   }
-  const Rule &rule = getRule(Subject::Failure);
   for (Note &fault : faults)
     report.findings.push_back(
-        {&rule, rule.severity, fault.range, std::move(fault.message)});
+        describeFailure(std::move(fault), !linter.isStockToBlame(unit)));
   return report;
 }
 

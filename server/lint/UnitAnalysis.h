@@ -14,6 +14,9 @@ UnitReport analyzeUnit(
     Linter &linter, Statement &unit, bool withFacts,
     llvm::function_ref<void(UnitContext &, const UnitReport &)> inspect = {});
 
+/// A limit or a crash of ours is no fault of the stock pass.
+Finding describeFailure(Note note, bool isOurs);
+
 } // namespace tlsp
 
 #endif

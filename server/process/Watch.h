@@ -61,16 +61,22 @@ public:
     Task(const Task &) = delete;
     ~Task() { set(outerPhase, outerKey, outerAllowedMs); }
 
+    /// Each attempt has the task's time to itself.
     void attempt(uint32_t offset, llvm::StringRef rewrite) {
+      countTask();
       activity.offset.store(offset, std::memory_order_relaxed);
       rewrite = rewrite.take_front(sizeof activity.rewrite - 1);
       *llvm::copy(rewrite, activity.rewrite) = 0;
     }
 
   private:
-    void set(Phase phase, uint64_t key, uint32_t allowedMs) {
+    void countTask() {
       constexpr auto relaxed = std::memory_order_relaxed;
       activity.tasks.store(activity.tasks.load(relaxed) + 1, relaxed);
+    }
+    void set(Phase phase, uint64_t key, uint32_t allowedMs) {
+      constexpr auto relaxed = std::memory_order_relaxed;
+      countTask();
       activity.allowedMs.store(allowedMs, relaxed);
       activity.phase.store(phase, relaxed);
       activity.key.store(key, relaxed);
@@ -89,6 +95,7 @@ public:
       return crash.phase == phase && crash.key == key;
     });
   }
+  bool isSupervised() const { return activity != &ownActivity; }
   void add(CrashRecord crash) { crashes.push_back(std::move(crash)); }
   /// In a fork: later tasks are reported to the fork's own supervisor.
   void reportTo(Activity &forkActivity) { activity = &forkActivity; }

@@ -12,7 +12,8 @@ using namespace tlsp;
 
 /// Where the stock pass gives up.
 constexpr unsigned stockIterations = 10;
-/// Far more than any run that ends has been seen to need.
+/// An op may be rewritten once for each other op, and more in the course of
+/// that.
 constexpr size_t baseSteps = 2000, stepsPerOpOrOperand = 25;
 
 constexpr StringLiteral constantsName = "constant merging";
@@ -52,7 +53,7 @@ Canonicalized GreedyRun::takeResult() {
   detach();
   scope = nullptr;
   return {std::move(draft), std::move(trace.steps), std::move(checker.faults),
-          std::move(refusals)};
+          std::move(refusals), hasGivenUp()};
 }
 
 static bool mayHoldCycle(Region &region) {
@@ -79,7 +80,7 @@ void GreedyRun::survey() {
     return;
   Operation *origin = draft.getOrigin(cyclic.front());
   checker.report(
-      {Fault::Kind::Runaway,
+      {Fault::Kind::Endless,
        {RewriteKind::Fold, origin, library.lookupFold(origin->getName()).name},
        origin,
        "this value depends on itself, and folders follow such a "
@@ -127,7 +128,7 @@ void GreedyRun::simplifyRegions(bool onlyUnreachable) {
   if (!mayHaveCycles || isOver() || checker.isIrBroken())
     return;
   focusOn(scope);
-  if (!begin(RewriteKind::Regions, regionsName))
+  if (!begin(RewriteKind::Regions, {regionsName}))
     return;
   LogicalResult changed =
       onlyUnreachable ? eraseUnreachableBlocks(rewriter, scope->getRegions())
@@ -162,7 +163,7 @@ bool GreedyRun::mergeOrHoist(Operation *op, Constants &constants,
       {home, op->getDialect(), value, op->getResult(0).getType()}, op);
   if (!isFirst) {
     focusOn(op);
-    if (begin(RewriteKind::MergeConstant, constantsName)) {
+    if (begin(RewriteKind::MergeConstant, {constantsName})) {
       rewriter.replaceOp(op, entry->second);
       commit();
       return true;

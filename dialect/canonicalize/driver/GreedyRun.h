@@ -25,6 +25,8 @@ public:
   llvm::ArrayRef<Step> getSteps() const { return trace.steps; }
   /// Whether a step involved an op of a dialect that is not MLIR's own.
   bool hasMetPlugin() const { return metPlugin; }
+  /// Whether it stopped short, as it had too many steps.
+  bool hasGivenUp() const { return isOutOfBudget && !isLost(); }
   Canonicalized takeResult();
 
 private:
@@ -51,13 +53,14 @@ private:
                          llvm::ArrayRef<mlir::OpFoldResult> folded);
   void tryPatterns(mlir::Operation *op);
   void completeShapes();
+  void followDestinations();
   bool tryRedo(mlir::Operation *op);
 
   /// Whether to attempt this rewrite of the op in `root`.
-  bool begin(RewriteKind kind, llvm::StringRef name,
-             llvm::ArrayRef<const Guard *> guards = {});
+  bool begin(RewriteKind kind, const PatternLibrary::Entry &entry);
   bool isTidying(RewriteKind kind) const;
   void commit();
+  void checkBudget();
   /// Cleans up after an attempt that failed.
   void abandon();
   void focusOn(mlir::Operation *op);
@@ -79,11 +82,14 @@ private:
   bool mayHaveCycles = false;
   bool metPlugin = false;
   size_t maxSteps = 0;
+  /// For the steps of one original op.
   size_t stepBudget = 0;
+  llvm::DenseMap<mlir::Operation *, size_t> stepsOfOrigin;
   bool isOutOfBudget = false;
 
   Snapshot root;
   Rewrite current;
+  bool needsRun = false;
   /// The guard that expects the current rewrite to go wrong.
   const Guard *objector = nullptr;
   /// A vetoed rewrite of the root that its guard can make rightly.

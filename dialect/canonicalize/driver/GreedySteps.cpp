@@ -32,7 +32,7 @@ void GreedyRun::visit(Operation *op) {
   if (isStandIn(op) || checker.isNearDamage(op))
     return;
   focusOn(op);
-  if (isOpTriviallyDead(op) && begin(RewriteKind::EraseDead, deadName)) {
+  if (isOpTriviallyDead(op) && begin(RewriteKind::EraseDead, {deadName})) {
     frozen.erase(op);
     rewriter.eraseOp(op);
     return commit();
@@ -79,8 +79,7 @@ void GreedyRun::noticeReplacedResults(Operation *op,
 bool GreedyRun::tryFold(Operation *op) {
   if (op->hasTrait<OpTrait::ConstantLike>())
     return false;
-  const PatternLibrary::Entry &entry = library.lookupFold(op->getName());
-  if (!begin(RewriteKind::Fold, entry.name, entry.guards))
+  if (!begin(RewriteKind::Fold, library.lookupFold(op->getName())))
     return false;
   SmallVector<OpOperand *, 4> firstUses;
   for (Value result : op->getResults())
@@ -117,7 +116,7 @@ void GreedyRun::tryPatterns(Operation *op) {
     const PatternLibrary::Entry &entry =
         library.lookup(op->getName(), &pattern);
     return (!entry.infersShapes || hasDynamicOperand(op)) &&
-           begin(RewriteKind::Pattern, entry.name, entry.guards);
+           begin(RewriteKind::Pattern, entry);
   };
   auto onFailure = [&](const Pattern &) { abandon(); };
   while (failed(library.getApplicator().matchAndRewrite(op, rewriter, canApply,
@@ -125,7 +124,22 @@ void GreedyRun::tryPatterns(Operation *op) {
     if (!redo || tryRedo(op))
       return;
   completeShapes();
+  followDestinations();
   commit();
+}
+
+/// Upstream moves a tensor.dim up a chain of destinations one op at a time,
+/// which makes quadratically many steps of a chain with many.
+void GreedyRun::followDestinations() {
+  if (current.name != "DimOfDestStyleOp" || !options.focus.empty())
+    return;
+  Value source = root.op->getOperand(0);
+  while (auto writer = source.getDefiningOp<DestinationStyleOpInterface>()) {
+    if (frozen.contains(writer) || checker.isNearDamage(writer))
+      break;
+    source = writer.getTiedOpOperand(cast<OpResult>(source))->get();
+  }
+  root.op->setOperand(0, source);
 }
 
 /// Some linalg ops want a size static in all operands or in none. Upstream
@@ -157,6 +171,7 @@ bool GreedyRun::tryRedo(Operation *op) {
     return false;
   current = veto.rewrite;
   objector = nullptr;
+  needsRun = true;
   commit();
   return true;
 }
@@ -174,10 +189,9 @@ bool GreedyRun::isTidying(RewriteKind kind) const {
   return !root.original && source.type == root.resultTypes.front();
 }
 
-bool GreedyRun::begin(RewriteKind kind, StringRef name,
-                      ArrayRef<const Guard *> guards) {
+bool GreedyRun::begin(RewriteKind kind, const PatternLibrary::Entry &entry) {
   current.kind = kind;
-  current.name = name;
+  current.name = entry.name;
   if (options.allow && !options.allow(current) && !isTidying(kind))
     return false;
   auto obey = [&](const Veto &veto) {
@@ -194,7 +208,7 @@ bool GreedyRun::begin(RewriteKind kind, StringRef name,
     options.onAttempt(current);
 
   objector = nullptr;
-  for (const Guard *guard : guards) {
+  for (const Guard *guard : entry.guards) {
     if ((guard->kind == Fault::Kind::WrongValue && !options.usesValueGuards) ||
         !guard->applies(root.op))
       continue;
@@ -203,7 +217,9 @@ bool GreedyRun::begin(RewriteKind kind, StringRef name,
     if (!objector)
       objector = guard;
   }
-  if (isFolding(kind))
+  needsRun = isFolding(kind) &&
+             (!entry.isProven || objector || !options.usesValueGuards);
+  if (needsRun)
     rewriter.recorder.begin();
   return true;
 }
@@ -237,12 +253,25 @@ static bool onlyRetypesLoop(const Rewrite &rewrite) {
          rewrite.name == "FoldTensorCastOfOutputIntoForallOp";
 }
 
+/// Many ops that each take many steps are no sign of an endless run, but all
+/// steps are kept, so there is a limit to them too.
+void GreedyRun::checkBudget() {
+  constexpr size_t spareSteps = 1'000'000, budgetsInAll = 4;
+  if (++stepsOfOrigin[current.origin] > stepBudget) {
+    isOutOfBudget = true;
+    checker.veto({current, std::nullopt,
+                  Fault{Fault::Kind::Endless, current, current.origin,
+                        "it applies again and again, without end", false}});
+  }
+  isOutOfBudget |= trace.steps.size() > spareSteps + budgetsInAll * stepBudget;
+}
+
 void GreedyRun::commit() {
   Attempt attempt = rewriter.finish(current, root);
   eval::Judgement values;
   checker.judge(attempt, objector, [&] {
     // A plugin knows what its own ops mean, and we do not.
-    if (isFolding(current.kind) && !isFromPlugin(current.origin))
+    if (needsRun && !isFromPlugin(current.origin))
       values = rewriter.recorder.judge(attempt, valueChecker);
     return values;
   });
@@ -261,13 +290,8 @@ void GreedyRun::commit() {
   for (Operation *op : attempt.changes.made)
     mayHaveCycles |= op->getNumSuccessors() != 0;
 
-  if (trace.steps.size() > stepBudget &&
-      (isFolding(current.kind) || current.kind == RewriteKind::Regions)) {
-    isOutOfBudget = true;
-    checker.veto({current, std::nullopt,
-                  Fault{Fault::Kind::Runaway, current, current.origin,
-                        "it applies again and again, without end", false}});
-  }
+  if (isFolding(current.kind) || current.kind == RewriteKind::Regions)
+    checkBudget();
   if (options.onStep && !checker.isRunLost()) {
     detach();
     options.onStep(trace.steps.size() - 1, trace.steps.back(), draft);

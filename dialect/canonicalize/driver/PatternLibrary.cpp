@@ -5,6 +5,20 @@
 using namespace mlir;
 using namespace tlsp;
 
+/// These compute nothing and ask nothing of a value, while a run of one would
+/// take in a whole loop, branch or function.
+constexpr StringLiteral provenRewrites[] = {
+    // A result has the sizes of its destination, by that interface's contract.
+    "DimOfDestStyleOp",
+    // Casts go around a loop's body, and a guard proves the sizes.
+    "ForOpTensorCastFolder",
+    // The branch that a constant chooses takes the place of its scf.if.
+    "RemoveStaticCondition",
+    // A jump to a jump goes straight on, and a block joins its one predecessor.
+    "SimplifyPassThroughCondBranch",
+    "cf.br canonicalize",
+};
+
 void PatternLibrary::refresh() {
   if (applicator && registeredOps == context.getRegisteredOperations().size())
     return;
@@ -60,7 +74,8 @@ const PatternLibrary::Entry &PatternLibrary::lookup(OperationName op,
   if (isNew) {
     StringRef name = names.save(getReadableName(op, pattern));
     entry->second = {name, findGuards(op, name),
-                     name == "InferStaticShapeOfOperands"};
+                     name == "InferStaticShapeOfOperands",
+                     llvm::is_contained(provenRewrites, name)};
   }
   return entry->second;
 }

@@ -17,12 +17,15 @@ public:
     /// It is linalg's pattern that makes dynamic operands static, which is slow
     /// to find that there are none.
     bool infersShapes = false;
+    /// It is right whatever the values are, so its steps need no run.
+    bool isProven = false;
   };
 
   explicit PatternLibrary(mlir::MLIRContext &context) : context(context) {}
 
   /// Collects the patterns again if more dialects were loaded.
   void refresh();
+  const mlir::FrozenRewritePatternSet &getPatterns() const { return patterns; }
   mlir::PatternApplicator &getApplicator() { return *applicator; }
 
   /// The reference is good until the next call.

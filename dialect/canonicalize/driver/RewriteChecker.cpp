@@ -83,6 +83,9 @@ void RewriteChecker::judge(const Attempt &attempt, const Guard *objector,
                                  ? *worst
                                  : objector->describe(rewrite));
     objection.guard = objector;
+    if (objector->onlyDoubts && !stopped && !isIrBroken() &&
+        !checkValues().counterexample)
+      objection.fault->kind = Fault::Kind::Unproven;
     veto(objection);
   };
   if (leavesNullOperand(attempt)) {

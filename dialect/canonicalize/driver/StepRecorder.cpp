@@ -1,4 +1,5 @@
 #include "dialect/canonicalize/driver/StepRecorder.h"
+#include "dialect/canonicalize/driver/Respellings.h"
 #include "dialect/evaluate/Experiment.h"
 #include "dialect/evaluate/Machine.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
@@ -290,50 +291,6 @@ void StepRecorder::complete(const Attempt &attempt) {
   }
 }
 
-/// Whether at most one op is no cast, and that one is the same on both sides
-/// but for what its types hide.
-static bool onlyChangesTypes(const eval::IrChange &change) {
-  auto strip = [&](Value value) {
-    for (value = change.aliases.lookup_or(value, value);
-         isShapeCast(value.getDefiningOp());
-         value = change.aliases.lookup_or(value, value))
-      value = value.getDefiningOp()->getOperand(0);
-    return value;
-  };
-  Operation *ops[2] = {};
-  for (auto [op, side] :
-       {std::tie(ops[0], change.before), std::tie(ops[1], change.after)})
-    for (Operation *each : side.ops)
-      if (!isShapeCast(each) && std::exchange(op, each))
-        return false;
-  auto [old, now] = ops;
-  auto isSame = [&, old = old, now = now](Value was, Value is) {
-    was = strip(was), is = strip(is);
-    return was == is ||
-           (old && was.getDefiningOp() == old && is.getDefiningOp() == now &&
-            cast<OpResult>(was).getResultNumber() ==
-                cast<OpResult>(is).getResultNumber());
-  };
-  if (!llvm::equal(change.before.results, change.after.results, isSame))
-    return false;
-  if (!old || !now)
-    return old == now;
-  auto isUnchanged = [&](Value was, Value is) {
-    return change.aliases.lookup_or(was, was) == is &&
-           was.getType() == is.getType();
-  };
-  // Only a destination says what a result's size is, and only linalg's bodies
-  // cannot see the sizes of their op's operands.
-  bool isLinalg = old->getName().getDialectNamespace() == "linalg";
-  return old->getName() == now->getName() &&
-         old->hashProperties() == now->hashProperties() &&
-         llvm::equal(old->getOperands(), now->getOperands(), isSame) &&
-         !llvm::equal(old->getOperands(), now->getOperands(), isUnchanged) &&
-         (isLinalg || (!old->getNumRegions() &&
-                       (old->getResultTypes() == now->getResultTypes() ||
-                        isa<DestinationStyleOpInterface>(old))));
-}
-
 /// To ask the draft ends a rewrite, so this must wait until it is over.
 Value StepRecorder::getOriginal(Value value, const Attempt &attempt) const {
   for (const Copy &each : copies) {
@@ -359,7 +316,7 @@ eval::Judgement StepRecorder::judge(const Attempt &attempt,
     return {eval::Verdict::NotChecked, gap.str()};
   if (change.after.body)
     change.block = &change.after.body->front();
-  else if (onlyChangesTypes(change))
+  else if (onlyRespells(change))
     return {};
   if (!eval::canEvaluate(change.root))
     return eval::cannotEvaluate(change.root);

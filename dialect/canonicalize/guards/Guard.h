@@ -26,6 +26,9 @@ struct Guard {
   /// Makes the rewrite rightly, or fails without a change. May be null.
   mlir::LogicalResult (*redo)(mlir::Operation *root,
                               mlir::PatternRewriter &rewriter) = nullptr;
+  /// It objects to whatever it cannot prove right. Only a run can then tell
+  /// that the stock pass is wrong.
+  bool onlyDoubts = false;
 
   Fault describe(const Rewrite &culprit) const {
     return {kind, culprit, culprit.origin, detail.str(), false};

@@ -52,7 +52,8 @@ const Guard guards::loopMayResize = {
           return success();
         }
       return failure();
-    }};
+    },
+    /*onlyDoubts=*/true};
 
 // It may show only in the last turn, which a run of a long loop never reaches.
 const Guard guards::whileForwardsTwice = {

@@ -7,7 +7,7 @@
 using namespace mlir;
 using namespace tlsp;
 
-constexpr unsigned maxDepth = 200;
+constexpr unsigned maxDepth = 2000;
 
 /// An operand that has the shape of `result`.
 static Value findSameShape(OpResult result) {

@@ -29,7 +29,8 @@ static Outcome canonicalize(Job &job, const Options &options) {
                      describeLeftOut(file, rewritten.leftOut);
   outcome.uncheckedSteps = rewritten.unchecked;
   outcome.changed = !rewritten.edits.empty();
-  if (!errors.empty() || (outcome.changed && options.listChanged))
+  if (!errors.empty() || rewritten.unitsLeftOut ||
+      (outcome.changed && options.listChanged))
     outcome.code = Unclean;
   if (printsText(options))
     outcome.text = applyEdits(file.text, rewritten.edits);

@@ -74,6 +74,7 @@ static Outcome check(Job &job, const Options &options, Painter paint) {
       finding.fixes.clear();
     if (finding.severity != Severity::Hint)
       outcome.code = Unclean;
+    outcome.otherUnchecked += finding.givesUp;
     outcome.findings.push_back(count(finding, isLitTest));
   }
   for (const auto &group : file.document.getUnchecked())

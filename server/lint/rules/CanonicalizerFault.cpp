@@ -24,14 +24,17 @@ static void check(UnitContext &context) {
 const Rule rules::canonicalizerFault = {
     .name = "canonicalizer-fault",
     .severity = Severity::Warning,
-    .what = "An op at which stock `--canonicalize` would crash, hang, give "
+    .what = "An op at which stock `--canonicalize` would crash, hang, swell a "
+            "constant, give "
             "invalid IR or change values.",
     .why = "The IR is valid, but a compiler built on this MLIR mishandles it. "
            "The message names the pattern. Our own fixes leave that rewrite "
            "out, or make it rightly.",
-    .skips = "A change of value that no sampled input shows, or in an op that "
-             "cannot be evaluated; see "
-             "[guarantees](guarantees.md).",
+    .skips =
+        "A change of value that no sampled input shows, or in an op that "
+        "cannot be evaluated; see "
+        "[guarantees](guarantees.md). A crash or a hang that the stock pass "
+        "does not repeat is no fault of that pass, and counts as not checked.",
     .example = R"mlir(
 func.func @zero(%x: tensor<?xi32>) -> tensor<?xi32> {
   %none = arith.xori %x, %x : tensor<?xi32>

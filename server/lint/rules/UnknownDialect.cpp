@@ -44,7 +44,9 @@ const Rule rules::unknownDialect = {
             "and once for each other reason in a file.",
     .why = "Such a dialect's ops are neither verified nor folded, though most "
            "ops inside and around them are. Load it with "
-           "`--load-dialect-plugin`, `--irdl-file` or the settings file.",
+           "`--load-dialect-plugin`, `--irdl-file` or the settings file. "
+           "Where we give up on the folds of a function, at a limit of ours, "
+           "`check` shows the hint even if it is not selected.",
     .skips =
         "Attributes and types of such dialects, where the op verifies "
         "whatever they are. Unless it is selected by name, statements that "
@@ -55,6 +57,7 @@ func.func @negate(%x: tensor<4xf32>) -> tensor<4xf32> {
   return %minus : tensor<4xf32>
 })mlir",
     .checkText = check,
+    .subject = Subject::Unchecked,
 };
 
 } // namespace tlsp

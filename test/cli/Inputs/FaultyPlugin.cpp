@@ -5,6 +5,7 @@
 #include "mlir/IR/OpDefinition.h"
 #include "mlir/Tools/Plugins/DialectPlugin.h"
 #include <csignal>
+#include <cstdio>
 #include <cstring>
 
 using namespace mlir;
@@ -20,7 +21,10 @@ public:
   static ArrayRef<StringRef> getAttributeNames() { return {}; }
 
   OpFoldResult fold(ArrayRef<Attribute>) {
-    if ((*this)->hasAttr("crash"))
+    // Only the first process to come here makes the file.
+    if ((*this)->hasAttr("crash_once") && !std::fopen("crashed", "wx"))
+      return {};
+    if ((*this)->hasAttr("crash") || (*this)->hasAttr("crash_once"))
       std::raise(SIGSEGV);
     constexpr size_t block = 1 << 20;
     for (void *volatile last = nullptr;; (void)last)

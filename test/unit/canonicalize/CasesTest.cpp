@@ -82,7 +82,7 @@ TEST(Cases, ResultsAreValid) {
         R"(tensor.empty() : tensor<5x2x3xf32, "blocked">)"},
        {"tosa-identity-transpose", "tensor.cast %arg0"},
        {"tosa-reverse-unit-dim", "tensor.cast %arg0"}},
-      {Kind::InvalidResult, Kind::DropsEncoding, Kind::Runaway});
+      {Kind::InvalidResult, Kind::DropsEncoding, Kind::Endless});
 }
 
 TEST(Cases, ValuesStay) {
@@ -115,14 +115,14 @@ TEST(Cases, RunawaysEnd) {
                {"insert-slice-into-itself", "module {\n}"},
                {"reshape-cycle", "module {\n}"},
                {"not-converged", "@f() {\n    return"}},
-              {Kind::Runaway, Kind::NotConverged});
+              {Kind::Runaway, Kind::Endless, Kind::NotConverged});
 }
 
 TEST(Cases, CrashesAreForeseen) {
   checkFolder(
       "fold-crash",
       {{"expand-of-cast-static-sizes", "tensor<6xf32> into tensor<2x3xf32>"}},
-      {Kind::Crash, Kind::Runaway});
+      {Kind::Crash, Kind::Endless});
 }
 
 TEST(Cases, FailingCastsStay) {

@@ -99,9 +99,9 @@ TEST(Plugin, InvalidPatternsAreLeftOut) {
 }
 
 TEST(Plugin, EndlessRewritesAreCutOff) {
-  EXPECT_THAT(runFaulty("fold forever").describeFaults(Kind::Runaway),
+  EXPECT_THAT(runFaulty("fold forever").describeFaults(Kind::Endless),
               ElementsAre("faulty.op fold: left out"));
-  EXPECT_THAT(runFaulty("rebuild forever").describeFaults(Kind::Runaway),
+  EXPECT_THAT(runFaulty("rebuild forever").describeFaults(Kind::Endless),
               ElementsAre("faulty.op canonicalize: left out"));
 }
 
