@@ -6,7 +6,7 @@ from typing import Callable, NamedTuple, Sequence
 
 import generate
 
-from . import written
+from . import later, written
 
 
 class Shape(NamedTuple):
@@ -55,4 +55,21 @@ SHAPES = {
                           [*BUFFERS, "--convert-linalg-to-affine-loops"], 2),
     "blocks": Shape(generate.many_functions, BLOCKS, 5),
     "LLVM": Shape(generate.small_kernels, ["--convert-scf-to-cf", "--convert-to-llvm"], 4),
+}
+
+# Written after the tuning had begun, to show what it does for other inputs.
+LATER_SHAPES = {
+    "quantized TOSA": Shape(later.quantized_tosa),
+    "unrolled hash": Shape(later.unrolled_hash),
+    "while loops": Shape(later.while_loops),
+    "stencils": Shape(later.stencils),
+    "tiled loops": Shape(later.tiled_loops),
+    "packed matmuls": Shape(later.packed_matmuls),
+    "globals": Shape(later.globals_and_getters),
+    "generalized linalg": Shape(generate.one_function, ["--linalg-generalize-named-ops"], 1.5),
+    "pass dump": Shape(generate.many_functions, [
+        "--mlir-disable-threading", "--mlir-print-ir-after-all",
+        *on_functions("cse,linalg-generalize-named-ops,canonicalize")], 4),
+    "LLVM from vectors": Shape(written.vector_kernels, [
+        "--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"], 3),
 }

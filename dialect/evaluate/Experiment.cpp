@@ -28,10 +28,15 @@ SmallVector<Value, 8> getOuterValues(Operation *op) {
   return values;
 }
 
+/// It declares no effects, so as to stay until tensors get their buffers.
+static bool allocatesTensor(Operation *op) {
+  return hasName(op, "bufferization.alloc_tensor");
+}
+
 /// Whether it matters what is written to memory after `op`.
 static bool readsMemory(Operation *op) {
   return hasName(op, "bufferization.to_buffer") ||
-         (!isMemoryEffectFree(op) &&
+         (!isMemoryEffectFree(op) && !allocatesTensor(op) &&
           !hasSingleEffect<MemoryEffects::Allocate>(op));
 }
 
@@ -113,7 +118,8 @@ void Experiment::follow(SmallVector<Value, 8> values, int depth, bool mayRead) {
         if (Operation *loop = getLoop(value); loop && loops.insert(loop).second)
           next.append(getNeeds({Kind::Iterate, loop}));
       } else if (canEvaluate(op) && !hasName(op, "linalg.index") &&
-                 isSmall(op) && wouldOpBeTriviallyDead(op) &&
+                 isSmall(op) &&
+                 (wouldOpBeTriviallyDead(op) || allocatesTensor(op)) &&
                  (mayRead || !readsMemory(op))) {
         context.insert(op);
         next.append(getOuterValues(op));

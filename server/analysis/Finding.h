@@ -36,6 +36,8 @@ struct Fix {
   /// False for a fix that only a person should choose: `--fix` and fix-all pass
   /// it over, even with unsafe fixes on.
   bool automatic = true;
+  /// About how many ops it changes.
+  uint32_t size = 1;
   std::vector<Target> targets;
   Range range;
   std::string text;

@@ -1,8 +1,10 @@
 #include "server/cli/Job.h"
 #include "dialect/canonicalize/Canonicalizer.h"
 #include "dialect/ir/Bytecode.h"
+#include "server/analysis/Replay.h"
 #include "server/cli/SourceFile.h"
 #include "server/cli/Terminal.h"
+#include "server/edit/TextEdits.h"
 #include "server/edit/diff/Diff.h"
 #include "server/settings/Allowance.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -31,13 +33,29 @@ const LineIndex &OpenText::getLines() const {
 
 Position OpenText::locate(Offset offset) const {
   Position position = getLines().getPosition(offset, Encoding::Utf32);
-  return {position.line + 1, position.column + 1};
+  return {firstLine + position.line + 1, position.column + 1};
 }
 
 std::string OpenText::describe(Offset offset) const {
   Position position = locate(offset);
   return formatv("{0}:{1}:{2}", neutralize(input.name), position.line,
                  position.column);
+}
+
+Expected<std::vector<TextEdit>> OpenText::listFix(const Finding &finding,
+                                                  bool check) {
+  const Fix &fix = finding.fixes.front();
+  std::vector<Fix::Target> goals;
+  if (fix.kind == Fix::Kind::Replay)
+    copy_if(fix.targets, std::back_inserter(goals),
+            [](auto &target) { return getPart(target) != Part::Cause; });
+  if (goals.empty() || goals != lastGoals) {
+    if (Error error =
+            computeFix(linter, finding, fix, check).moveInto(lastEdits))
+      return error;
+    lastGoals = std::move(goals);
+  }
+  return lastEdits;
 }
 
 static Expected<std::string> decode(StringRef bytecode, Workspace &workspace,
@@ -72,25 +90,72 @@ Error Job::read() {
                                : checkIsText(text))
     return error;
   workspace.maxNesting = limits.nesting;
-  open(std::move(text));
+  unopened = std::move(text);
   return Error::success();
+}
+
+OpenText &Job::getOriginal() {
+  return unopened ? open(*std::exchange(unopened, {})) : texts.front();
+}
+
+static std::vector<Range> cutIntoParts(StringRef text) {
+  constexpr Offset leastPartBytes = 4 << 20;
+  if (text.size() < 2 * leastPartBytes)
+    return {};
+  std::vector<Range> parts = {{}};
+  for (const SectionExtent &section : findSections(text)) {
+    if (!section.isDump)
+      return {};
+    if (parts.back().size() >= leastPartBytes && !section.marker.empty())
+      parts.push_back({section.marker.begin, 0});
+    parts.back().end = section.end;
+  }
+  // Such a comment may speak for the whole file.
+  Directives directives(text);
+  if (!directives.get(Directives::Run).empty() ||
+      !directives.get(Directives::Suppression).empty())
+    return {};
+  return parts;
+}
+
+void Job::forEachPart(function_ref<void(OpenText &, Offset)> visit) {
+  std::vector<Range> parts = cutIntoParts(getText());
+  if (parts.size() < 2 || !unopened)
+    return visit(getOriginal(), 0);
+  uint32_t firstLine = 0;
+  for (Range range : parts) {
+    texts.clear();
+    OpenText &part = open(range.in(*unopened).str());
+    part.firstLine = firstLine;
+    visit(part, range.begin);
+    firstLine += part.getLines().getLine(part.text.size());
+  }
+}
+
+void appendEdits(std::vector<TextEdit> &all, std::vector<TextEdit> edits,
+                 Offset begin) {
+  for (TextEdit &edit : edits)
+    all.push_back({edit.range.shifted(begin), std::move(edit.text)});
 }
 
 OpenText &Job::open(std::string text) {
   return texts.emplace_back(std::move(text), input, workspace, canonicalizer);
 }
 
-void Job::deliver(std::string text, const Options &options, Outcome &outcome) {
-  StringRef old = getOriginal().text;
+void Job::deliver(std::vector<TextEdit> edits, const Options &options,
+                  Outcome &outcome) {
+  StringRef old = getText();
   if (options.diff) {
     outcome.code = Unclean;
-    outcome.text = Painter(Stream::Out).diff(formatHunks(diffTexts(old, text)));
+    outcome.text =
+        Painter(Stream::Out)
+            .diff(formatHunks(diffTexts(old, applyEdits(old, edits))));
     outcome.isDiff = !outcome.text.empty();
   } else if (input.path.empty()) {
-    outcome.text = std::move(text);
+    outcome.text = applyEdits(old, edits);
   } else {
     outcome.replaces = true;
-    outcome.replacement = std::move(text);
+    outcome.edits = std::move(edits);
     outcome.oldHash = hashSource(old);
   }
 }

@@ -29,11 +29,20 @@ public:
   Document document;
   Linter linter;
 
+  /// For a part of a file: the lines before it, and the fixes listed there.
+  uint32_t firstLine = 0;
+  size_t earlierFixes = 0;
+
   const LineIndex &getLines() const;
+  /// As `computeFix`. Many findings in a row may have the same fix.
+  llvm::Expected<std::vector<TextEdit>> listFix(const Finding &finding,
+                                                bool check);
 
 private:
   /// A file without findings needs none.
   mutable std::optional<LineIndex> lines;
+  std::vector<Fix::Target> lastGoals;
+  std::vector<TextEdit> lastEdits;
 };
 
 /// One file that has been read. What it opens lasts until its outcome has been
@@ -45,11 +54,19 @@ public:
 
   llvm::Error read();
   /// For bytecode, its printed form.
-  OpenText &getOriginal() { return texts.front(); }
+  OpenText &getOriginal();
+  /// Visits the original. Of a large pass dump, whose sections need nothing of
+  /// each other, it opens a few at a time and tells where they begin.
+  void forEachPart(llvm::function_ref<void(OpenText &, Offset begin)> visit);
+  /// It lasts as long as the part that is being visited.
   OpenText &open(std::string text);
-  /// Hands a changed text to the user: as a diff, in the file's place, or on
-  /// stdout if it came from a pipe.
-  void deliver(std::string text, const Options &options, Outcome &outcome);
+  llvm::StringRef getText() const {
+    return unopened ? *unopened : texts.front().text;
+  }
+  /// Hands changes to the user: as a diff, in the file's place, or on stdout if
+  /// it came from a pipe.
+  void deliver(std::vector<TextEdit> edits, const Options &options,
+               Outcome &outcome);
 
   const Input &input;
   bool isBytecode = false;
@@ -59,8 +76,13 @@ public:
 private:
   Workspace &workspace;
   Canonicalizer &canonicalizer;
+  std::optional<std::string> unopened;
   std::list<OpenText> texts;
 };
+
+/// Adds the edits of a part that starts at `begin` to those of the file.
+void appendEdits(std::vector<TextEdit> &all, std::vector<TextEdit> edits,
+                 Offset begin);
 
 /// Lines for stderr.
 std::string describeLeftOut(const OpenText &file, llvm::ArrayRef<Note> notes);

@@ -3,10 +3,9 @@
 #ifndef TENSOR_LSP_SERVER_CLI_OUTCOME_H
 #define TENSOR_LSP_SERVER_CLI_OUTCOME_H
 
-#include "server/analysis/Finding.h"
 #include "server/cli/Options.h"
 #include "server/cli/Terminal.h"
-#include "server/process/Archive.h"
+#include "server/lint/ReportFields.h"
 
 namespace tlsp::cli {
 
@@ -40,9 +39,9 @@ struct Outcome {
 
   /// The new text differs from the old one.
   bool changed = false;
-  /// What the file should hold from now on, if it still has `oldHash`.
+  /// The edits are to be made in the file, if it still has `oldHash`.
   bool replaces = false;
-  std::string replacement;
+  std::vector<TextEdit> edits;
   uint64_t oldHash = 0;
 
   /// The worker is not to be given another file.
@@ -62,7 +61,7 @@ void listFields(auto &archive, Counted &x) {
 void listFields(auto &archive, Outcome &x) {
   archive(x.code, x.wasRead, x.text, x.isDiff, x.report, x.messages, x.error,
           x.findings, x.fixed, x.uncheckedOps, x.otherUnchecked,
-          x.uncheckedSteps, x.changed, x.replaces, x.replacement, x.oldHash,
+          x.uncheckedSteps, x.changed, x.replaces, x.edits, x.oldHash,
           x.isLast);
 }
 

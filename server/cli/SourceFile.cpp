@@ -1,4 +1,5 @@
 #include "server/cli/SourceFile.h"
+#include "server/edit/TextEdits.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -134,22 +135,25 @@ static std::error_code writeLike(int descriptor, const fs::file_status &old,
   return fsync(descriptor) ? errnoAsErrorCode() : std::error_code();
 }
 
-static Error checkUnchanged(StringRef path, uint64_t oldHash) {
+static Expected<std::string> readUnchanged(StringRef path, uint64_t oldHash) {
   Expected<std::string> bytes = readSource(path, largestMegabytes);
-  if (!bytes)
-    return bytes.takeError();
-  if (hashSource(*bytes) != oldHash)
+  if (bytes && hashSource(*bytes) != oldHash)
     return createStringError("it has changed since it was read");
-  return Error::success();
+  return bytes;
 }
 
-Error replaceSource(StringRef path, uint64_t oldHash, StringRef text) {
+Error editSource(StringRef path, uint64_t oldHash, ArrayRef<TextEdit> edits) {
   fs::file_status old;
   if (std::error_code code = fs::status(path, old))
     return errorCodeToError(code);
   // A rename would get past the file's own protection.
   if (!fs::can_write(path) || !(old.permissions() & fs::all_write))
     return createStringError("it is read-only");
+
+  std::string text;
+  if (Error error = readUnchanged(path, oldHash).moveInto(text))
+    return error;
+  text = applyEdits(text, edits);
 
   // Ctrl-C waits until the temporary file is gone.
   sigset_t all, before;
@@ -169,7 +173,7 @@ Error replaceSource(StringRef path, uint64_t oldHash, StringRef text) {
   });
   if (std::error_code code = writeLike(descriptor, old, text))
     return errorCodeToError(code);
-  if (Error error = checkUnchanged(path, oldHash))
+  if (Error error = readUnchanged(path, oldHash).takeError())
     return error;
   return errorCodeToError(fs::rename(temporary, path));
 }

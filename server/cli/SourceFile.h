@@ -4,6 +4,7 @@
 #ifndef TENSOR_LSP_SERVER_CLI_SOURCEFILE_H
 #define TENSOR_LSP_SERVER_CLI_SOURCEFILE_H
 
+#include "server/syntax/Range.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <string>
@@ -32,11 +33,11 @@ llvm::Error checkIsText(llvm::StringRef bytes);
 
 uint64_t hashSource(llvm::StringRef bytes);
 
-/// Puts `text` in the file's place in one step, with the file's mode and owner,
-/// unless the file no longer has `oldHash`. `path` is not a symbolic link.
-/// After an error the file is as it was.
-llvm::Error replaceSource(llvm::StringRef path, uint64_t oldHash,
-                          llvm::StringRef text);
+/// Puts the edited text in the file's place in one step, with its mode and
+/// owner, unless the file no longer has `oldHash`. `path` is not a symbolic
+/// link. After an error the file is as it was.
+llvm::Error editSource(llvm::StringRef path, uint64_t oldHash,
+                       llvm::ArrayRef<TextEdit> edits);
 
 } // namespace tlsp::cli
 

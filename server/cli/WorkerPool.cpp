@@ -91,8 +91,8 @@ void Pool::assignNext(Worker &worker) {
 
 void Pool::finish(size_t job, Outcome outcome) {
   if (outcome.replaces) {
-    std::string text = std::move(outcome.replacement);
-    if (Error error = replaceSource(inputs[job]->path, outcome.oldHash, text)) {
+    if (Error error = editSource(inputs[job]->path, outcome.oldHash,
+                                 std::exchange(outcome.edits, {}))) {
       outcome.code = Failure;
       outcome.messages +=
           formatError(inputs[job]->name +

@@ -45,10 +45,12 @@ static llvm::Error renameOutsideUses(const OpTextContext &context,
     if (!users.empty() && (!current || current.getType() != original.getType()))
       return llvm::createStringError(
           "the change would take a value from ops that it was not made for");
+    NameRef definition = Document::getDefinition(original);
     for (Statement *user : users)
       for (Name &name : user->names)
         if (NameRef use{user, &name};
-            name.kind == Name::Kind::Value && name.role == Name::Role::Use &&
+            definition && name.id == definition.name->id &&
+            name.role == Name::Role::Use &&
             context.document.getValue(use) == original)
           edits.push_back(
               {use.getRange(), context.names.getSpelling(current).getUse()});

@@ -263,9 +263,10 @@ Rewritten fixAll(Linter &original, bool unsafeFixes) {
     }
     result.fixed += made.fixed;
     chain.append(current.getText(), made.edits);
-    std::string next = applyEdits(current.getText(), made.edits);
+    // One edited text at a time is all the memory that this takes.
     edited.reset();
-    text = std::move(next);
+    std::string().swap(text);
+    text = applyEdits(original.document.getText(), chain.getEdits());
     edited.emplace(original.document.getWorkspace(), text);
   }
   for (Note &note : result.leftOut)

@@ -22,7 +22,8 @@ void listFields(auto &archive, Fix::Target &x) {
   archive(x.op, x.code, x.name);
 }
 void listFields(auto &archive, Fix &x) {
-  archive(x.kind, x.title, x.safe, x.automatic, x.targets, x.range, x.text);
+  archive(x.kind, x.title, x.safe, x.automatic, x.size, x.targets, x.range,
+          x.text);
 }
 void listFields(auto &archive, Finding &x) {
   archive(x.rule, x.severity, x.range, x.message, x.notes, x.fixes, x.givesUp);

@@ -145,6 +145,8 @@ Fix StepCauses::describeFix(ArrayRef<unsigned> goals, std::string title) const {
       if (needed.size() < goals.size() + maxCauses && !hiding[cause])
         needed.insert(cause);
   Fix fix = {.kind = Fix::Kind::Replay, .title = std::move(title)};
+  for (unsigned goal : goals)
+    fix.size += steps[goal].touched.size();
   for (auto [position, index] : llvm::enumerate(needed)) {
     Part part = position < goals.size() ? Part::Goal : Part::Cause;
     if (!steps[index].whyNotChecked.empty())

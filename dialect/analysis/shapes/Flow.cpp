@@ -130,10 +130,27 @@ bool Flow::isFollowed(Operation *op) const {
          (op == opened || function.isPrivate());
 }
 
+/// It stays linear to enter all that the subject calls itself, and below a
+/// public one all that nothing else leads to.
+Operation *Flow::findCallee(CallOpInterface call) {
+  Operation *callee = symbols.findCallee(call);
+  Operation *caller = call->getParentOfType<FunctionOpInterface>();
+  bool isDirect = caller && caller == symbols.subject;
+  if (!callee || unlimited.contains(callee) ||
+      !(isDirect || unlimited.lookup(caller)))
+    return callee;
+  auto users = symbols.findUsers(callee);
+  bool isOwned = users && users->size() == 1 && !isFollowed(symbols.subject);
+  if (isDirect || isOwned)
+    unlimited[callee] = isOwned;
+  return callee;
+}
+
 Flow::Function *Flow::enter(Operation *op) {
   if (auto found = functions.find(op); found != functions.end())
     return found->second.get();
-  if (!op || !isFollowed(op) || functions.size() >= maxFunctions)
+  if (!op || !isFollowed(op) ||
+      (!unlimited.contains(op) && limitedFunctions++ >= maxFunctions))
     return nullptr;
   auto &entry = functions[op] = std::make_unique<Function>();
   if (!hasKnownExits(op, isReturn))
@@ -187,7 +204,7 @@ ArrayRef<OpOperand *> Flow::getSources(Value value) {
     Operation *op = result.getOwner();
     if (auto call = dyn_cast<CallOpInterface>(op)) {
       // What a function returns is known even if its other callers are not.
-      Function *callee = enter(symbols.findCallee(call));
+      Function *callee = enter(findCallee(call));
       if (!callee || callee->returned.size() != op->getNumResults())
         return {};
       return callee->returned[result.getResultNumber()];
@@ -209,7 +226,7 @@ ArrayRef<OpOperand *> Flow::getSources(Value value) {
 ArrayRef<Value> Flow::getTargets(OpOperand &operand) {
   Operation *op = operand.getOwner();
   if (auto call = dyn_cast<CallOpInterface>(op)) {
-    linkCallers(symbols.findCallee(call));
+    linkCallers(findCallee(call));
   } else if (!op->hasTrait<OpTrait::IsTerminator>()) {
     linkRegions(op);
   } else if (op->hasSuccessors()) {

@@ -21,6 +21,9 @@ public:
   virtual std::optional<llvm::SmallVector<mlir::Operation *>>
   findUsers(mlir::Operation *function);
 
+  /// The function that is being analysed, if it is just one.
+  mlir::Operation *subject = nullptr;
+
 private:
   mlir::SymbolTableCollection tables;
 };
@@ -54,6 +57,7 @@ private:
   void linkRegions(mlir::Operation *op);
   void linkLoop(mlir::Operation *op);
   void linkCallers(mlir::Operation *function);
+  mlir::Operation *findCallee(mlir::CallOpInterface call);
   /// Null for a function that is not followed.
   Function *enter(mlir::Operation *function);
   bool isFollowed(mlir::Operation *function) const;
@@ -62,6 +66,9 @@ private:
   mlir::Operation *opened;
   llvm::DenseSet<void *> linked;
   llvm::DenseMap<mlir::Operation *, std::unique_ptr<Function>> functions;
+  /// The functions that are entered whatever the limit, and whether theirs are.
+  llvm::DenseMap<mlir::Operation *, bool> unlimited;
+  size_t limitedFunctions = 0;
   /// The lists have no inline room, so they stay put when a map grows.
   llvm::DenseMap<mlir::Value, llvm::SmallVector<mlir::OpOperand *, 0>> sources;
   llvm::DenseMap<mlir::OpOperand *, llvm::SmallVector<mlir::Value, 0>> targets;

@@ -12,6 +12,8 @@ using namespace tlsp;
 constexpr unsigned producerDepth = 4;
 /// An op up to this size is copied whole, as its verifier may want.
 constexpr unsigned smallOpSize = 200;
+/// No pattern looks at a function's return, so a wider one is left out.
+constexpr unsigned maxReturnedValues = 64;
 
 static bool isSmall(Operation *op) {
   unsigned size = 0;
@@ -84,7 +86,9 @@ private:
   }
 
   void chooseTerminator(Block &block) {
-    if (!block.mightHaveTerminator())
+    if (!block.mightHaveTerminator() ||
+        (block.back().getNumOperands() > maxReturnedValues &&
+         block.back().getName().getStringRef() == "func.return"))
       return;
     whole.insert(&block.back());
     chosen.insert(&block.back());
@@ -127,8 +131,10 @@ private:
   }
 
   Operation *addScaffolding(OpBuilder &builder, ValueRange uses,
-                            ArrayRef<Value> definitions) {
-    OperationState built(scope->getLoc(), StandInOp::getOperationName());
+                            ArrayRef<Value> definitions, bool endsBlock) {
+    OperationState built(scope->getLoc(),
+                         endsBlock ? StandInTerminatorOp::getOperationName()
+                                   : StandInOp::getOperationName());
     built.addOperands(uses);
     built.addTypes(ValueRange(definitions).getTypes());
     Operation *op = builder.create(built);
@@ -167,7 +173,8 @@ private:
       Operation *op = gap < ops.size() ? ops[gap] : nullptr;
       Operation *last = block.empty() ? nullptr : &block.back();
       if ((op ? op->getPrevNode() : last) != previous)
-        addScaffolding(builder, {}, imports[{&block, gap}].getArrayRef());
+        addScaffolding(builder, {}, imports[{&block, gap}].getArrayRef(),
+                       /*endsBlock=*/!op && block.mightHaveTerminator());
       if (op)
         builder.insert(whole.contains(op) ? op->clone(state.copies)
                                           : copyPartly(op));
@@ -193,7 +200,7 @@ private:
     if (copy->mightHaveTerminator() && copy->back().use_empty() &&
         block.mightHaveTerminator())
       builder.setInsertionPoint(&copy->back());
-    addScaffolding(builder, exports, {});
+    addScaffolding(builder, exports, {}, /*endsBlock=*/false);
   }
 
   /// Points the operands that were copied before their values at the copies.

@@ -16,26 +16,32 @@ static Outcome canonicalize(Job &job, const Options &options) {
   if (job.isBytecode && options.write)
     return Outcome::failure(job.input.name +
                             ": bytecode is never rewritten as text");
-  OpenText &file = job.getOriginal();
-  // Its CHECK lines expect the IR as it is. --diff and --check tell of -i.
-  if (!job.input.isNamed && !printsText(options) && file.linter.isLitTest())
-    return {.wasRead = false};
-  std::vector<Finding> errors = file.linter.checkText();
-  erase_if(errors, [](auto &each) { return each.severity != Severity::Error; });
-  Rewritten rewritten = canonicalize(file.linter, job.cores);
-
   Outcome outcome;
-  outcome.messages = formatConcise({file, errors}, Painter(Stream::Err)) +
-                     describeLeftOut(file, rewritten.leftOut);
-  outcome.uncheckedSteps = rewritten.unchecked;
-  outcome.changed = !rewritten.edits.empty();
-  if (!errors.empty() || rewritten.unitsLeftOut ||
-      (outcome.changed && options.listChanged))
+  std::vector<TextEdit> edits;
+  job.forEachPart([&](OpenText &file, Offset begin) {
+    // Its CHECK lines expect the IR as it is. --diff and --check tell of -i.
+    if (!job.input.isNamed && !printsText(options) && file.linter.isLitTest()) {
+      outcome.wasRead = false;
+      return;
+    }
+    std::vector<Finding> errors = file.linter.checkText();
+    erase_if(errors,
+             [](auto &each) { return each.severity != Severity::Error; });
+    Rewritten rewritten = canonicalize(file.linter, job.cores);
+    outcome.messages += formatConcise({file, errors}, Painter(Stream::Err)) +
+                        describeLeftOut(file, rewritten.leftOut);
+    outcome.uncheckedSteps += rewritten.unchecked;
+    if (!errors.empty() || rewritten.unitsLeftOut)
+      outcome.code = Unclean;
+    appendEdits(edits, std::move(rewritten.edits), begin);
+  });
+  outcome.changed = !edits.empty();
+  if (outcome.changed && options.listChanged)
     outcome.code = Unclean;
   if (printsText(options))
-    outcome.text = applyEdits(file.text, rewritten.edits);
+    outcome.text = applyEdits(job.getText(), edits);
   else if (outcome.changed && (options.write || options.diff))
-    job.deliver(applyEdits(file.text, rewritten.edits), options, outcome);
+    job.deliver(std::move(edits), options, outcome);
   else if (outcome.changed)
     outcome.text = "Would canonicalize " + neutralize(job.input.name) + "\n";
   return outcome;

@@ -45,24 +45,17 @@ static std::string format(const FileReport &report, Format format,
 }
 
 /// Gives the text whose findings remain.
-static OpenText &fix(Job &job, const Options &options, Outcome &outcome) {
-  OpenText &original = job.getOriginal();
-  Rewritten rewritten = fixAll(original.linter, options.unsafeFixes);
+static OpenText &fix(Job &job, OpenText &original, Rewritten &rewritten,
+                     Outcome &outcome) {
   outcome.messages += describeLeftOut(original, rewritten.leftOut);
-  if (rewritten.edits.empty())
-    return original;
-  OpenText &fixed = job.open(applyEdits(original.text, rewritten.edits));
-  outcome.changed = true;
-  outcome.fixed = rewritten.fixed;
-  job.deliver(fixed.text, options, outcome);
-  return fixed;
+  outcome.fixed += rewritten.fixed;
+  return rewritten.edits.empty()
+             ? original
+             : job.open(applyEdits(original.text, rewritten.edits));
 }
 
-static Outcome check(Job &job, const Options &options, Painter paint) {
-  Outcome outcome;
-  bool fixes = options.write || options.diff;
-  OpenText &file =
-      fixes && !job.isBytecode ? fix(job, options, outcome) : job.getOriginal();
+static void report(Job &job, OpenText &file, const Options &options,
+                   Painter paint, Outcome &outcome) {
   std::vector<Finding> findings = checkAll(file.linter, job.cores);
   if (job.isBytecode && !findings.empty())
     outcome.messages +=
@@ -81,7 +74,30 @@ static Outcome check(Job &job, const Options &options, Painter paint) {
     (group.doubt == Doubt::UnknownOp ? outcome.uncheckedOps
                                      : outcome.otherUnchecked) += group.count;
   if (!options.statistics)
-    outcome.report = format({file, findings}, options.format, paint);
+    outcome.report += format({file, findings}, options.format, paint);
+}
+
+static Outcome check(Job &job, const Options &options, Painter paint) {
+  Outcome outcome;
+  std::vector<TextEdit> edits;
+  uint32_t firstLine = 0;
+  job.forEachPart([&](OpenText &part, Offset begin) {
+    Rewritten rewritten;
+    if ((options.write || options.diff) && !job.isBytecode)
+      rewritten = fixAll(part.linter, options.unsafeFixes);
+    OpenText &file = fix(job, part, rewritten, outcome);
+    appendEdits(edits, std::move(rewritten.edits), begin);
+    file.firstLine = firstLine;
+    file.earlierFixes = count_if(outcome.findings, [](Counted finding) {
+      return finding.fixable != Counted::Fixable::No;
+    });
+    report(job, file, options, paint, outcome);
+    if (part.text.size() < job.getText().size())
+      firstLine += file.getLines().getLine(file.text.size());
+  });
+  outcome.changed = !edits.empty();
+  if (outcome.changed)
+    job.deliver(std::move(edits), options, outcome);
   return outcome;
 }
 

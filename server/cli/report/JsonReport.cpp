@@ -30,8 +30,7 @@ std::optional<std::vector<TextEdit>> getEdits(const FileReport &report,
   if (finding.fixes.empty())
     return std::nullopt;
   bool check = report.findings.size() * report.file.text.size() < checkedBytes;
-  auto edits = expectedToOptional(
-      computeFix(report.file.linter, finding, finding.fixes.front(), check));
+  auto edits = expectedToOptional(report.file.listFix(finding, check));
   // JSON cannot carry other bytes, and an edit with U+FFFD would damage them.
   auto isUtf8 = [](const TextEdit &edit) { return json::isUTF8(edit.text); };
   return edits && all_of(*edits, isUtf8) ? edits : std::nullopt;

@@ -14,7 +14,7 @@ namespace {
 constexpr size_t maxLineBytes = 160, maxMessageBytes = 1000;
 constexpr size_t maxNotes = 4, maxPreviewLines = 16;
 /// A preview costs far more than its finding.
-constexpr size_t maxPreviews = 30;
+constexpr size_t maxPreviews = 30, maxPreviewedOps = 500;
 
 Ink getInk(Severity severity) {
   return severity == Severity::Error     ? Ink::Red
@@ -44,7 +44,7 @@ private:
 
   OpenText &file;
   Painter paint;
-  size_t previews = 0;
+  size_t previews = file.earlierFixes;
   raw_string_ostream out{text};
 };
 
@@ -71,7 +71,8 @@ void Writer::writeSource(Range range, Ink ink, char mark) {
     return getWidth(excerpt(line.take_front(offset), from, maxLineBytes));
   };
   unsigned first = getColumn(begin), last = getColumn(begin + range.size());
-  writeRow(Twine(number + 1), " " + excerpt(line, from, maxLineBytes));
+  writeRow(Twine(file.firstLine + number + 1),
+           " " + excerpt(line, from, maxLineBytes));
   std::string marks(std::max(last, first + 1) - first, mark);
   writeRow("", std::string(first + 1, ' ') + paint(ink, marks));
 }
@@ -82,7 +83,7 @@ void Writer::writePreview(ArrayRef<TextEdit> edits) {
   for (Hunk &hunk : diffEdits(file.text, edits, getLine, /*context=*/0)) {
     if (count < maxPreviewLines)
       abridge(hunk, maxLineBytes, "...");
-    unsigned oldLine = hunk.oldStart;
+    unsigned oldLine = file.firstLine + hunk.oldStart;
     for (const Hunk::Line &line : hunk.lines) {
       if (++count > maxPreviewLines)
         continue;
@@ -112,7 +113,9 @@ void Writer::writeFix(const Finding &finding, const Fix &fix) {
                            maxPreviews));
     return;
   }
-  auto edits = computeFix(file.linter, finding, fix, /*check=*/false);
+  if (fix.size > maxPreviewedOps)
+    return writeRow("", " it is too large to preview; --diff shows it");
+  auto edits = file.listFix(finding, /*check=*/false);
   if (edits)
     writePreview(*edits);
   else

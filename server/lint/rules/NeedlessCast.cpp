@@ -87,7 +87,7 @@ static void report(UnitContext &context, const CastPlan &plan,
     if (other != cast)
       finding.notes.push_back(
           {UnitContext::getRange(other), "this cast is needless too"});
-  for (Operation *function : plan.functions)
+  for (Operation *function : plan.functions.getArrayRef().take_front(maxNotes))
     finding.notes.push_back(
         {UnitContext::getRange(function),
          "this private function can have a more static signature"});

@@ -21,7 +21,7 @@ protected:
   void TearDown() override { std::filesystem::remove_all(directory.c_str()); }
 
   std::string replace() {
-    return toString(replaceSource(path, hashSource("old"), "new"));
+    return toString(editSource(path, hashSource("old"), {{{0, 3}, "new"}}));
   }
   std::string read() { return cantFail(readSource(path, 1)); }
   ptrdiff_t countFiles() {

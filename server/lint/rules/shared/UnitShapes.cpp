@@ -119,6 +119,7 @@ std::optional<Fix> describePlan(UnitContext &context, const CastPlan &plan,
   return Fix{.kind = Fix::Kind::Custom,
              .title = title + describeUnchecked(judgement.reason),
              .safe = judgement.verdict == eval::Verdict::Kept,
+             .size = uint32_t(plan.types.size()),
              .targets = {UnitContext::getTarget(op, plan.types.size())}};
 }
 

@@ -18,7 +18,9 @@ public:
   explicit DocumentSymbols(Context &context)
       : linter(context.linter), document(context.document),
         readOtherUnits(
-            [&context](uint64_t symbol) { context.readOtherUnits(symbol); }) {}
+            [&context](uint64_t symbol) { context.readOtherUnits(symbol); }) {
+    subject = context.unit.op;
+  }
 
   mlir::Operation *findCallee(mlir::CallOpInterface call) override;
   std::optional<llvm::SmallVector<mlir::Operation *>>
