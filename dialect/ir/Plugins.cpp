@@ -1,5 +1,6 @@
 #include "dialect/ir/Plugins.h"
 #include "dialect/ir/Registry.h"
+#include "dialect/stablehlo/KnownSpellings.h"
 #include "mlir/Dialect/IRDL/IRDLLoading.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Diagnostics.h"
@@ -83,10 +84,11 @@ tlsp::createContext(const DialectRegistry &registry, const Plugins &plugins) {
   DialectRegistry added;
   if (llvm::Error error = loadLibraries(plugins, added))
     return error;
-  std::unique_ptr<MLIRContext> context = createContext(registry);
+  std::unique_ptr<MLIRContext> context = createBareContext(registry);
   context->appendDialectRegistry(added);
   for (const std::string &path : plugins.irdlFiles)
     if (llvm::Error error = loadIrdl(path, *context))
       return error;
+  hlo::addUnlessPresent(*context);
   return context;
 }

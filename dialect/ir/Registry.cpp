@@ -1,5 +1,6 @@
 #include "dialect/ir/Registry.h"
 #include "dialect/ir/StandIn.h"
+#include "dialect/stablehlo/KnownSpellings.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 
@@ -11,11 +12,18 @@ void tlsp::registerUpstreamDialects(DialectRegistry &registry) {
 }
 
 std::unique_ptr<MLIRContext>
-tlsp::createContext(const DialectRegistry &registry) {
+tlsp::createBareContext(const DialectRegistry &registry) {
   auto context =
       std::make_unique<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
   context->allowUnregisteredDialects();
   context->printOpOnDiagnostic(false);
   context->loadDialect<StandInDialect>();
+  return context;
+}
+
+std::unique_ptr<MLIRContext>
+tlsp::createContext(const DialectRegistry &registry) {
+  std::unique_ptr<MLIRContext> context = createBareContext(registry);
+  hlo::addUnlessPresent(*context);
   return context;
 }

@@ -60,6 +60,10 @@ public:
 private:
   explicit Size(Term leaf) : terms{leaf} {}
   Size &&join(Kind kind, const Size &other) {
+    const Term *leaf = other.getLeaf();
+    if (leaf && leaf->kind == Kind::Number && kind != Kind::Max &&
+        leaf->number == (kind == Kind::Mul || kind == Kind::FloorDiv))
+      return std::move(*this);
     terms.append(other.terms);
     terms.push_back({kind});
     return std::move(*this);

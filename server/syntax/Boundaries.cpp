@@ -127,6 +127,9 @@ bool Surroundings::startsStatement() const {
             isGenericName(*name, ahead) || !hangs(*this));
   }
   case TokenKind::Word:
+    // `stablehlo.reduce` names the op of its body.
+    if (previous.text == "applies")
+      return false;
     if (!token.startsLine)
       return !wantsMore(previous) &&
              (isDotted(token) || token.text == "return") &&

@@ -53,7 +53,7 @@ const Rule rules::unknownDialect = {
         "wait for an error to be mended, or for what a dump leaves out.",
     .example = R"mlir(
 func.func @negate(%x: tensor<4xf32>) -> tensor<4xf32> {
-  %minus = stablehlo.negate %x : tensor<4xf32>
+  %minus = mhlo.negate %x : tensor<4xf32>
   return %minus : tensor<4xf32>
 })mlir",
     .checkText = check,

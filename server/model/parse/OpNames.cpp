@@ -1,4 +1,5 @@
 #include "server/model/parse/OpNames.h"
+#include "dialect/stablehlo/KnownSpellings.h"
 #include "mlir/IR/OpImplementation.h"
 
 using namespace mlir;
@@ -16,6 +17,10 @@ std::string OpNames::getFullName(StringRef name, StringRef defaultDialect) {
 
 bool OpNames::isDialect(StringRef name) {
   return context.getOrLoadDialect(name);
+}
+
+bool OpNames::isBuiltInStablehlo(StringRef name) {
+  return hlo::isBuiltInName(name, context);
 }
 
 std::optional<RegisteredOperationName> OpNames::find(StringRef name,
@@ -51,8 +56,9 @@ bool OpNames::isForeign(StringRef name, StringRef defaultDialect) {
   auto [dialect, mnemonic] = StringRef(fullName).split('.');
   if (mnemonic.empty())
     return defaultDialect == unknownDialect;
-  // Other projects add their own ops to the transform dialect.
-  if (dialect == "transform")
+  // Other projects add their own ops to the transform dialect, and newer
+  // versions to StableHLO.
+  if (dialect == "transform" || isBuiltInStablehlo(dialect))
     return suggest(fullName, "").empty();
   return !isDialect(dialect);
 }
@@ -61,6 +67,8 @@ bool OpNames::isForeignSymbol(StringRef head) {
   StringRef name = head.drop_front(), dialect = name.split('.').first;
   if (dialect.empty() || !isDialect(dialect))
     return !dialect.empty();
+  if (isBuiltInStablehlo(dialect))
+    return name != dialect && hlo::isNewerMnemonic(name.split('.').second);
   return dialect == "transform" && name != dialect &&
          !AbstractType::lookup(name, &context) &&
          !AbstractAttribute::lookup(name, &context);
@@ -104,6 +112,8 @@ StringRef OpNames::suggest(StringRef name, StringRef defaultDialect) {
   auto [entry, isNew] = suggestions.try_emplace(fullName);
   if (!isNew)
     return entry->second;
+  if (isBuiltInStablehlo(fullName))
+    return entry->second = hlo::findMeantOp(fullName, context);
   auto [dialect, mnemonic] = StringRef(fullName).split('.');
   unsigned best = std::min<size_t>(mnemonic.size() / 3 + 1, 2) + 1;
   size_t bestShared = 0;

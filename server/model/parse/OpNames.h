@@ -20,6 +20,8 @@ public:
   static std::string getFullName(llvm::StringRef name,
                                  llvm::StringRef defaultDialect);
   bool isDialect(llvm::StringRef name);
+  /// Whether a name such as `stablehlo.x` is of our own StableHLO.
+  bool isBuiltInStablehlo(llvm::StringRef name);
   /// Whether an op in custom syntax belongs to code that we do not have, rather
   /// than being known or misspelt.
   bool isForeign(llvm::StringRef name, llvm::StringRef defaultDialect);

@@ -1,4 +1,5 @@
 #include "server/model/parse/StatementReader.h"
+#include "server/model/parse/NewerStablehlo.h"
 #include "server/model/scan/OwnTokens.h"
 
 using namespace mlir;
@@ -68,6 +69,15 @@ StatementReader::fail(const StatementParser::Output &output) {
     doubt = output.doubt == Doubt::None ? Doubt::Neighbour : output.doubt;
     return std::nullopt;
   }
+  OpNames &opNames = state.getOpNames();
+  StringRef name = statement.opName.in(text);
+  bool isStablehlo = opNames.isBuiltInStablehlo(name.ltrim('"'));
+  if (!cut && hasNewerSyntax(statement, text, opNames)) {
+    statement.state =
+        isStablehlo ? Statement::State::Foreign : Statement::State::Broken;
+    doubt = isStablehlo ? Doubt::None : Doubt::UnknownValue;
+    return std::nullopt;
+  }
   // MLIR points at a token, or just behind the last one that it accepted.
   Offset at = std::min<Offset>(output.errorOffset, text.size());
   Token token = Lexer(text, {at, Offset(text.size())}).next();
@@ -76,10 +86,9 @@ StatementReader::fail(const StatementParser::Output &output) {
       (token.begin > at && token.startsLine))
     range = findTokenBefore(at);
 
-  StringRef name = statement.opName.in(text);
   StringRef dialect = statement.parent->defaultDialect;
-  OpNames &opNames = state.getOpNames();
   std::optional<Problem> problem = fail(range, output.error);
+  problem->isOurWording = isStablehlo || text.contains("#stablehlo");
   if (range == statement.opName && !name.starts_with("\"") &&
       !opNames.isOp(name, dialect))
     advise(*problem, opNames.suggest(name, dialect));
@@ -143,7 +152,9 @@ std::optional<Problem> StatementReader::readOp() {
   if (std::optional<Problem> problem = checkResults())
     return problem;
 
-  if (isForeign()) {
+  if (std::optional<Problem> problem = checkGenericName())
+    return problem;
+  if (isForeign() || hasNewerProperty(statement, text, state.getOpNames())) {
     statement.state = Statement::State::Foreign;
     std::optional<Problem> problem = checkBrackets();
     return problem ? problem : checkDialectName();
@@ -202,6 +213,21 @@ std::optional<Problem> StatementReader::checkDialectName() {
       fail(statement.opName, "Dialect `" + name.split('.').first +
                                  "' not found for custom op '" + name + "'");
   advise(*problem, meant);
+  return problem;
+}
+
+/// Our StableHLO lets MLIR accept any op, which may be of a newer version.
+std::optional<Problem> StatementReader::checkGenericName() {
+  OpNames &opNames = state.getOpNames();
+  StringRef name = statement.opName.in(text);
+  if (!name.consume_front("\"") || !name.consume_back("\"") ||
+      !opNames.isBuiltInStablehlo(name) || opNames.find(name, "") ||
+      opNames.suggest(name, "").empty())
+    return std::nullopt;
+  std::optional<Problem> problem =
+      fail(statement.opName, "op '" + name + "' is unknown");
+  problem->isOurWording = true;
+  advise(*problem, opNames.suggest(name, ""));
   return problem;
 }
 

@@ -36,6 +36,7 @@ private:
   std::optional<Problem> readOp();
   std::optional<Problem> checkBrackets();
   std::optional<Problem> checkDialectName();
+  std::optional<Problem> checkGenericName();
   std::optional<Problem> checkResults();
   Offset findSecondOp(const StatementParser::Output &output);
   bool parseInOnePiece();

@@ -1,6 +1,5 @@
 #include "server/model/parse/StatementTemplate.h"
 #include "dialect/ir/OrdinarySizes.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/IndexingMapOpInterface.h"
@@ -20,7 +19,8 @@ static constexpr size_t maxPieceSize = 4096;
 bool tlsp::mayHaveTemplate(StringRef name, StringRef defaultDialect) {
   // The generic form's parser is the same for all ops.
   if (name.starts_with("\"") || name.starts_with("linalg.") ||
-      name.starts_with("arith.") || name.starts_with("math."))
+      name.starts_with("arith.") || name.starts_with("math.") ||
+      name.starts_with("stablehlo."))
     return true;
   if (name.consume_front("tosa."))
     return name != "variable";
@@ -124,7 +124,11 @@ bool Denumberer::takeAll(StringRef text) {
 
 void Denumberer::add(StringRef piece) { isPlain = isPlain && takeAll(piece); }
 
-static bool isScalar(Type type) { return type.isIntOrIndexOrFloat(); }
+/// StableHLO's scalars are tensors of rank 0.
+static bool isScalar(Type type) {
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  return isScalarOrPlainTensor(type) && (!tensor || tensor.getRank() == 0);
+}
 
 static bool holdsOnlyScalars(Region &region) {
   return region.empty() ||
@@ -163,14 +167,14 @@ bool tlsp::canBeTemplate(const Prototype &prototype, const Numbers &numbers) {
          llvm::all_of(op->getRegions(), holdsOnlyScalars);
 }
 
-static TypedAttr deriveValue(arith::ConstantOp constant,
-                             std::optional<double> value) {
-  Type type = constant.getType();
+static TypedAttr deriveValue(Operation *constant, std::optional<double> value) {
+  Type type = constant->getResult(0).getType();
   auto tensor = dyn_cast<RankedTensorType>(type);
   if (!tensor)
     return FloatAttr::get(type, *value);
   if (!value)
-    return cast<DenseElementsAttr>(constant.getValue()).resizeSplat(tensor);
+    return constant->getAttrOfType<DenseElementsAttr>("value").resizeSplat(
+        tensor);
   APFloat element(*value);
   bool isInexact = false;
   element.convert(cast<FloatType>(tensor.getElementType()).getFloatSemantics(),
@@ -205,8 +209,9 @@ Type Variation::resize(Type type) {
 void Variation::apply(Operation *op) {
   for (OpResult result : op->getResults())
     result.setType(resize(result.getType()));
-  if (auto constant = dyn_cast<arith::ConstantOp>(op))
-    constant.setValueAttr(deriveValue(constant, own.value));
+  if (own.hasLiteral)
+    op->setInherentAttr(op->getName().getAttributeNames().front(),
+                        deriveValue(op, own.value));
   if (auto function = dyn_cast<func::FuncOp>(op)) {
     auto resizeAll = [&](ArrayRef<Type> types) {
       return llvm::map_to_vector(types,

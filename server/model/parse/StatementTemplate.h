@@ -34,7 +34,8 @@ bool mayHaveTemplate(llvm::StringRef opName, llvm::StringRef defaultDialect);
 class Denumberer {
 public:
   Denumberer(llvm::SmallVectorImpl<char> &out, llvm::StringRef opName)
-      : out(out), wantsLiteral(opName == "arith.constant"),
+      : out(out), wantsLiteral(opName == "arith.constant" ||
+                               opName == "stablehlo.constant"),
         wantsSymbol(opName == "func.func") {}
 
   void add(llvm::StringRef piece);

@@ -11,11 +11,12 @@ using namespace tlsp;
 /// The verifiers of these dialects look only at the op, its terminators and the
 /// symbols that it names. Affine's also ask where an index comes from.
 static constexpr StringLiteral selfContainedDialects[] = {
-    "affine",  "amdgpu", "amx",     "arith",     "bufferization",
-    "builtin", "cf",     "complex", "func",      "index",
-    "linalg",  "llvm",   "math",    "memref",    "nvgpu",
-    "nvvm",    "quant",  "rocdl",   "scf",       "tensor",
-    "tosa",    "ub",     "vector",  "x86vector", "xegpu"};
+    "affine",  "amdgpu", "amx",     "arith",  "bufferization",
+    "builtin", "cf",     "complex", "func",   "index",
+    "linalg",  "llvm",   "math",    "memref", "nvgpu",
+    "nvvm",    "quant",  "rocdl",   "scf",    "stablehlo",
+    "tensor",  "tosa",   "ub",      "vector", "x86vector",
+    "xegpu"};
 
 /// But for the ops whose names start like this.
 static constexpr StringLiteral lookingAround[] = {

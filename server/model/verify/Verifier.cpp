@@ -2,6 +2,8 @@
 #include "dialect/ir/Foreign.h"
 #include "dialect/ir/PrintedSize.h"
 #include "dialect/ir/StandIn.h"
+#include "dialect/stablehlo/KnownSpellings.h"
+#include "server/model/verify/OperandNames.h"
 
 #include "mlir/IR/Verifier.h"
 #include "server/model/Instantiate.h"
@@ -198,6 +200,11 @@ void Verifier::reject(Statement &statement, Check check) {
   problem.statement = &culprit;
   problem.range = culprit.getHeadRange();
   problem.message = respellForeign(problem.message);
+  problem.isOurWording = culprit.op && hlo::isBuiltIn(culprit.op->getDialect());
+  // MLIR's own words stay as they are, for an `expected-error` to match.
+  if (problem.isOurWording)
+    problem.message =
+        nameOperands(problem.message, culprit, state.getText(culprit));
   state.verifyProblems[&statement] = std::move(problem);
 }
 

@@ -184,7 +184,7 @@ func.func @f(%t: tensor<4xf32, #my.e>) -> tensor<?xf32, #my.e> {
     std::vector<std::string> texts = fixEveryWay(text);
     texts.push_back(linted.apply(canonicalize(linted.linter)));
     EXPECT_THAT(texts, Each(AllOf(HasSubstr("func.func"),
-                                  Not(HasSubstr("4xf32, #stablehlo")),
+                                  Not(HasSubstr("4xf32, #mhlo")),
                                   Not(HasSubstr("2xf32")))));
   }
   EXPECT_THAT(Linted(R"mlir(

@@ -156,12 +156,12 @@ util.global private @weights : tensor<4xf32>
 util.func public @f(%a: tensor<?xf32>, %n: index) -> tensor<?xf32> {
   %buffer = hal.binding layout(#hal.layout<x>) : memref<4x!hal.word, #hal.space<uniform>>
   %word = memref.load %buffer[%n] : memref<4x!hal.word, #hal.space<uniform>>
-  %r:2 = stablehlo.while(%state = %a, %i = %n) : tensor<?xf32>, index
+  %r:2 = mhlo.while(%state = %a, %i = %n) : tensor<?xf32>, index
   cond {
-    stablehlo.return %i : index
+    mhlo.return %i : index
   } do {
     %next = math.exp %state : tensor<?xf32>
-    stablehlo.return %next, %i : tensor<?xf32>, index
+    mhlo.return %next, %i : tensor<?xf32>, index
   }
   %w = flow.dispatch.workgroups(%a) : (tensor<?xf32>{%n}) -> tensor<?xf32>{%n} = (%n: f32) {
     %twice = arith.addf %n, %n : f32

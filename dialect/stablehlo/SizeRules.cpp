@@ -1,6 +1,0 @@
-#include "dialect/stablehlo/SizeRules.h"
-
-bool tlsp::hlo::stateSizeRules(mlir::Operation *, SizeListener &) {
-  // The dialect has no op yet.
-  return false;
-}
