@@ -58,6 +58,8 @@ void TextExcerpt::add(Statement &statement, Extent extent) {
 }
 
 void TextExcerpt::keep(Statement &statement) {
+  if (&statement.getSection() != &section)
+    return;
   Statement *outer = &statement;
   while (outer->parent && isSmall(*outer->getParent()))
     outer = outer->getParent();

@@ -20,7 +20,8 @@ class TextExcerpt {
 public:
   TextExcerpt(const Document &document, Statement &section);
 
-  /// Of a large statement with bodies, only its own text.
+  /// Of a large statement with bodies, only its own text. Of another section,
+  /// nothing.
   void keep(Statement &statement);
   /// Each statement that touches `range`, and the one on either side.
   void keep(Range range);

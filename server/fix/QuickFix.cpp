@@ -123,7 +123,7 @@ static Error checkFix(const Linter &linter, Statement &unit,
   consumeError(linter.runWatched(
       Phase::Print, stable_hash_combine(linter.getKey(unit), edits.size()),
       unit.range.size(), "checking the result", [&] {
-        passes = passesInExcerpt(linter.document, unit, edits, draft);
+        passes = passesInExcerpt(linter.document, edits, draft);
         return Error::success();
       }));
   return passes ? Error::success() : linter.checkWatched(edits, &draft);

@@ -190,13 +190,17 @@ std::optional<UnitReport> NearbyAnalysis::run() {
   excerpt.keepProducers(maxFarProducers);
   std::vector<TextEdit> cuts =
       excerpt.getCuts([&](NameRef definition) { return seed(definition); });
-  if (lacksKnowledge)
+  OffsetMap offsets(cuts, 0);
+  // As in a function of many blocks, all of which an excerpt keeps.
+  bool savesLittle =
+      offsets.toNew(entry.range.end) - offsets.toNew(entry.range.begin) >
+      entry.range.size() / 2;
+  if (lacksKnowledge || savesLittle)
     return std::nullopt;
 
   std::string cutText = applyEdits(text, cuts);
   Document part(document.getWorkspace(), cutText, document.getSplitRule());
   Linter partLinter(part, linter.canonicalizer, linter.settings);
-  OffsetMap offsets(cuts, 0);
   Statement *unit = partLinter.getUnitAt(offsets.toNew(middle));
   if (!unit || (partLinter.hasErrors(*unit) && !linter.hasErrors(*entry.unit)))
     return std::nullopt;

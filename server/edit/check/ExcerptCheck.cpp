@@ -1,4 +1,5 @@
 #include "server/edit/check/ExcerptCheck.h"
+#include "dialect/canonicalize/draft/Draft.h"
 #include "server/edit/Originals.h"
 #include "server/edit/TextExcerpt.h"
 #include "server/edit/check/EditCheck.h"
@@ -33,9 +34,9 @@ struct Reading {
 
 class ExcerptCheck {
 public:
-  ExcerptCheck(Document &document, Statement &unit, ArrayRef<TextEdit> edits)
-      : document(document), text(document.getText()), unit(unit), edits(edits),
-        excerpt(document, unit.getSection()) {}
+  ExcerptCheck(Document &document, Statement &section, ArrayRef<TextEdit> edits)
+      : document(document), text(document.getText()), section(section),
+        edits(edits), excerpt(document, section) {}
 
   bool run(const Draft &draft);
 
@@ -43,13 +44,13 @@ private:
   void noteEdited(Statement &statement, Range edited);
   void noteNewNames(const Reading &reading);
   void keepDefinitionsFor(const TextEdit &edit);
-  void keepMentions(StringRef name);
+  void keepMentions(StringRef name, Range unit);
   std::unique_ptr<Reading> read();
   bool verifiesAsBefore(const Document &part, const OffsetMap &offsets) const;
 
   Document &document;
   StringRef text;
-  Statement &unit;
+  Statement &section;
   ArrayRef<TextEdit> edits;
   TextExcerpt excerpt;
   std::vector<TextEdit> cuts;
@@ -132,12 +133,12 @@ void ExcerptCheck::keepDefinitionsFor(const TextEdit &edit) {
 }
 
 /// By the text, so that no use rests on what the model made of it.
-void ExcerptCheck::keepMentions(StringRef name) {
-  StringRef rest = unit.getRange().in(text);
+void ExcerptCheck::keepMentions(StringRef name, Range unit) {
+  StringRef rest = unit.in(text);
   while (const void *found =
              memmem(rest.data(), rest.size(), name.data(), name.size())) {
     Offset at = static_cast<const char *>(found) - text.data();
-    rest = text.slice(at + name.size(), unit.getRange().end);
+    rest = text.slice(at + name.size(), unit.end);
     if (Lexer(text.substr(at)).next().text.split('#').first == name)
       excerpt.keep(document.getStatementAt(at));
   }
@@ -152,8 +153,7 @@ std::unique_ptr<Reading> ExcerptCheck::read() {
   for (auto [first, second] : zip(changes, drop_begin(changes)))
     if (first.range.end > second.range.begin)
       return nullptr;
-  if (OffsetMap(cuts, 0).toNew(text.size()) >
-      unit.getSection().range.size() / 4)
+  if (OffsetMap(cuts, 0).toNew(text.size()) > section.range.size() / 4)
     return nullptr;
   return std::make_unique<Reading>(document, std::move(changes));
 }
@@ -176,6 +176,16 @@ bool ExcerptCheck::verifiesAsBefore(const Document &part,
 }
 
 bool ExcerptCheck::run(const Draft &draft) {
+  SmallVector<Statement *> units;
+  size_t editsInUnits = 0;
+  for (Statement *unit : document.getUnits())
+    if (size_t count = getEditsIn(edits, unit->getRange()).size();
+        count && &unit->getSection() == &section) {
+      units.push_back(unit);
+      editsInUnits += count;
+    }
+  if (editsInUnits != edits.size())
+    return false;
   forEachCopied(draft, [&](mlir::Operation *op) {
     excerpt.keep(*getNearestStatement(op));
   });
@@ -184,16 +194,18 @@ bool ExcerptCheck::run(const Draft &draft) {
     keepDefinitionsFor(edit);
   }
   for (const TextEdit &edit : edits)
-    noteEdited(unit, edit.range);
+    noteEdited(section, edit.range);
   std::unique_ptr<Reading> reading = read();
   if (!reading)
     return false;
-  if (excerpt.isFrame(unit)) {
+  erase_if(units, [&](Statement *unit) { return !excerpt.isFrame(*unit); });
+  if (!units.empty()) {
     noteNewNames(*reading);
     if (names.size() > maxNames)
       return false;
     for (StringRef name : names.keys())
-      keepMentions(name);
+      for (Statement *unit : units)
+        keepMentions(name, unit->getRange());
     if (!(reading = read()))
       return false;
   }
@@ -215,12 +227,13 @@ bool ExcerptCheck::run(const Draft &draft) {
 
 } // namespace
 
-bool passesInExcerpt(Document &document, Statement &unit,
-                     ArrayRef<TextEdit> edits, const Draft &draft) {
-  return unit.getSection().range.size() >= largeSectionBytes &&
+bool passesInExcerpt(Document &document, ArrayRef<TextEdit> edits,
+                     const Draft &draft) {
+  Statement &section =
+      getNearestStatement(draft.getOriginalRoot())->getSection();
+  return section.range.size() >= largeSectionBytes &&
          edits.size() <= maxEdits &&
-         getEditsIn(edits, unit.getRange()).size() == edits.size() &&
-         ExcerptCheck(document, unit, edits).run(draft);
+         ExcerptCheck(document, section, edits).run(draft);
 }
 
 } // namespace tlsp

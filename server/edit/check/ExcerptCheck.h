@@ -7,13 +7,12 @@ namespace tlsp {
 
 class Document;
 class Draft;
-struct Statement;
 
 /// Makes the checks of `checkEdits` on the edited statements with their
-/// definitions and users, for a few edits inside one unit of a large section.
+/// definitions and users, for a few edits inside the units of a large section.
 /// False is no verdict: `checkEdits` then has to give it.
-bool passesInExcerpt(Document &document, Statement &unit,
-                     llvm::ArrayRef<TextEdit> edits, const Draft &draft);
+bool passesInExcerpt(Document &document, llvm::ArrayRef<TextEdit> edits,
+                     const Draft &draft);
 
 } // namespace tlsp
 

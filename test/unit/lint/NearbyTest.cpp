@@ -1,5 +1,6 @@
 // Early results, and the last check of one fix, in a large function.
 
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "server/edit/check/ExcerptCheck.h"
 #include "server/lint/NearbyAnalysis.h"
 #include "test/unit/lint/Lint.h"
@@ -134,7 +135,7 @@ static bool passesRenaming(StringRef tail, StringRef newName,
                  TextEdit{{at, Offset(at + alsoRemoved.size())}});
   Statement &unit = *file.document.getUnits().front();
   Draft draft(unit.op, file.document.getStatementAt(definition).op);
-  bool passes = passesInExcerpt(file.document, unit, edits, draft);
+  bool passes = passesInExcerpt(file.document, edits, draft);
   EXPECT_EQ(passes,
             !llvm::errorToBool(checkEdits(file.document, edits, &draft)));
   return passes;
@@ -152,6 +153,25 @@ TEST(ExcerptCheck, AgreesWithTheWholeCheck) {
                               "    scf.yield\n"
                               "  }\n",
                               "%renamed"));
+}
+
+TEST(ExcerptCheck, SeesTheFarCallersOfAChangedFunction) {
+  auto passesRetyping = [](StringRef tail) {
+    Linted file("func.func private @g(%x: f32) {\n  return\n}\n" +
+                makeLarge(plainHead, fixed, "", tail) +
+                "// -----\nfunc.func private @g()\n");
+    mlir::Operation *callee = file.document.getUnits().front()->op;
+    Draft draft(callee);
+    mlir::Type wide = mlir::Float64Type::get(callee->getContext());
+    auto copy = llvm::cast<mlir::FunctionOpInterface>(draft.getRoot());
+    copy.setType(mlir::FunctionType::get(callee->getContext(), wide, {}));
+    copy.getArgument(0).setType(wide);
+    Offset at = file.text.find("f32");
+    return passesInExcerpt(file.document, TextEdit{{at, at + 3}, "f64"}, draft);
+  };
+  EXPECT_TRUE(passesRetyping(""));
+  EXPECT_FALSE(passesRetyping("  %one = arith.constant 1.0 : f32\n"
+                              "  call @g(%one) : (f32) -> ()\n"));
 }
 
 TEST(RenamedOp, IsJudgedWithItsFarNeighbours) {
