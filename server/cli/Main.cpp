@@ -31,6 +31,8 @@ static int run(const Options &options, mlir::DialectRegistry &registry) {
     return runExplain(options, registry);
   case Command::Run:
     return runProgram(options, registry);
+  case Command::Shapes:
+    return runShapes(options, registry);
   case Command::Passes:
     return runPasses(options);
   case Command::Rule:

@@ -189,18 +189,32 @@ void addExplainFlags(CLI::App &app, Options &options) {
   addInputFlags(app, options);
 }
 
-void addRunFlags(CLI::App &app, Options &options) {
+void addOneFile(CLI::App &app, Options &options) {
   app.add_option("FILE", options.paths, "A file, or - for stdin")
       ->type_name("")
       ->expected(1)
       ->allow_extra_args(false)
       ->required();
+}
+
+void addRunFlags(CLI::App &app, Options &options) {
+  addOneFile(app, options);
   app.add_option("--function", options.function, "The function (default: main)")
       ->type_name("NAME");
   app.add_option("--input", options.inputs,
                  "An argument, as an attribute; repeat it for each")
       ->allow_extra_args(false)
       ->type_name("ATTR");
+  addInputFlags(app, options);
+}
+
+void addShapesFlags(CLI::App &app, Options &options) {
+  addOneFile(app, options);
+  app.add_option("--function", options.onlyFunction, "List only this function")
+      ->type_name("NAME");
+  addChoice(app, "--output-format", options.format,
+            {{"full", Format::Full}, {"json", Format::Json}},
+            "The form of the list (default: full)");
   addInputFlags(app, options);
 }
 
@@ -234,6 +248,9 @@ void addCommands(CLI::App &app, Options &options) {
                        "Show the rewrites that reach an op, or why none does"),
                   options);
   addRunFlags(*add("run", Command::Run, "Evaluate a function"), options);
+  addShapesFlags(
+      *add("shapes", Command::Shapes, "Show a formula for each dynamic size"),
+      options);
   addPassesFlags(
       *add("passes", Command::Passes, "Show what each pass of a dump changed"),
       options);

@@ -18,6 +18,7 @@ enum class Command : uint8_t {
   Canonicalize,
   Explain,
   Run,
+  Shapes,
   Passes,
   Rule
 };
@@ -53,6 +54,8 @@ struct Options {
   /// For `run`.
   std::string function = "main";
   std::vector<std::string> inputs;
+  /// For `shapes`; empty for all.
+  std::string onlyFunction;
   /// For `passes --diff`; it counts from 1.
   std::optional<unsigned> section;
 

@@ -6,6 +6,11 @@ add_test(NAME folds-against-runner
           --tensor-lsp $<TARGET_FILE:tensor-lsp>
           --tools ${LLVM_TOOLS_BINARY_DIR} --runtime ${RUNNER_UTILS})
 
+add_test(NAME tosa-sizes-against-runner
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/compare_tosa_sizes.py
+          --tensor-lsp $<TARGET_FILE:tensor-lsp>
+          --tools ${LLVM_TOOLS_BINARY_DIR} --runtime ${RUNNER_UTILS})
+
 if(TENSOR_LSP_CORPUS)
   add_test(NAME corpus-casts
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/count_casts.py

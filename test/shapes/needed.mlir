@@ -184,7 +184,7 @@ func.func @asserts_contiguity(%a: memref<2x3xf32, strided<[?, 1]>>, %shape: memr
 
 // -----
 
-func.func @may_fit(%a: tensor<?x4xf32>, %b: tensor<6xf32>, %n: index, %fill: f32)
+func.func @may_fit(%a: tensor<?x4xf32>, %b: tensor<6xf32>, %n: index, %m: index, %fill: f32)
     -> (tensor<8xf32>, tensor<6xf32>, tensor<6xf32>, tensor<8xf32>) {
   %flat = tensor.collapse_shape %a [[0, 1]] : tensor<?x4xf32> into tensor<?xf32>
   %eight = tensor.cast %flat : tensor<?xf32> to tensor<8xf32>
@@ -195,7 +195,7 @@ func.func @may_fit(%a: tensor<?x4xf32>, %b: tensor<6xf32>, %n: index, %fill: f32
   %six = tensor.cast %padded : tensor<?xf32> to tensor<6xf32>
   %slice = tensor.extract_slice %b[0] [%n] [1] : tensor<6xf32> to tensor<?xf32>
   %all = tensor.cast %slice : tensor<?xf32> to tensor<6xf32>
-  %repeated = tensor.extract_slice %b[0] [%n] [%n] : tensor<6xf32> to tensor<?xf32>
+  %repeated = tensor.extract_slice %b[0] [%m] [%m] : tensor<6xf32> to tensor<?xf32>
   %more = tensor.cast %repeated : tensor<?xf32> to tensor<8xf32>
   return %eight, %six, %all, %more : tensor<8xf32>, tensor<6xf32>, tensor<6xf32>, tensor<8xf32>
 }

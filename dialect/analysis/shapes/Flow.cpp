@@ -9,9 +9,9 @@
 using namespace mlir;
 using namespace tlsp;
 
-/// Each function is analysed on its own, so without these limits a module of
-/// functions that are all tied by calls would take quadratic time.
-static constexpr size_t maxFunctions = 64, maxCallingFunctions = 32;
+std::string Symbols::getUnknownName(Operation *op) {
+  return op->isRegistered() ? "" : op->getName().getStringRef().str();
+}
 
 Operation *Symbols::findCallee(CallOpInterface call) {
   auto name = dyn_cast<SymbolRefAttr>(call.getCallableForCallee());

@@ -20,6 +20,8 @@ public:
   /// Every op that mentions `function`; nothing if there may be others.
   virtual std::optional<llvm::SmallVector<mlir::Operation *>>
   findUsers(mlir::Operation *function);
+  /// The name of an op of an unknown dialect, and otherwise nothing.
+  virtual std::string getUnknownName(mlir::Operation *op);
 
   /// The function that is being analysed, if it is just one.
   mlir::Operation *subject = nullptr;
@@ -45,6 +47,11 @@ public:
   /// nothing in sight mentions.
   bool leavesOpened(mlir::OpOperand &operand);
 
+  Symbols &symbols;
+  /// Each function is analysed on its own, so without these limits a module of
+  /// functions that are all tied by calls would take quadratic time.
+  size_t maxFunctions = 64, maxCallingFunctions = 32;
+
 private:
   struct Function {
     /// For each result, what is returned.
@@ -62,7 +69,6 @@ private:
   Function *enter(mlir::Operation *function);
   bool isFollowed(mlir::Operation *function) const;
 
-  Symbols &symbols;
   mlir::Operation *opened;
   llvm::DenseSet<void *> linked;
   llvm::DenseMap<mlir::Operation *, std::unique_ptr<Function>> functions;

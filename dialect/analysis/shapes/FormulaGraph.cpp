@@ -2,18 +2,20 @@
 #include "dialect/analysis/shapes/Flow.h"
 #include "dialect/analysis/shapes/ShapeOps.h"
 #include "dialect/ir/ShapeTypes.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
-#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace tlsp;
 using Kind = Quantity::Kind;
 
-static Extent getDomain(Kind kind) {
-  return kind == Kind::Rank || kind == Kind::Size ? Extent::atLeast(0)
-                                                  : Extent::any();
+static Extent getDomain(Quantity quantity) {
+  if (quantity.kind == Kind::Rank || quantity.kind == Kind::Size)
+    return Extent::atLeast(0);
+  return quantity.isLayout() ? Extent::any()
+                             : getIntegerRange(quantity.value.getType());
 }
 
 static void give(Node &node, Extent extent) {
@@ -24,8 +26,20 @@ static void give(Node &node, Extent extent) {
 }
 
 Node *FormulaGraph::make(Node::Op op, ArrayRef<Node *> operands) {
-  return new (allocator) Node{
-      .op = op, .quantity = expanding, .operands = operands.copy(allocator)};
+  return new (allocator) Node{.op = op,
+                              .id = nodeCount++,
+                              .quantity = expanding,
+                              .operands = operands.copy(allocator)};
+}
+
+Node *FormulaGraph::choose(Node *condition, Node *yes, Node *no) {
+  Node *choice = make(Node::Op::AnyOf, {yes, no});
+  choice->condition = condition;
+  return choice;
+}
+
+Node *FormulaGraph::allOf(ArrayRef<Node *> equal) {
+  return equal.empty() ? nullptr : make(Node::Op::AllOf, equal);
 }
 
 Node *FormulaGraph::given(Extent extent) {
@@ -39,13 +53,15 @@ Node *FormulaGraph::get(Quantity quantity) {
     if (std::optional<int64_t> written = quantity.getWritten())
       return constant(*written);
     Node *formula = quantity.kind == Kind::Index ? define(quantity) : nullptr;
-    return formula ? formula : given(getDomain(quantity.kind));
+    return formula ? formula : given(getDomain(quantity));
   }
   Node *&node =
       nodes[{quantity.value, quantity.dim * 8 + unsigned(quantity.kind)}];
   if (!node)
-    node = new (allocator)
-        Node{.op = Node::Op::Pending, .isWhole = true, .quantity = quantity};
+    node = new (allocator) Node{.op = Node::Op::Pending,
+                                .isWhole = true,
+                                .id = nodeCount++,
+                                .quantity = quantity};
   return node;
 }
 
@@ -102,12 +118,24 @@ Node *FormulaGraph::withTemporary(ArrayRef<Operation *> ops,
   return build();
 }
 
-static bool crossesCall(Value value) {
-  if (Operation *op = value.getDefiningOp())
-    return isa<CallOpInterface>(op);
-  Block *block = value.getParentBlock();
-  return block->isEntryBlock() &&
-         isa<FunctionOpInterface>(block->getParentOp());
+Node *FormulaGraph::defineAsSources(Quantity quantity) {
+  ArrayRef<OpOperand *> sources = flow.getSources(quantity.value);
+  SmallVector<Node *> alternatives;
+  for (OpOperand *source : sources)
+    alternatives.push_back(get(quantity.of(source->get())));
+  if (alternatives.empty())
+    return defineHloFlow(*this, quantity);
+  Operation *op = quantity.value.getDefiningOp();
+  if (auto branch = dyn_cast_or_null<scf::IfOp>(op);
+      branch && sources.size() == 2) {
+    bool isThenFirst = sources[0]->getOwner() == branch.thenYield();
+    return choose(get(branch.getCondition()), alternatives[!isThenFirst],
+                  alternatives[isThenFirst]);
+  }
+  bool crossesCall = isa_and_nonnull<CallOpInterface>(op) ||
+                     isFunctionArgument(quantity.value);
+  return make(crossesCall ? Node::Op::AnyOfCalls : Node::Op::AnyOf,
+              alternatives);
 }
 
 Node *FormulaGraph::define(Quantity quantity) {
@@ -116,23 +144,23 @@ Node *FormulaGraph::define(Quantity quantity) {
   if (quantity.kind == Kind::Stride && hasIdentityLayout(type))
     return product(value, quantity.dim + 1, type.getRank());
 
-  SmallVector<Node *> alternatives;
-  for (OpOperand *source : flow.getSources(value))
-    alternatives.push_back(get(quantity.of(source->get())));
-  if (!alternatives.empty())
-    return make(crossesCall(value) ? Node::Op::AnyOfCalls : Node::Op::AnyOf,
-                alternatives);
+  if (Node *passed = defineAsSources(quantity))
+    return passed;
+  // To look up a broken callee may take its calls out of the IR.
+  if (!value.getParentBlock())
+    return nullptr;
 
   auto result = dyn_cast<OpResult>(value);
   if (!result)
-    return quantity.kind == Kind::Index
+    return value.getType().isIndex()
                ? defineInductionVariable(*this, cast<BlockArgument>(value))
                : nullptr;
   Operation *op = result.getOwner();
   if (auto select = dyn_cast<SelectLikeOpInterface>(op);
       select && !isa<ShapedType>(select.getCondition().getType()))
-    return make(Node::Op::AnyOf, {get(quantity.of(select.getTrueValue())),
-                                  get(quantity.of(select.getFalseValue()))});
+    return choose(get(select.getCondition()),
+                  get(quantity.of(select.getTrueValue())),
+                  get(quantity.of(select.getFalseValue())));
   if (isAlias(op))
     return get(quantity.of(op->getOperand(0)));
   switch (quantity.kind) {
@@ -142,6 +170,8 @@ Node *FormulaGraph::define(Quantity quantity) {
     return defineRank(*this, result);
   case Kind::Size:
     return defineSize(*this, result, quantity.dim);
+  case Kind::Element:
+    return defineElement(*this, result, quantity.dim);
   default:
     return defineLayout(*this, op, quantity);
   }
@@ -160,16 +190,19 @@ void FormulaGraph::expand(Node &node) {
   if (std::optional<int64_t> written = quantity.getWritten())
     return give(node, Extent::exactly(*written));
   Type type = quantity.value.getType();
-  if (quantity.kind == Kind::Index ? !type.isIndex() : !isTensorOrMemRef(type))
-    return give(node, getDomain(quantity.kind));
+  if (!(quantity.kind == Kind::Index     ? isNumber(type)
+        : quantity.kind == Kind::Element ? holdsNumbers(type)
+                                         : isTensorOrMemRef(type)))
+    return give(node, getDomain(quantity));
   if (isBeyondRank(quantity))
     return give(node, Extent());
   Node *formula = formulaBudget ? define(quantity) : nullptr;
   if (!formula)
-    return give(node, getDomain(quantity.kind));
+    return give(node, getDomain(quantity));
   --formulaBudget;
   if (formula->isWhole || formula->isSolved)
     formula = make(Node::Op::AllOf, formula);
   node.op = formula->op;
   node.operands = formula->operands;
+  node.condition = formula->condition;
 }

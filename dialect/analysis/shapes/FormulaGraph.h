@@ -35,6 +35,21 @@ struct Node {
     FloorDiv,
     CeilDiv,
     Mod,
+    /// These two round towards zero.
+    Quotient,
+    Remainder,
+    /// The size that sizes broadcast to, and the same where none is 0.
+    Broadcast,
+    BroadcastNonEmpty,
+    /// The first operand, wrapped around into the range of the second.
+    Narrow,
+    /// Its operand read without a sign, which is known only if it has none.
+    Unsigned,
+    /// The same for a size, which is not negative unless it plainly is.
+    UnsignedSize,
+    /// These two are 1 or 0.
+    IsNonNegative,
+    IsZero,
     AtMost,
     /// A loop's step, which is not negative unless it plainly is.
     Step,
@@ -46,8 +61,12 @@ struct Node {
   /// Whether it is `quantity` itself, or only a part of its formula.
   bool isWhole = false;
   bool isSolved = false;
+  /// Its place among the nodes of its graph.
+  unsigned id = 0;
   Quantity quantity;
   llvm::ArrayRef<Node *> operands;
+  /// For a choice of two, if it is known: 1 for the first, 0 for the second.
+  Node *condition = nullptr;
   Extent extent;
   /// The earliest node known to be equal to it; null while it is not reached.
   Node *leader = nullptr;
@@ -63,11 +82,22 @@ public:
   Node *size(mlir::Value value, unsigned dim) {
     return get(Quantity::size(value, dim));
   }
+  /// Of a small tensor or a shape; for a scalar, the number itself.
+  Node *element(mlir::Value value, unsigned position) {
+    return get(Quantity::element(value, position));
+  }
   Node *given(Extent extent);
   Node *constant(int64_t value) { return given(Extent::exactly(value)); }
   Node *make(Node::Op op, llvm::ArrayRef<Node *> operands);
   Node *make(mlir::AffineExpr expression, unsigned dims,
              mlir::ValueRange operands);
+  Node *negate(Node *a) { return make(Node::Op::Mul, {a, constant(-1)}); }
+  Node *subtract(Node *a, Node *b) {
+    return make(Node::Op::Add, {a, negate(b)});
+  }
+  Node *choose(Node *condition, Node *yes, Node *no);
+  /// Null if there are none.
+  Node *allOf(llvm::ArrayRef<Node *> equal);
   /// Of the sizes in [begin, end).
   Node *product(mlir::Value value, unsigned begin, unsigned end);
 
@@ -78,6 +108,7 @@ public:
   Node *withTemporary(llvm::ArrayRef<mlir::Operation *> ops,
                       llvm::function_ref<Node *()> build);
 
+  Flow &flow;
   /// How often ValueBounds may still be asked. It takes 100 times as long as a
   /// formula.
   unsigned valueBoundsBudget = 256;
@@ -86,9 +117,10 @@ public:
 
 private:
   Node *define(Quantity quantity);
+  Node *defineAsSources(Quantity quantity);
 
-  Flow &flow;
   llvm::BumpPtrAllocator allocator;
+  unsigned nodeCount = 0;
   llvm::DenseMap<std::pair<mlir::Value, unsigned>, Node *> nodes;
   Quantity expanding;
   llvm::ArrayRef<mlir::Operation *> temporaryOps;
@@ -102,6 +134,22 @@ Node *defineInductionVariable(FormulaGraph &graph,
 Node *defineRank(FormulaGraph &graph, mlir::OpResult result);
 Node *defineSize(FormulaGraph &graph, mlir::OpResult result, unsigned dim);
 Node *defineLayout(FormulaGraph &graph, mlir::Operation *op, Quantity quantity);
+Node *defineElement(FormulaGraph &graph, mlir::OpResult result,
+                    unsigned position);
+/// An integer, or an element, that an op computes from those of its operands.
+Node *defineArithmetic(FormulaGraph &graph, Quantity quantity);
+/// The only size that a reshape leaves open, from its number of elements.
+Node *defineRemainingSize(FormulaGraph &graph, mlir::Value source,
+                          mlir::Value result, unsigned dim);
+/// For the dialects that state their size rules, and for ops that broadcast.
+Node *defineSizeByRules(FormulaGraph &graph, mlir::OpResult result,
+                        unsigned dim);
+/// What StableHLO passes on unchanged, through its regions and tuples.
+Node *defineHloFlow(FormulaGraph &graph, Quantity quantity);
+Node *defineHloElement(FormulaGraph &graph, mlir::OpResult result,
+                       unsigned position);
+/// "eq", "lt" and so on, for a `stablehlo.compare`.
+std::string getHloPredicate(mlir::Operation *op);
 /// Whether `op` adds or multiplies, and no flag rules out an overflow.
 bool mayWrap(mlir::Operation *op);
 
@@ -115,6 +163,13 @@ Extent inferSize(const Node &node);
 
 /// Solves `root` and all that it rests on.
 void solve(FormulaGraph &graph, Node &root);
+/// Hands each unsolved node that `root` rests on to one of the last two
+/// functions, after its inputs.
+void solveInOrder(Node &root,
+                  llvm::function_ref<llvm::ArrayRef<Node *>(Node &)> getInputs,
+                  llvm::function_ref<bool(Node &)> isSolved,
+                  llvm::function_ref<void(Node &)> solveNode,
+                  llvm::function_ref<void(llvm::ArrayRef<Node *>)> solveCycle);
 
 } // namespace tlsp
 

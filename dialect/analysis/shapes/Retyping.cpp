@@ -36,7 +36,9 @@ bool tlsp::canRetype(Operation *op) {
   if (llvm::is_contained(known, op->getName().getDialectNamespace()))
     return !op->getNumRegions() || isa<DestinationStyleOpInterface>(op) ||
            isa<tensor::PadOp, tensor::GenerateOp>(op);
-  return keepsShape(op) && !op->getNumRegions();
+  // Programs in StableHLO have no place for a `tensor.cast`.
+  return keepsShape(op) && !op->getNumRegions() &&
+         op->getName().getDialectNamespace() != "stablehlo";
 }
 
 namespace {

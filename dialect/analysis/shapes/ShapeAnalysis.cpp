@@ -110,3 +110,74 @@ std::optional<CastFailure> ShapeAnalysis::findFailure(Operation *cast) {
   }
   return std::nullopt;
 }
+
+const Formula *ShapeAnalysis::getFormula(Quantity quantity) {
+  // Most sizes are written, and need no node.
+  if (quantity.kind == Kind::Size)
+    if (std::optional<int64_t> written = quantity.getWritten())
+      if (const Formula *number = pool.constant(*written))
+        return number;
+  const Formula *formula = solver.solve(quantity);
+  const Formula *floored = pool.preferFloors(formula);
+  return floored ? floored : formula;
+}
+
+std::string ShapeAnalysis::print(const Formula &formula,
+                                 function_ref<std::string(Value)> getName) {
+  const Formula *spelt = pool.spellOut(&formula);
+  auto nameSymbol = [&](const SizeSymbol &symbol) -> std::string {
+    Quantity quantity = symbol.quantity;
+    if (!symbol.name.empty())
+      return symbol.name.str();
+    std::string name = getName(quantity.value),
+                dim = std::to_string(quantity.dim);
+    if (quantity.kind == Kind::Size)
+      return "dim(" + name + ", " + dim + ")";
+    auto type = dyn_cast<ShapedType>(quantity.value.getType());
+    bool isOneOfMany =
+        quantity.kind == Kind::Element && (!type || type.getRank());
+    return isOneOfMany ? name + "[" + dim + "]" : name;
+  };
+  return spelt ? printFormula(*spelt, nameSymbol) : "";
+}
+
+SmallVector<const SizeSymbol *> ShapeAnalysis::getInputs(Operation *function) {
+  llvm::SetVector<const SizeSymbol *> symbols;
+  for (Value argument : function->getRegion(0).getArguments())
+    for (Quantity quantity : getOpenQuantities(argument))
+      for (const SizeSymbol *symbol : getFormula(quantity)->getSymbols())
+        if (symbol->isInput)
+          symbols.insert(symbol);
+  return llvm::to_vector(symbols);
+}
+
+const Formula *ShapeAnalysis::substitute(const Formula *formula,
+                                         const SizeBinding &binding) {
+  return pool.replace(
+      formula, [&](const SizeSymbol &symbol, const Formula *own) {
+        if (auto found = binding.find(&symbol); found != binding.end())
+          return pool.constant(found->second);
+        const Formula *named = inputs.findNamed(symbol);
+        return named ? substitute(named, binding) : own;
+      });
+}
+
+bool ShapeAnalysis::bind(SizeBinding &binding, Quantity quantity,
+                         int64_t number) {
+  const Formula *zero = pool.subtract(substitute(getFormula(quantity), binding),
+                                      pool.constant(number));
+  if (!zero || zero->lost || zero->getConstant())
+    return zero && zero->getConstant() == 0;
+  const SizeSymbol *symbol = zero->getSymbols().front();
+  const Formula *solved = pool.solveFor(zero, *symbol);
+  if (!solved || !solved->getConstant())
+    return false;
+  binding[symbol] = *solved->getConstant();
+  return true;
+}
+
+std::optional<int64_t> ShapeAnalysis::evaluate(const Formula *formula,
+                                               const SizeBinding &binding) {
+  formula = substitute(formula, binding);
+  return formula ? formula->getConstant() : std::nullopt;
+}

@@ -6,7 +6,7 @@
 #define TENSOR_LSP_DIALECT_ANALYSIS_SHAPES_SHAPEANALYSIS_H
 
 #include "dialect/analysis/shapes/Flow.h"
-#include "dialect/analysis/shapes/FormulaGraph.h"
+#include "dialect/analysis/shapes/symbolic/InputSizes.h"
 
 namespace tlsp {
 
@@ -17,14 +17,22 @@ struct CastFailure {
   Extent actual, demanded;
 };
 
+/// Numbers for some of a function's inputs.
+using SizeBinding = llvm::DenseMap<const SizeSymbol *, int64_t>;
+
 class ShapeAnalysis {
 public:
   /// See `Flow` for `opened`.
   explicit ShapeAnalysis(Symbols &symbols, mlir::Operation *opened = nullptr)
-      : flow(symbols, opened), graph(flow) {}
+      : flow(symbols, opened), graph(flow), inputs(graph, pool),
+        solver(graph, pool, inputs) {}
 
   /// For an answer in constant time: leaves what is far away unknown.
   void lookOnlyNearby() { graph.formulaBudget = 256; }
+  /// For the only analysis of a module: follows calls without limit.
+  void lookEverywhere() {
+    flow.maxFunctions = flow.maxCallingFunctions = SIZE_MAX;
+  }
 
   Extent getExtent(Quantity quantity) { return getSolved(quantity).extent; }
   /// The earliest other quantity in scope that it always equals.
@@ -37,14 +45,43 @@ public:
   /// Nothing unless there is proof. `cast` is a tensor.cast or memref.cast.
   std::optional<CastFailure> findFailure(mlir::Operation *cast);
 
+  /// A size, an integer or an element, in terms of the inputs of the functions
+  /// whose callers are unknown. It is never null, but may be `lost`. It takes
+  /// it that no size overflows, and that JAX's shape assertions hold; the
+  /// numbers that those compare have formulas that assume nothing.
+  const Formula *getFormula(Quantity quantity);
+  /// Whether they are one number wherever both are in scope.
+  bool areEqual(Quantity a, Quantity b) {
+    return getFormula(a) == getFormula(b);
+  }
+  /// "b * t + 5" or "dim(%x, 0)", with `getName` for `%x`. Empty if it is too
+  /// long.
+  std::string print(const Formula &formula,
+                    llvm::function_ref<std::string(mlir::Value)> getName);
+
+  /// The symbols in the sizes and integers that `function` takes. JAX's have a
+  /// `name`.
+  llvm::SmallVector<const SizeSymbol *> getInputs(mlir::Operation *function);
+  /// Adds to `binding` what makes `quantity` equal to `number`. False if that
+  /// cannot be, or if it leaves more than one input open.
+  bool bind(SizeBinding &binding, Quantity quantity, int64_t number);
+  /// Nothing if it rests on a symbol that is not bound.
+  std::optional<int64_t> evaluate(const Formula *formula,
+                                  const SizeBinding &binding);
+
+  FormulaPool &getPool() { return pool; }
   Flow &getFlow() { return flow; }
   const Node &getSolved(Quantity quantity);
 
 private:
   Extent getDemandedStride(mlir::Operation *cast, unsigned dim);
+  const Formula *substitute(const Formula *formula, const SizeBinding &binding);
 
   Flow flow;
   FormulaGraph graph;
+  FormulaPool pool;
+  InputSizes inputs;
+  SymbolicSolver solver;
 };
 
 } // namespace tlsp

@@ -3,10 +3,24 @@
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/ADT/SmallBitVector.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
+
+bool tlsp::isFunctionArgument(Value value) {
+  auto argument = dyn_cast<BlockArgument>(value);
+  return argument && argument.getOwner()->getParent() &&
+         argument.getOwner()->isEntryBlock() &&
+         isa_and_nonnull<FunctionOpInterface>(
+             argument.getOwner()->getParentOp());
+}
+
+bool tlsp::isHlo(Operation *op, StringRef name) {
+  StringRef own = op->getName().getStringRef();
+  return own.consume_front("stablehlo.") && own == name && op->isRegistered();
+}
 
 bool tlsp::isAlias(Operation *op) {
   return isShapeCast(op) ||

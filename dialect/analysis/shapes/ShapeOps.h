@@ -8,6 +8,10 @@
 
 namespace tlsp {
 
+bool isFunctionArgument(mlir::Value value);
+/// Whether `op` is of the StableHLO dialect, and has this name in it.
+bool isHlo(mlir::Operation *op, llvm::StringRef name);
+
 /// Its result has the sizes, strides and offset of its first operand.
 bool isAlias(mlir::Operation *op);
 /// Its results and its tensor and memref operands all have one shape.

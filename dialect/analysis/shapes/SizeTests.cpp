@@ -1,4 +1,5 @@
 #include "dialect/analysis/shapes/SizeTests.h"
+#include "dialect/analysis/shapes/ShapeOps.h"
 #include "dialect/ir/StandIn.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -45,7 +46,9 @@ static void addConditions(Operation *op, SetVector<Value> &tests) {
     tests.insert_range(llvm::make_filter_range(op->getOperands(), mayTest));
   else if (isa<RegionBranchOpInterface>(op) && !isa<LoopLikeOpInterface>(op))
     tests.insert_range(op->getOperands());
-  else if (isAssertion(op) || op->hasTrait<OpTrait::IsTerminator>())
+  else if (isAssertion(op) || isHlo(op, "if") || isHlo(op, "case") ||
+           op->getName().getStringRef() == "tosa.cond_if" ||
+           op->hasTrait<OpTrait::IsTerminator>())
     tests.insert_range(op->getOperands().take_front());
 }
 
@@ -99,25 +102,19 @@ SizeTests::Values SizeTests::findTests(Operation *cast) {
     }
     places.insert(parent);
     addConditions(parent, tests);
-    if (auto loop = dyn_cast<scf::WhileOp>(parent);
-        loop && op->getParentRegion() == &loop.getAfter())
-      addConditions(&loop.getBeforeBody()->back(), tests);
+    if ((isa<scf::WhileOp>(parent) || isHlo(parent, "while")) &&
+        op->getParentRegion() == &parent->getRegion(1))
+      addConditions(&parent->getRegion(0).front().back(), tests);
   }
   return tests;
 }
 
-/// The numbers that `cast` asserts, and those that they are computed from.
+/// The `quantities`, and those that they are computed from.
 static SetVector<const Node *> findAsserted(ShapeAnalysis &analysis,
-                                            Operation *cast) {
-  Value source = cast->getOperand(0), result = cast->getResult(0);
-  SmallVector<Quantity> quantities =
-      getQuantities(result, llvm::cast<ShapedType>(result.getType()).getRank());
-  quantities.push_back(Quantity::rank(result));
+                                            ArrayRef<Quantity> quantities) {
   SetVector<const Node *> nodes;
   for (Quantity quantity : quantities)
-    if ((quantity.getWritten() || quantity.isLayout()) &&
-        !quantity.of(source).getWritten())
-      nodes.insert(&analysis.getSolved(quantity.of(source)));
+    nodes.insert(&analysis.getSolved(quantity));
   for (size_t next = 0; next < std::min(nodes.size(), maxVisits); ++next)
     nodes.insert_range(nodes[next]->operands);
   return nodes;
@@ -139,25 +136,40 @@ static bool comparesConstants(Operation *op) {
 }
 
 bool SizeTests::guard(Operation *cast) {
-  for (Operation *outer = cast; outer; outer = outer->getParentOp())
+  Value source = cast->getOperand(0), result = cast->getResult(0);
+  SmallVector<Quantity> quantities =
+      getQuantities(result, llvm::cast<ShapedType>(result.getType()).getRank());
+  quantities.push_back(Quantity::rank(result));
+  SmallVector<Quantity> asserted;
+  for (Quantity quantity : quantities)
+    if ((quantity.getWritten() || quantity.isLayout()) &&
+        !quantity.of(source).getWritten())
+      asserted.push_back(quantity.of(source));
+  return guard(cast, asserted);
+}
+
+bool SizeTests::guard(Operation *guarded, ArrayRef<Quantity> quantities) {
+  for (Operation *outer = guarded; outer; outer = outer->getParentOp())
     if (isDecided(outer))
       return true;
-  Values tests = findTests(cast);
+  Values tests = findTests(guarded);
   if (tests.empty())
     return false;
   if (llvm::any_of(tests, isConstant))
     return true;
   DenseSet<const Node *> numbers;
   DenseSet<Value> holders;
-  for (const Node *node : findAsserted(analysis, cast)) {
+  for (const Node *node : findAsserted(analysis, quantities)) {
     if (!node->isWhole)
       continue;
     numbers.insert(node->leader);
     holders.insert(node->quantity.value);
   }
   auto isAsserted = [&](Value value) {
-    return value.getType().isIndex() && !isConstant(value) &&
-           numbers.contains(analysis.getSolved(Quantity::index(value)).leader);
+    return (value.getType().isIndex() || holdsNumbers(value.getType())) &&
+           !isConstant(value) &&
+           numbers.contains(
+               analysis.getSolved(Quantity::element(value, 0)).leader);
   };
   auto isHolder = [&](Value value) { return holders.contains(value); };
   for (size_t next = 0; next < std::min(tests.size(), 2 * maxVisits); ++next) {

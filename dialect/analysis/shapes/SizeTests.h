@@ -17,6 +17,8 @@ public:
   /// Whether a branch or an assertion on the way to `cast`, in a caller too,
   /// reads a number that the cast asserts, or has been folded to a constant.
   bool guard(mlir::Operation *cast);
+  /// The same for any op that rests on these numbers.
+  bool guard(mlir::Operation *op, llvm::ArrayRef<Quantity> quantities);
 
 private:
   using Values = llvm::SetVector<mlir::Value>;

@@ -10,6 +10,16 @@ using namespace mlir;
 using namespace tlsp;
 using Operator = Node::Op;
 
+static Extent broadcast(const Extent &a, const Extent &b) {
+  if (a.isEmpty() || b.isEmpty())
+    return {};
+  if (a.getConstant() == 1 || b.getConstant() == 1)
+    return a.getConstant() == 1 ? b : a;
+  if (a.contains(1) == b.contains(1))
+    return a.contains(1) ? a.join(b) : a.meet(b);
+  return a.contains(1) ? b : a;
+}
+
 static Extent combine(Operator op, const Extent &a, const Extent &b) {
   switch (op) {
   case Operator::AllOf:
@@ -27,11 +37,18 @@ static Extent combine(Operator op, const Extent &a, const Extent &b) {
   case Operator::Max:
     return a.maximum(b);
   case Operator::FloorDiv:
+  case Operator::Quotient:
     return a.floorDiv(b);
   case Operator::CeilDiv:
     return a.ceilDiv(b);
   case Operator::Mod:
+  case Operator::Remainder:
     return a.modulo(b);
+  case Operator::Broadcast:
+  case Operator::BroadcastNonEmpty:
+    return broadcast(a, b);
+  case Operator::Narrow:
+    return a.meet(b) == a ? a : b;
   default:
     return a.join(b);
   }
@@ -45,6 +62,13 @@ static Extent evaluateFormula(const Node &node) {
     return Extent::between(Extent::noMin, extent.getMax());
   if (node.op == Operator::Step && !extent.isListed() && extent.getMax() >= 0)
     return extent.meet(Extent::atLeast(0));
+  if ((node.op == Operator::Unsigned || node.op == Operator::UnsignedSize) &&
+      extent.getMin() < 0)
+    return Extent::any();
+  if (node.op == Operator::IsNonNegative && !extent.isEmpty())
+    return Extent::between(extent.getMin() >= 0, extent.getMax() >= 0);
+  if (node.op == Operator::IsZero && !extent.isEmpty())
+    return Extent::between(extent.getConstant() == 0, extent.contains(0));
   for (const Node *operand : node.operands.drop_front())
     extent = combine(node.op, extent, operand->extent);
   return extent;
@@ -189,27 +213,27 @@ private:
 };
 
 struct Demand {
-  FormulaGraph *graph;
   Node *root;
+  function_ref<ArrayRef<Node *>(Node &)> getInputs;
+  function_ref<bool(Node &)> isSolved;
 };
 
-/// The unsolved nodes that a demand reaches. A node is expanded when first met.
+/// The unsolved nodes that a demand reaches.
 struct DemandTraits {
-  using NodeRef = std::pair<FormulaGraph *, Node *>;
+  using NodeRef = std::pair<const Demand *, Node *>;
   struct Pair {
-    FormulaGraph *graph;
-    NodeRef operator()(Node *node) const { return {graph, node}; }
+    const Demand *demand;
+    NodeRef operator()(Node *node) const { return {demand, node}; }
   };
   using ChildIteratorType = llvm::mapped_iterator<Node *const *, Pair>;
 
-  static NodeRef getEntryNode(Demand demand) {
-    return {demand.graph, demand.root};
+  static NodeRef getEntryNode(const Demand &demand) {
+    return {&demand, demand.root};
   }
   static ArrayRef<Node *> getChildren(NodeRef ref) {
-    auto [graph, node] = ref;
-    if (node->op == Operator::Pending)
-      graph->expand(*node);
-    return node->isSolved ? ArrayRef<Node *>() : node->operands;
+    auto [demand, node] = ref;
+    return demand->isSolved(*node) ? ArrayRef<Node *>()
+                                   : demand->getInputs(*node);
   }
   // NOLINTBEGIN(readability-identifier-naming)
   static ChildIteratorType child_begin(NodeRef ref) {
@@ -235,27 +259,40 @@ static void solveCycle(ArrayRef<Node *> cycle) {
   }
 }
 
-/// Solves a node whose operands are solved.
-static void settle(Node &node) {
-  if (node.isSolved)
+void tlsp::solveInOrder(Node &root,
+                        function_ref<ArrayRef<Node *>(Node &)> getInputs,
+                        function_ref<bool(Node &)> isSolved,
+                        function_ref<void(Node &)> solveNode,
+                        function_ref<void(ArrayRef<Node *>)> solveCycle) {
+  if (isSolved(root))
     return;
-  node.extent = evaluate(node);
-  node.leader = findLeader(node);
-  node.isSolved = true;
+  // The common case, when values are asked about in the order of the text.
+  if (llvm::all_of(getInputs(root),
+                   [&](Node *input) { return isSolved(*input); }))
+    return solveNode(root);
+  Demand demand{&root, getInputs, isSolved};
+  using Components = llvm::scc_iterator<Demand, DemandTraits>;
+  for (auto it = Components::begin(demand); !it.isAtEnd(); ++it) {
+    if (it.hasCycle())
+      solveCycle(llvm::to_vector(llvm::make_second_range(*it)));
+    else if (Node &node = *(*it).front().second; !isSolved(node))
+      solveNode(node);
+  }
 }
 
 void tlsp::solve(FormulaGraph &graph, Node &root) {
-  if (root.op == Operator::Pending)
-    graph.expand(root);
-  // The common case, when values are asked about in the order of the text.
-  if (root.isSolved ||
-      llvm::all_of(root.operands, std::mem_fn(&Node::isSolved)))
-    return settle(root);
-  using Components = llvm::scc_iterator<Demand, DemandTraits>;
-  for (auto it = Components::begin({&graph, &root}); !it.isAtEnd(); ++it) {
-    if (it.hasCycle())
-      solveCycle(llvm::to_vector(llvm::make_second_range(*it)));
-    else
-      settle(*(*it).front().second);
-  }
+  auto getInputs = [&](Node &node) {
+    if (node.op == Operator::Pending)
+      graph.expand(node);
+    return node.operands;
+  };
+  auto solveNode = [](Node &node) {
+    // To expand a node may be to solve it.
+    if (std::exchange(node.isSolved, true))
+      return;
+    node.extent = evaluate(node);
+    node.leader = findLeader(node);
+  };
+  solveInOrder(root, getInputs, std::mem_fn(&Node::isSolved), solveNode,
+               solveCycle);
 }

@@ -12,6 +12,8 @@ ExitCode runCanonicalize(const Options &options,
 ExitCode runExplain(Options options, const mlir::DialectRegistry &registry);
 ExitCode runProgram(const Options &options,
                     const mlir::DialectRegistry &registry);
+ExitCode runShapes(const Options &options,
+                   const mlir::DialectRegistry &registry);
 ExitCode runPasses(const Options &options);
 ExitCode runRule(const Options &options);
 

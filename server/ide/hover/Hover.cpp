@@ -10,6 +10,7 @@
 #include "server/ide/hover/CastReasons.h"
 #include "server/ide/hover/DecodedConstant.h"
 #include "server/ide/hover/OpDocs.h"
+#include "server/ide/hover/SymbolicShapes.h"
 #include "server/model/link/StandInTypes.h"
 #include "server/model/parse/Prototype.h"
 #include "llvm/ADT/StringExtras.h"
@@ -157,6 +158,7 @@ private:
       line += " folds to " + markup.code(fact->foldedType) +
               noteIfOurs(fact->foldedTypeIsOurs);
     add(isGuessed ? line + " (read from the text, not checked)" : line);
+    llvm::append_range(paragraphs, explainShape(document, value, markup));
     if (fact)
       writeFact(value, *fact);
   }

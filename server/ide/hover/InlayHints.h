@@ -5,11 +5,11 @@
 
 namespace tlsp {
 
-/// What a value folds to: a type behind the name that defines it, and a
-/// constant at the end of that line.
+/// What a value folds to, or else its symbolic shape: a type or a shape behind
+/// the name that defines it, and a constant at the end of that line.
 struct InlayHint {
   Offset offset;
-  /// Such as ": tensor<4xf32>" or "folds to 12".
+  /// Such as ": tensor<4xf32>", ": [b, 4]" or "folds to 12".
   std::string text;
   bool isType;
   /// It comes from our own folds, not from MLIR's.

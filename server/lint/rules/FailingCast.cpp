@@ -1,3 +1,4 @@
+#include "dialect/analysis/shapes/Mismatch.h"
 #include "dialect/analysis/shapes/SizeTests.h"
 #include "server/lint/rules/shared/UnitShapes.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -27,16 +28,46 @@ static void report(UnitContext &context, ShapeAnalysis &analysis,
                  describe(analysis.getExtent(origin)))});
 }
 
+static void report(UnitContext &context, const CastConflict &conflict) {
+  auto getSource = [](Quantity asserted) {
+    return asserted.of(asserted.value.getDefiningOp()->getOperand(0));
+  };
+  auto [first, second] = conflict;
+  context
+      .report(rules::failingCast, second.value.getDefiningOp(),
+              formatv("cast {0} must fail: {1} is {2} once cast {3} has "
+                      "succeeded, but the cast needs {4}",
+                      context.nameOf(second.value),
+                      nameQuantity(context, getSource(second)),
+                      *first.getWritten(), context.nameOf(first.value),
+                      *second.getWritten()))
+      .notes.push_back({UnitContext::getRange(first.value),
+                        formatv("this cast asserts that {0} is {1}",
+                                nameQuantity(context, getSource(first)),
+                                *first.getWritten())});
+}
+
 static void check(UnitContext &context) {
   UnitShapes &shapes = context.getShared<UnitShapes>();
   SizeTests tests(shapes.analysis);
+  std::vector<Operation *> possible;
   for (Operation *cast : context.casts) {
     if (std::optional<CastFailure> failure =
             shapes.analysis.findFailure(cast)) {
       context.protect(cast);
       if (!tests.guard(cast))
         report(context, shapes.analysis, cast, *failure);
+    } else {
+      possible.push_back(cast);
     }
+  }
+  for (const CastConflict &conflict :
+       findCastConflicts(shapes.analysis, possible)) {
+    Operation *second = conflict.second.value.getDefiningOp();
+    context.protect(conflict.first.value.getDefiningOp());
+    context.protect(second);
+    if (!tests.guard(second))
+      report(context, conflict);
   }
 }
 

@@ -138,5 +138,27 @@ func.func @f(%t: tensor<?xf32>) -> tensor<6xf32> {
       "affine.apply affine_map<()[s0, s1] -> (s0 + s1 + 8)>()[%n, %n]"));
 }
 
+/// `FOUR` and `FIVE` stand for casts of an argument, and of a copy of it.
+std::string castTwice(std::string body) {
+  body.replace(body.find("FOUR"), 4,
+               "\n%four = tensor.cast %t : tensor<?xf32> to tensor<4xf32>\n");
+  body.replace(body.find("FIVE"), 4,
+               "\n%five = tensor.cast %u : tensor<?xf32> to tensor<5xf32>\n");
+  return "func.func @f(%t: tensor<?xf32>, %p: i1) {\n"
+         "%u = math.exp %t : tensor<?xf32>\n" +
+         body + "\nreturn\n}";
+}
+
+TEST(FailingCast, ReportsTwoSizesOnOnePath) {
+  Linted linted(castTwice("FOUR FIVE"), selecting({"failing-cast"}));
+  EXPECT_THAT(
+      linted.describe(),
+      ElementsAre("failing-cast: cast %five must fail: dim 0 of %u is 4 "
+                  "once cast %four has succeeded, but the cast needs 5"));
+  EXPECT_TRUE(reportsFailure(castTwice("FOUR scf.if %p { FIVE }")));
+  EXPECT_FALSE(reportsFailure(castTwice("scf.if %p { FOUR } else { FIVE }")));
+  EXPECT_FALSE(reportsFailure(castTwice("scf.if %p { FOUR }\n FIVE")));
+}
+
 } // namespace
 } // namespace tlsp

@@ -83,6 +83,13 @@ DocumentSymbols::findUsers(Operation *function) {
   return calls;
 }
 
+std::string DocumentSymbols::getUnknownName(Operation *op) {
+  Statement *statement = isStandIn(op) ? Document::getStatement(op) : nullptr;
+  return statement && statement->state == Statement::State::Foreign
+             ? document.getFullOpName(*statement)
+             : Symbols::getUnknownName(op);
+}
+
 UnitShapes::UnitShapes(UnitContext &context)
     : symbols(context), analysis(symbols) {}
 
@@ -92,6 +99,8 @@ std::string nameComponent(Quantity quantity) {
     return formatv("dim {0}", quantity.dim);
   case Quantity::Kind::Stride:
     return formatv("stride {0}", quantity.dim);
+  case Quantity::Kind::Element:
+    return formatv("element {0}", quantity.dim);
   case Quantity::Kind::Rank:
     return "the rank";
   case Quantity::Kind::Offset:
@@ -104,7 +113,9 @@ std::string nameComponent(Quantity quantity) {
 std::string nameQuantity(const UnitContext &context, Quantity quantity,
                          StringRef quote) {
   std::string name = (quote + context.nameOf(quantity.value) + quote).str();
-  if (quantity.kind == Quantity::Kind::Index)
+  auto tensor = dyn_cast<RankedTensorType>(quantity.value.getType());
+  if (quantity.kind == Quantity::Kind::Index ||
+      (quantity.kind == Quantity::Kind::Element && tensor && !tensor.getRank()))
     return name;
   return nameComponent(quantity) + " of " + name;
 }

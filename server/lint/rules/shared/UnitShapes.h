@@ -21,16 +21,20 @@ public:
             [&context](uint64_t symbol) { context.readOtherUnits(symbol); }) {
     subject = context.unit.op;
   }
+  /// For a section that is under a `SoundView` already.
+  DocumentSymbols(const Document &document, const Linter *linter)
+      : linter(linter), document(document), readOtherUnits([](uint64_t) {}) {}
 
   mlir::Operation *findCallee(mlir::CallOpInterface call) override;
   std::optional<llvm::SmallVector<mlir::Operation *>>
   findUsers(mlir::Operation *function) override;
+  std::string getUnknownName(mlir::Operation *op) override;
 
 private:
   bool isInBrokenUnit(const Statement &statement) const;
 
   const Linter *linter;
-  Document &document;
+  const Document &document;
   std::function<void(uint64_t)> readOtherUnits;
 };
 

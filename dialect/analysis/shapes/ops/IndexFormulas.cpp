@@ -1,32 +1,13 @@
-// Formulas for values of type `index`. Sums and products wrap around, unless
-// a flag or the operands' ranges say otherwise.
+// Formulas for indices and integers.
 
 #include "dialect/analysis/shapes/FormulaGraph.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 using namespace tlsp;
 using Operator = Node::Op;
-
-static std::optional<Operator> getOperator(StringRef name) {
-  return llvm::StringSwitch<std::optional<Operator>>(name)
-
-      .Cases({"arith.minsi", "index.mins"}, Operator::Min)
-      .Cases({"arith.maxsi", "index.maxs"}, Operator::Max)
-      .Cases({"arith.divsi", "arith.divui", "arith.floordivsi", "index.divs",
-              "index.divu", "index.floordivs"},
-             Operator::FloorDiv)
-      .Cases({"arith.ceildivsi", "arith.ceildivui", "index.ceildivs",
-              "index.ceildivu"},
-             Operator::CeilDiv)
-      .Cases({"arith.remsi", "arith.remui", "index.rems", "index.remu"},
-             Operator::Mod)
-      .Default(std::nullopt);
-}
 
 static Node *defineAffine(FormulaGraph &graph, Operation *op, Operator pick) {
   AffineMap map = op->getAttrOfType<AffineMapAttr>("map").getValue();
@@ -39,36 +20,14 @@ static Node *defineAffine(FormulaGraph &graph, Operation *op, Operator pick) {
   return results.size() == 1 ? results.front() : graph.make(pick, results);
 }
 
-bool tlsp::mayWrap(Operation *op) {
-  if (auto flagged = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op))
-    return !flagged.hasNoSignedWrap();
-  return llvm::is_contained({"affine", "index"},
-                            op->getName().getDialectNamespace());
-}
-
-static Node *defineArithmetic(FormulaGraph &graph, Operation *op) {
+static Node *defineComputed(FormulaGraph &graph, OpResult result) {
+  Operation *op = result.getOwner();
   StringRef name = op->getName().getStringRef();
   if (name == "affine.apply" || name == "affine.min")
     return defineAffine(graph, op, Operator::Min);
   if (name == "affine.max")
     return defineAffine(graph, op, Operator::Max);
-  auto operand = [&](unsigned number) {
-    return graph.get(op->getOperand(number));
-  };
-  bool wraps = mayWrap(op);
-  Operator add = wraps ? Operator::WrappingAdd : Operator::Add;
-  Operator multiply = wraps ? Operator::WrappingMul : Operator::Mul;
-  if (name == "arith.addi" || name == "index.add")
-    return graph.make(add, {operand(0), operand(1)});
-  if (name == "arith.muli" || name == "index.mul")
-    return graph.make(multiply, {operand(0), operand(1)});
-  if (name == "arith.subi" || name == "index.sub")
-    return graph.make(
-        add,
-        {operand(0), graph.make(multiply, {operand(1), graph.constant(-1)})});
-  if (std::optional<Operator> binary = getOperator(name))
-    return graph.make(*binary, {operand(0), operand(1)});
-  return nullptr;
+  return defineElement(graph, result, 0);
 }
 
 static Node *defineDim(FormulaGraph &graph, ShapedDimOpInterface op) {
@@ -101,10 +60,7 @@ Node *tlsp::defineIndex(FormulaGraph &graph, OpResult result) {
     return graph.get(Quantity::rank(op->getOperand(0)));
   if (auto metadata = dyn_cast<memref::ExtractStridedMetadataOp>(op))
     return defineMetadata(graph, metadata, result);
-  if (isa<arith::IndexCastOp>(op))
-    if (std::optional<int64_t> number = getConstantIntValue(op->getOperand(0)))
-      return graph.constant(*number);
-  Node *formula = defineArithmetic(graph, op);
+  Node *formula = defineComputed(graph, result);
   Node *bounds = defineByValueBounds(graph, result, formula != nullptr);
   if (formula && bounds)
     return graph.make(Operator::AllOf, {formula, bounds});

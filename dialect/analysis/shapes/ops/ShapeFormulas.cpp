@@ -6,7 +6,6 @@
 #include "dialect/ir/ShapeTypes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/IndexingMapOpInterface.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -28,7 +27,7 @@ static Node *defineAsOperands(FormulaGraph &graph, Quantity quantity) {
   for (Value operand : op->getOperands())
     if (isTensorOrMemRef(operand.getType()))
       equal.push_back(graph.get(quantity.of(operand)));
-  return equal.empty() ? nullptr : graph.make(Operator::AllOf, equal);
+  return graph.allOf(equal);
 }
 
 Node *tlsp::defineRank(FormulaGraph &graph, OpResult result) {
@@ -51,9 +50,7 @@ static Node *defineSliceSize(FormulaGraph &graph,
   Node *zero = graph.constant(0);
   Node *offset =
       graph.make(Operator::Max, {graph.get(op.getMixedOffsets()[dim]), zero});
-  Node *rest = graph.make(
-      Operator::Add, {graph.size(op->getOperand(0), dim),
-                      graph.make(Operator::Mul, {offset, graph.constant(-1)})});
+  Node *rest = graph.subtract(graph.size(op->getOperand(0), dim), offset);
   Node *room =
       graph.make(Operator::CeilDiv, {graph.make(Operator::Max, {rest, zero}),
                                      graph.constant(*stride)});
@@ -108,16 +105,8 @@ static Node *defineExpandedSize(FormulaGraph &graph, ExpandOp op,
   return graph.make(Operator::AllOf, {stated, share});
 }
 
-static Node *defineReshapedSize(FormulaGraph &graph, OpResult result,
+Node *tlsp::defineRemainingSize(FormulaGraph &graph, Value source, Value result,
                                 unsigned dim) {
-  Value source = result.getOwner()->getOperand(0);
-  Value shape = result.getOwner()->getOperand(1);
-  DenseIntElementsAttr sizes;
-  if (matchPattern(shape, m_Constant(&sizes)) && dim < sizes.size())
-    return graph.constant(sizes.getValues<APInt>()[dim].getSExtValue());
-  if (auto list = shape.getDefiningOp<tensor::FromElementsOp>();
-      list && dim < list.getNumOperands())
-    return graph.get(list.getOperand(dim));
   auto from = cast<ShapedType>(source.getType());
   auto to = cast<ShapedType>(result.getType());
   if (!from.hasRank() || !to.hasRank() || to.getNumDynamicDims() != 1)
@@ -127,6 +116,14 @@ static Node *defineReshapedSize(FormulaGraph &graph, OpResult result,
                                  graph.product(result, dim + 1, to.getRank())});
   return graph.make(Operator::FloorDiv,
                     {graph.product(source, 0, from.getRank()), others});
+}
+
+static Node *defineReshapedSize(FormulaGraph &graph, OpResult result,
+                                unsigned dim) {
+  Operation *op = result.getOwner();
+  Node *stated = graph.element(op->getOperand(1), dim);
+  Node *remaining = defineRemainingSize(graph, op->getOperand(0), result, dim);
+  return remaining ? graph.allOf({stated, remaining}) : stated;
 }
 
 /// In a structured op, all dimensions that one loop runs along have one size.
@@ -178,7 +175,10 @@ Node *tlsp::defineSize(FormulaGraph &graph, OpResult result, unsigned dim) {
       .Case([&](memref::TransposeOp op) {
         return graph.size(op.getIn(), op.getPermutation().getDimPosition(dim));
       })
-      .Default([&](auto) { return defineSizeByInterface(graph, result, dim); });
+      .Default([&](auto) {
+        Node *stated = defineSizeByRules(graph, result, dim);
+        return stated ? stated : defineSizeByInterface(graph, result, dim);
+      });
 }
 
 static Node *defineSubViewOffset(FormulaGraph &graph, memref::SubViewOp op) {
