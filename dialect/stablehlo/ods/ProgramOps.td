@@ -42,7 +42,7 @@ def OptimizationBarrierOp : HloOp<"optimization_barrier",
 
 def CompositeOp : HloOp<"composite",
     "A named op that means what the function `decomposition` does",
-    [DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
+    [CallOpInterface, DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
   let description = "A compiler that knows the name may use its own version.";
   let arguments = (ins Variadic<AnyValue>:$inputs, StrAttr:$name,
       OptionalAttr<DictionaryAttr>:$composite_attributes,
@@ -50,6 +50,26 @@ def CompositeOp : HloOp<"composite",
   let results = (outs Variadic<AnyValue>);
   let regions = (region VariadicRegion<AnyRegion>:$bodies);
   let assemblyFormat = WithSignature<"$name $inputs (` ` `(` $bodies^ `)`)?">.format;
+  let extraClassDeclaration = [{
+    mlir::CallInterfaceCallable getCallableForCallee() {
+      return getDecompositionAttr();
+    }
+    void setCalleeFromCallable(mlir::CallInterfaceCallable callee) {
+      setDecompositionAttr(llvm::cast<mlir::FlatSymbolRefAttr>(
+          llvm::cast<mlir::SymbolRefAttr>(callee)));
+    }
+    mlir::OperandRange getArgOperands() { return getInputs(); }
+    mlir::MutableOperandRange getArgOperandsMutable() {
+      return getInputsMutable();
+    }
+    // Its arguments and results have no attributes.
+    mlir::ArrayAttr getArgAttrsAttr() { return nullptr; }
+    mlir::ArrayAttr getResAttrsAttr() { return nullptr; }
+    void setArgAttrsAttr(mlir::ArrayAttr) {}
+    void setResAttrsAttr(mlir::ArrayAttr) {}
+    mlir::Attribute removeArgAttrsAttr() { return nullptr; }
+    mlir::Attribute removeResAttrsAttr() { return nullptr; }
+  }];
 }
 
 def CustomCallOp : HloOp<"custom_call", "Calls code that the compiler provides",

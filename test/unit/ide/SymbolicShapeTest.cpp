@@ -152,6 +152,61 @@ func.func @f(%x: tensor<?x4xf32>, %y: tensor<1x4xf32>) {
               ElementsAre("[dim(%x, 0), 4]", "[?, 4]"));
 }
 
+/// As JAX exports a function of two arguments of `2 * b + 1` and `b` rows.
+constexpr StringRef exported = R"mlir(
+func.func @main(¦%x: tensor<?xf32>, ¦%y: tensor<?xf32>) {
+  %one = stablehlo.constant dense<1> : tensor<i32>
+  %rows = stablehlo.get_dimension_size %x, dim = 0 : (tensor<?xf32>) -> tensor<i32>
+  %b = stablehlo.get_dimension_size %y, dim = 0 : (tensor<?xf32>) -> tensor<i32>
+  ¦%some = stablehlo.compare GE, %b, %one, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
+  stablehlo.custom_call @shape_assertion(%some) {has_side_effect = true} : (tensor<i1>) -> ()
+  %even = stablehlo.add %b, %b : tensor<i32>
+  %odd = stablehlo.add %even, %one : tensor<i32>
+  ¦%fits = stablehlo.compare EQ, %rows, %odd, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
+  stablehlo.custom_call @shape_assertion(%fits) {has_side_effect = true} : (tensor<i1>) -> ()
+  call @wrapped(%b, %x) : (tensor<i32>, tensor<?xf32>) -> ()
+  return
+}
+func.func private @wrapped(%b: tensor<i32> {jax.global_constant = "b"}, %x: tensor<?xf32>) {
+  %one = stablehlo.constant dense<1> : tensor<i32>
+  %most = stablehlo.maximum %b, %one : tensor<i32>
+  %list = stablehlo.reshape %most : (tensor<i32>) -> tensor<1xi32>
+  %counted = stablehlo.dynamic_iota %list, dim = 0 : (tensor<1xi32>) -> tensor<?xf32>
+  %last = stablehlo.while(%now = %x) : tensor<?xf32>
+  cond {
+    %go = "mine.go"() : () -> tensor<i1>
+    stablehlo.return %go : tensor<i1>
+  } do {
+    %next = stablehlo.tanh %now : tensor<?xf32>
+    stablehlo.return %next : tensor<?xf32>
+  }
+  ¦%all = stablehlo.concatenate %last, %counted, dim = 0 : (tensor<?xf32>, tensor<?xf32>) -> tensor<?xf32>
+  return
+})mlir";
+
+TEST(SymbolicShapes, UseTheNamesOfAnExport) {
+  Shaped file(exported);
+  EXPECT_EQ(file.sizes.wording.printShape(file.at(0)), "[2 * b + 1]");
+  EXPECT_EQ(file.sizes.wording.printShape(file.at(1)), "[b]");
+  EXPECT_THAT(llvm::join(explainShape(file.document, file.at(4), {true}), "\n"),
+              "Its shape is `[3 * b + 1]`.\n"
+              "- `b` is dim 0 of `%y`, an input of `@main` (line 2)");
+}
+
+TEST(SymbolicShapes, TakeNoAssertionToHoldByItself) {
+  Shaped file(exported);
+  ShapeAnalysis &analysis = file.sizes.analysis;
+  const Formula *some = analysis.getFormula(Quantity::element(file.at(2), 0));
+  const Formula *fits = analysis.getFormula(Quantity::element(file.at(3), 0));
+  EXPECT_FALSE(some->getConstant() || fits->getConstant());
+  const SizeSymbol *b =
+      analysis.getInputs(file.at(0).getParentRegion()->getParentOp())[0];
+  EXPECT_EQ(b->name, "b");
+  EXPECT_EQ(analysis.evaluate(some, {{b, 0}}), 0);
+  EXPECT_EQ(analysis.evaluate(some, {{b, 8}}), 1);
+  EXPECT_EQ(analysis.evaluate(fits, {{b, 8}}), 1);
+}
+
 constexpr StringRef halfLost = R"mlir(
 func.func @main(¦%x: tensor<?x4xf32>) -> tensor<?x?xf32> {
   %kept = "mine.filter"(%x) : (tensor<?x4xf32>) -> tensor<?xf32>

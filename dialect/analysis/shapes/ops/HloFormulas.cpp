@@ -128,6 +128,7 @@ Node *tlsp::defineHloElement(FormulaGraph &graph, OpResult result,
   return defineMoved(graph, op, delinearize(position, computeStrides(shape)));
 }
 
+/// By its text, which a plugin's StableHLO shares with ours.
 std::string tlsp::getHloPredicate(Operation *op) {
   std::string text = llvm::to_string(op->getAttr("comparison_direction"));
   return StringRef(text).rtrim('>').take_back(2).lower();

@@ -55,6 +55,11 @@ struct Printer {
       terms.emplace_back(term.coefficient < 0, -int(term.factors.size()),
                          print(term));
     llvm::sort(terms);
+    // The constant comes last, unless a minus would then come first.
+    auto *number =
+        find_if(terms, [](auto &term) { return !std::get<1>(term); });
+    if (number != terms.begin() && number != terms.end())
+      std::rotate(number, number + 1, terms.end());
     std::string text;
     for (const auto &[isNegative, degree, term] : terms) {
       if (text.empty())
