@@ -251,3 +251,12 @@ bool Flow::leavesOpened(OpOperand &operand) {
            return returned.size() == 1 && returned.front() == &operand;
          });
 }
+
+bool Flow::isAfar(Value value) const {
+  Region *region = symbols.subject ? value.getParentRegion() : nullptr;
+  for (Operation *op = region ? region->getParentOp() : nullptr; op;
+       op = op->getParentOp())
+    if (op == symbols.subject || unlimited.contains(op))
+      return false;
+  return region;
+}

@@ -46,6 +46,9 @@ public:
   /// Whether `operand` alone gives a result of the opened function, which
   /// nothing in sight mentions.
   bool leavesOpened(mlir::OpOperand &operand);
+  /// Whether `value` is neither in the subject nor in a callee that is entered
+  /// whatever the limit.
+  bool isAfar(mlir::Value value) const;
 
   Symbols &symbols;
   /// Each function is analysed on its own, so without these limits a module of

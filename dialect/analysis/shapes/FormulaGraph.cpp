@@ -196,10 +196,13 @@ void FormulaGraph::expand(Node &node) {
     return give(node, getDomain(quantity));
   if (isBeyondRank(quantity))
     return give(node, Extent());
-  Node *formula = formulaBudget ? define(quantity) : nullptr;
+  bool isAfar = flow.isAfar(quantity.value);
+  Node *formula =
+      formulaBudget && (afarBudget || !isAfar) ? define(quantity) : nullptr;
   if (!formula)
     return give(node, getDomain(quantity));
   --formulaBudget;
+  afarBudget += isAfar ? -1 : 1;
   if (formula->isWhole || formula->isSolved)
     formula = make(Node::Op::AllOf, formula);
   node.op = formula->op;

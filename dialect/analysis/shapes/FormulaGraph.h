@@ -114,6 +114,9 @@ public:
   unsigned valueBoundsBudget = 256;
   /// How many more quantities may get a formula. The rest stay unknown.
   size_t formulaBudget = SIZE_MAX;
+  /// The same for those afar; each other one adds to it. Else a long function
+  /// would be traced anew for each of its many callees.
+  size_t afarBudget = 512;
 
 private:
   Node *define(Quantity quantity);

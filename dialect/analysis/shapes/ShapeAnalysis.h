@@ -29,6 +29,8 @@ public:
 
   /// For an answer in constant time: leaves what is far away unknown.
   void lookOnlyNearby() { graph.formulaBudget = 256; }
+  /// For what runs on every function: takes just a few steps into its callers.
+  void glanceAtCallers() { graph.afarBudget = 32; }
   /// For the only analysis of a module: follows calls without limit.
   void lookEverywhere() {
     flow.maxFunctions = flow.maxCallingFunctions = SIZE_MAX;

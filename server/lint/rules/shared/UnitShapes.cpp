@@ -61,12 +61,18 @@ DocumentSymbols::findUsers(Operation *function) {
   bool isSplit = linter && linter->isLitTest();
   Statement &section = definition.statement->getSection();
   SmallVector<Operation *> calls;
+  // Each function that meets a popular one would else visit all its calls.
+  constexpr size_t maxCallsAfar = 64;
+  size_t callsAfar = 0;
   for (Statement *statement :
        findSymbolMentions(document.getState(), definition.name->id)) {
     if (isSplit && &statement->getSection() != &section)
       continue;
     // What a stand-in or an alias does with a symbol is a guess.
     if (!statement->op || isStandIn(statement->op))
+      return std::nullopt;
+    if (subject && subject != function && !subject->isAncestor(statement->op) &&
+        ++callsAfar > maxCallsAfar)
       return std::nullopt;
     for (Name &name : statement->names) {
       if (name.id != definition.name->id || name.role == Name::Role::Definition)
