@@ -1,4 +1,5 @@
 #include "server/lint/UnitAnalysis.h"
+#include "dialect/canonicalize/InertScopes.h"
 #include "mlir/IR/OpDefinition.h"
 #include "server/analysis/ValueOutcomes.h"
 #include "server/lint/CollectFacts.h"
@@ -69,9 +70,13 @@ static void foldUnusedOps(const Linter &linter, Statement &unit,
 }
 
 static Expected<Canonicalized> observeRun(Linter &linter, Statement &unit,
-                                          bool withFacts,
+                                          bool withFacts, bool onlyForFindings,
                                           ValueOutcomes &outcomes) {
   CanonicalizeOptions options = {.recordRefusals = withFacts};
+  // No finding tells of constants that merge.
+  SmallVector<Operation *> focus;
+  if (onlyForFindings)
+    options.focus = focus = findFocusIfInert(unit.op);
   options.onStep = [&](unsigned index, const Step &step, const Draft &draft) {
     if (index == 0)
       outcomes = {};
@@ -103,7 +108,8 @@ analyzeInto(UnitReport &report, Linter &linter, Statement &unit, bool withFacts,
             function_ref<void(UnitContext &, const UnitReport &)> inspect) {
   linter.spentDraft.reset();
   ValueOutcomes outcomes;
-  Expected<Canonicalized> run = observeRun(linter, unit, withFacts, outcomes);
+  Expected<Canonicalized> run =
+      observeRun(linter, unit, withFacts, !withFacts && !inspect, outcomes);
   if (!run)
     return run.takeError();
   UnitContext context(linter, unit, *run, outcomes, withFacts);

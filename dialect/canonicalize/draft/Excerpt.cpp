@@ -45,7 +45,10 @@ public:
 
 private:
   static bool isBefore(Operation *a, Operation *b) {
-    return a != b && a->isBeforeInBlock(b);
+    // To tell any others apart, MLIR first numbers all ops of their block.
+    if (a == b || !b->getPrevNode() || !a->getNextNode())
+      return false;
+    return !a->getPrevNode() || !b->getNextNode() || a->isBeforeInBlock(b);
   }
 
   bool isInsideWhole(Operation *op) const {
