@@ -54,15 +54,15 @@ bool isBuiltInName(StringRef name, MLIRContext &context) {
          isBuiltIn(context.getOrLoadDialect(name.split('.').first));
 }
 
-/// 0 for the same word; nothing for one that is too far off to be a slip.
+/// Less for a nearer miss; nothing for a word that is too far off to be a slip.
 static std::optional<unsigned> measureMiss(StringRef typed, StringRef known) {
   unsigned distance = typed.edit_distance_insensitive(known);
-  if (distance <= (known.size() < 8 ? 1 : 2))
-    return distance;
-  bool isSwap = distance == 2 && std::ranges::is_permutation(typed, known);
   // Such as `mul` for `multiply`, or a name that is half typed.
-  if (isSwap || known.starts_with(typed))
-    return distance;
+  if (known.starts_with(typed))
+    return 2 * distance;
+  if (distance <= (known.size() < 8 ? 1 : 2) ||
+      (distance == 2 && std::ranges::is_permutation(typed, known)))
+    return 2 * distance + 1;
   return std::nullopt;
 }
 

@@ -52,6 +52,15 @@ ParseResult parseLeadingOperands(
 void printLeadingOperands(OpAsmPrinter &printer, Operation *,
                           mlir::OperandRange operands);
 
+/// `GE`. ODS would print two spaces before it.
+template <typename EnumAttr>
+ParseResult parseEnum(OpAsmParser &parser, EnumAttr &value) {
+  return parser.parseCustomAttributeWithFallback(value);
+}
+void printEnum(OpAsmPrinter &printer, Operation *, auto value) {
+  printer << stringifyEnum(value.getValue());
+}
+
 /// `e5m10`
 ParseResult parseFloatFormat(OpAsmParser &parser, mlir::IntegerAttr &exponent,
                              mlir::IntegerAttr &mantissa);

@@ -1,4 +1,5 @@
 #include "server/model/Assembler.h"
+#include "dialect/stablehlo/KnownSpellings.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "server/model/Instantiate.h"
 #include "server/model/StatementLoc.h"
@@ -126,7 +127,9 @@ void Assembler::buildOp(Statement &statement, Variation *variation,
       state.unchecked.setDoubt(statement, Doubt::UnknownOp, dialect);
     else
       state.unchecked.setDoubt(statement, Doubt::Neighbour);
-  } else if (!statement.op->getDialect()) {
+  } else if (!statement.op->getDialect() ||
+             (!statement.op->isRegistered() &&
+              hlo::isBuiltIn(statement.op->getDialect()))) {
     state.unchecked.setDoubt(statement, Doubt::UnknownOp,
                              statement.op->getName().getDialectNamespace());
   }

@@ -4,6 +4,7 @@
 #include "dialect/canonicalize/guards/Guard.h"
 #include "dialect/ir/Registry.h"
 #include "dialect/ir/StandIn.h"
+#include "dialect/stablehlo/KnownSpellings.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -243,6 +244,7 @@ static bool isFromPlugin(Operation *op) {
     return llvm::StringSet<>(llvm::from_range, registry.getDialectNames());
   }();
   return op->isRegistered() && !isStandIn(op) &&
+         !hlo::isBuiltIn(op->getDialect()) &&
          !upstream.contains(op->getName().getDialectNamespace());
 }
 

@@ -159,7 +159,9 @@ def CompareOp : HloOp<"compare", "Compares element by element"> {
                        OptionalAttr<ComparisonTypeAttr>:$compare_type);
   let results = (outs Booleans:$result);
   let assemblyFormat =
-      WithSignature<"$comparison_direction `,` $lhs `,` $rhs (`,` $compare_type^)?">.format;
+      WithSignature<[{
+    custom<Enum>($comparison_direction) `,` $lhs `,` $rhs
+    (`,` custom<Enum>($compare_type)^)?}]>.format;
 }
 
 def ComplexOp : HloOp<"complex",

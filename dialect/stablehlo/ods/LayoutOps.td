@@ -165,7 +165,7 @@ def GatherOp : TensorOp<"gather", "Collects slices at the given indices"> {
 def DynamicGatherOp : TensorOp<"dynamic_gather",
     "A `gather` whose slice sizes are an operand"> {
   let arguments = (ins Tensor:$operand, Integers:$start_indices,
-                       Indices:$slice_sizes, GatherDimsAttr:$dimension_numbers,
+                       Integers:$slice_sizes, GatherDimsAttr:$dimension_numbers,
                        Flag:$indices_are_sorted);
 }
 
@@ -182,7 +182,8 @@ def ScatterOp : HloOp<"scatter", "Merges slices into tensors at the given indice
     The region combines an element of the inputs with one of the updates. What
     would fall outside the inputs is dropped.
   }];
-  let arguments = (ins Variadic<Tensor>:$inputs, Indices:$scatter_indices,
+  let arguments = (ins Variadic<Tensor>:$inputs,
+                       RankedTensorOf<[AnyInteger, Index]>:$scatter_indices,
                        Variadic<Tensor>:$updates,
                        ScatterDimsAttr:$scatter_dimension_numbers,
                        Flag:$indices_are_sorted, Flag:$unique_indices);

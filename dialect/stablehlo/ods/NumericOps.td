@@ -150,7 +150,7 @@ def TriangularSolveOp : TensorOp<"triangular_solve",
 }
 
 def FftOp : TensorOp<"fft", "A Fourier transform over the last dimensions",
-    "$operand `,` `type` `=` $fft_type `,` `length` `=` $fft_length"> {
+    "$operand `,` `type` `=` custom<Enum>($fft_type) `,` `length` `=` $fft_length"> {
   let description = [{
     `RFFT` takes floats, and keeps `n / 2 + 1` elements of the last dimension.
     `IRFFT` undoes it.
@@ -167,12 +167,12 @@ def RngOp : HloOp<"rng", "Random numbers, from a hidden state", []> {
                        RngDistributionAttr:$rng_distribution);
   let results = (outs Reals:$result);
   let assemblyFormat =
-      WithSignature<"$a `,` $b `,` $shape `,` `distribution` `=` $rng_distribution">.format;
+      WithSignature<"$a `,` $b `,` $shape `,` `distribution` `=` custom<Enum>($rng_distribution)">.format;
 }
 
 def RngBitGeneratorOp : HloOp<"rng_bit_generator",
     "Random bits from a given state, and the state after them"> {
   let arguments = (ins RngAlgorithmAttr:$rng_algorithm, Randoms:$initial_state);
   let results = (outs Randoms:$output_state, Randoms:$output);
-  let assemblyFormat = WithSignature<"$initial_state `,` `algorithm` `=` $rng_algorithm">.format;
+  let assemblyFormat = WithSignature<"$initial_state `,` `algorithm` `=` custom<Enum>($rng_algorithm)">.format;
 }

@@ -212,15 +212,16 @@ void ReduceScatterOp::constrain(Constraints &c) {
       !c.count("results", getNumResults(), 1))
     return;
   Value input = getOperand(0), result = getResult(0);
-  constrainReducer(c, getComputation(), input, result); // C7, C9
+
   c.rank(result, rankOf(input));
   if (!c.dimsIn("'scatter_dimension'", along, input)) // C2
     return;
   if (typeOf(input).isDynamicDim(along) || typeOf(result).isDynamicDim(along))
     c.stopVerifying();
   c.atMost(1, dim(input, along));
-  c.multiple(dim(input, along), dim(result, along)); // C1
-  constrainPairs(c, input, result, along);           // C8
+  c.multiple(dim(input, along), dim(result, along));    // C1
+  constrainPairs(c, input, result, along);              // C8
+  constrainReducer(c, getComputation(), input, result); // C7, C9
   c.stopVerifying();
   if (knowsGroupSize(*this, size))
     c.equal(dim(result, along), floorDiv(dim(input, along), size));

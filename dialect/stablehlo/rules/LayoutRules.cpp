@@ -24,8 +24,39 @@ static void needStaticOrOneBound(Constraints &c, Value tensor) {
 
 static void takeShapeFrom(Constraints &c, Value result, Value sizes) {
   c.listOf(sizes, rankOf(result));
-  for (int64_t index : llvm::seq(rankOf(result)))
+  for (int64_t index : llvm::seq(rankOf(result))) {
     c.equal(dim(result, index), Size::element(sizes, index));
+    c.need(!c ||
+               Constraints::compute(Size::element(sizes, index)).value_or(0) >=
+                   0,
+           {"no negative size in ", sizes});
+  }
+}
+
+/// For these ops, StableHLO's verifier counts the sizes only in a constant.
+static void takeShapeLeniently(Constraints &c, Value result, Value sizes) {
+  c.rank(sizes, 1);
+  needStatic(c, sizes);
+  if (!isConstant(sizes))
+    c.stopVerifying();
+  takeShapeFrom(c, result, sizes);
+}
+
+/// The size of a dim, or else its bound, or else nothing known.
+static Size getGreatest(Value tensor, int64_t index) {
+  int64_t bound = getBound(typeOf(tensor), index);
+  return ShapedType::isDynamic(bound) ? dim(tensor, index) : bound;
+}
+
+static void needWithin(Constraints &c, const Size &size, Value tensor,
+                       int64_t index) {
+  if (!c)
+    return;
+  auto given = Constraints::compute(size),
+       greatest = Constraints::compute(getGreatest(tensor, index));
+  c.need(!given || !greatest || given <= greatest,
+         {size, " to be at most what dim ", index, " of ", tensor, " may be (",
+          greatest.value_or(0), ")"});
 }
 
 void ConstantOp::constrain(Constraints &c) {
@@ -41,10 +72,7 @@ void IotaOp::constrain(Constraints &c) {
 
 void DynamicIotaOp::constrain(Constraints &c) {
   c.dimsIn("'dim'", int64_t(getIotaDimension()), getResult()); // C1
-  c.rank(getOutputShape(), 1);
-  if (!isConstant(getOutputShape()))
-    c.stopVerifying();
-  takeShapeFrom(c, getResult(), getOutputShape()); // C2
+  takeShapeLeniently(c, getResult(), getOutputShape());        // C2
 }
 
 void BroadcastOp::constrain(Constraints &c) {
@@ -73,18 +101,15 @@ void DynamicBroadcastInDimOp::constrain(Constraints &c) {
   Value operand = getOperand(), sizes = getOutputDimensions();
   Numbers dims = getBroadcastDimensions();
   constrainBroadcast(c, operand, getResult(), dims);
-  c.rank(sizes, 1);
-  if (dims.empty() && !isConstant(sizes))
-    c.stopVerifying();
-  takeShapeFrom(c, getResult(), sizes); // C7
-  for (auto [from, to] : llvm::enumerate(dims))
-    c.oneOrEqual(dim(operand, from), Size::element(sizes, to));
 
   Numbers kept = getKnownNonexpandingDimensions().value_or(Numbers());
   SmallVector<int64_t> hints(kept);
   llvm::append_range(hints, getKnownExpandingDimensions().value_or(Numbers()));
   c.dimsIn("the known expanding and nonexpanding dimensions", hints,
-           operand); // C8-C10
+           operand);                         // C8-C10
+  takeShapeLeniently(c, getResult(), sizes); // C7
+  for (auto [from, to] : llvm::enumerate(dims))
+    c.oneOrEqual(dim(operand, from), Size::element(sizes, to));
   c.stopVerifying();
   for (int64_t from : c ? kept : Numbers())
     c.equal(dim(getResult(), dims[from]), dim(operand, from));
@@ -120,6 +145,8 @@ void TransposeOp::constrain(Constraints &c) {
   for (int64_t from : getPermutation())
     shape.push_back(dim(getOperand(), from));
   c.shape(getResult(), shape);
+  for (auto [to, from] : llvm::enumerate(getPermutation()))
+    needWithin(c, dim(getResult(), to), getOperand(), from);
 }
 
 void ReverseOp::constrain(Constraints &c) {
@@ -177,8 +204,7 @@ void PadOp::constrain(Constraints &c) {
   if (!c.rank(getResult(), rankOf(operand)))
     return;
   for (int64_t i : llvm::seq(rankOf(operand))) { // C4
-    int64_t bound = getBound(typeOf(operand), i);
-    Size most = ShapedType::isDynamic(bound) ? dim(operand, i) : bound;
+    Size most = getGreatest(operand, i);
     c.need(Constraints::compute(pad(most, low[i], high[i], interior[i]))
                    .value_or(0) >= 0,
            {"to cut off no more than dim ", i, " of ", operand, " has"});
@@ -233,10 +259,7 @@ void SliceOp::constrain(Constraints &c) {
     c.need(starts[i] <= limits[i], {"no start to lie past its limit, but has ",
                                     starts[i], ":", limits[i]});
     c.atMost(limits[i], dim(operand, i));
-    int64_t bound = getBound(typeOf(operand), i);
-    c.need(ShapedType::isDynamic(bound) || limits[i] <= bound,
-           {"the limit ", limits[i], " to be at most the bound of dim ", i,
-            " of ", operand, " (", bound, ")"});
+    needWithin(c, limits[i], operand, i);
     c.equal(dim(getResult(), i), // C5
             countSteps(starts[i], limits[i], getStrides()[i]));
   }
@@ -300,9 +323,11 @@ void SetDimensionSizeOp::constrain(Constraints &c) {
   needSizeType(c, getSize());
   c.sameElements(getResult(), getOperand());
   c.rank(getResult(), rankOf(getOperand()));
-  for (int64_t index : llvm::seq(rankOf(getOperand())))
+  for (int64_t index : llvm::seq(rankOf(getOperand()))) {
     if (index != changed)
       c.equal(dim(getResult(), index), dim(getOperand(), index));
+    needWithin(c, dim(getResult(), index), getOperand(), index);
+  }
   c.stopVerifying();
   c.equal(dim(getResult(), changed), Size::element(getSize(), 0));
 }

@@ -136,8 +136,9 @@ static void constrainBatchNorm(Constraints &c, Operation *op, int64_t feature,
   for (Value value : whole)
     c.sameType(value, operand);
   for (Value value : perFeature) {
-    c.shape(value, dim(operand, feature));
-    if (value.getDefiningOp() != op)
+    if (value == perFeature[0] || value.getDefiningOp() == op)
+      c.shape(value, dim(operand, feature));
+    else
       c.sameShape(value, perFeature[0]);
     c.sameElements(value, operand); // C2
   }

@@ -220,8 +220,11 @@ void SortOp::constrain(Constraints &c) {
     c.sameElements(argument, getOperand(argument.getArgNumber() / 2));
   }
   needPredicate(c, getReturned(getBody())[0]);
-  for (auto [result, input] : llvm::zip(getResults(), getInputs()))
+  for (auto [result, input] : llvm::zip(getResults(), getInputs())) {
     c.sameType(result, input); // C2
+    if (input != getOperand(0))
+      c.sameShape(result, getOperand(0));
+  }
 }
 
 } // namespace tlsp::hlo

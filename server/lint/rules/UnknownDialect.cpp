@@ -11,6 +11,9 @@ static std::string describe(const Document::Unchecked &group) {
                          isOne ? " was" : "s were")
         .str();
   };
+  if (group.doubt == Doubt::UnknownOp && group.dialect == "stablehlo")
+    return "the built-in StableHLO lacks this op or spelling, so " +
+           count("op");
   if (group.doubt == Doubt::UnknownOp)
     return llvm::formatv("dialect '{0}' is not loaded, so {1}; load it with "
                          "--load-dialect-plugin or --irdl-file",

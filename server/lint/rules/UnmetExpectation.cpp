@@ -1,6 +1,18 @@
+#include "dialect/stablehlo/KnownSpellings.h"
 #include "server/lint/TextContext.h"
+#include "server/syntax/Lexer.h"
 
 namespace tlsp {
+
+/// The built-in StableHLO leaves some checks out, and words the others itself.
+static bool isAboutStablehlo(const Document &document, Offset line) {
+  llvm::StringRef text = document.getText();
+  Statement &target =
+      document.getStatementAt(line + getIndent(text, line).size());
+  return target.kind != Statement::Kind::Section &&
+         target.getRange().in(text).contains("stablehlo") &&
+         hlo::isBuiltInName("stablehlo", document.getWorkspace().context);
+}
 
 static void check(TextContext &context) {
   const Document &document = context.document;
@@ -10,7 +22,8 @@ static void check(TextContext &context) {
   for (const Expectation *expectation : context.unmet) {
     std::optional<Offset> line = expectation->line;
     if (expectation->designator == "unknown" ||
-        (line && context.isUnchecked(*line)))
+        (line &&
+         (context.isUnchecked(*line) || isAboutStablehlo(document, *line))))
       continue;
     context.report(
         rules::unmetExpectation, expectation->range,

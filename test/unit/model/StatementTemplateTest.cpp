@@ -106,6 +106,14 @@ TEST(StatementTemplate, RelativesAreWhatMlirReads) {
            "\"tensor.cast\"(%a) : (tensor<AxBxf32>) -> tensor<CxDxf32>",
            "\"math.exp\"(%a) : (tensor<AxBxf32>) -> tensor<AxDxf32>",
            "arith.extf %a : tensor<AxBxf32> to tensor<CxDxf64>",
+           "stablehlo.add %a, %b : (tensor<AxBxf32>, tensor<CxDxf32>) -> "
+           "tensor<AxDxf32>",
+           "stablehlo.slice %a [0:2, 1:3] : (tensor<AxBxf32>) -> "
+           "tensor<CxDxf32>",
+           "stablehlo.transpose %a, dims = [1, 0] : (tensor<AxBxf32>) -> "
+           "tensor<CxDxf32>",
+           "stablehlo.constant dense<V> : tensor<AxBxf32>",
+           "stablehlo.constant dense<V> : tensor<Axi32>",
            "arith.constant dense<V> : tensor<AxBxf32>",
            "arith.constant dense<V> : tensor<Axbf16>",
            "arith.constant dense<V> : tensor<AxBxi1>",
