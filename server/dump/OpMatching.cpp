@@ -297,8 +297,8 @@ void Matcher::matchByStructure() {
   matchSiblings(byGist);
   spread(/*needsSameText=*/true);
   spread(/*needsSameText=*/false);
-  matchSiblings(byName);
   matchSiblings(byText);
+  matchSiblings(byName);
   matchMoved(withOperands(byText));
   spread(/*needsSameText=*/true);
   matchMoved(byText);
@@ -322,13 +322,20 @@ void Matcher::judge() {
   llvm::DenseMap<uint64_t, unsigned> namesakes;
   for (const Traits &traits : llvm::concat<Traits>(old.traits, now.traits))
     ++namesakes[toKey(mixHashes(traits.name, traits.scope))];
+  llvm::DenseMap<uint64_t, std::pair<unsigned, unsigned>> twins;
+  for (const Op &op : old.ir.ops)
+    ++twins[toKey(op.text)].first;
+  for (const Op &op : now.ir.ops)
+    ++twins[toKey(op.text)].second;
   for (auto [after, before] : llvm::enumerate(now.partners)) {
     if (before == noOp || result.isCertain[after])
       continue;
     const Op &op = now.ir.ops[after];
+    // An op without operands has its place, as long as none like it has come or
+    // gone.
+    auto [oldCount, newCount] = twins[toKey(op.text)];
     bool hasSource = now.ir.getOperands(after).empty()
-                         ? op.parent == noOp || now.partners[op.parent] ==
-                                                    old.ir.ops[before].parent
+                         ? oldCount == newCount
                          : countSameOperands(before, after) > 0;
     bool hasUser = llvm::any_of(now.ir.getUses(after), [&](const Mention &use) {
       unsigned user = now.partners[use.user];
@@ -379,6 +386,13 @@ void Matcher::run() {
                ? 0
                : mixHashes(llvm::xxh3_64bits(symbol), side.traits[op].name,
                            side.traits[op].scope);
+  });
+  // One that has another name.
+  matchUnique([](const Side &side, unsigned op) -> uint64_t {
+    const Traits &traits = side.traits[op];
+    return side.ir.ops[op].head.symbol.empty() || !traits.body
+               ? 0
+               : mixHashes(traits.name, traits.body);
   });
   matchByStructure();
   judge();

@@ -67,9 +67,13 @@ static void addSectionLenses(const Document &document, const Statement &section,
 }
 
 std::vector<CodeLens> tlsp::getCodeLenses(const Linter &linter,
-                                          FindReport findReport) {
+                                          FindReport findReport,
+                                          llvm::ArrayRef<RunVerdict> verdicts) {
   std::vector<CodeLens> lenses;
   for (const RunLine &line : readRunLines(linter)) {
+    if (line.runsFileCheck() && !verdicts.empty())
+      lenses.push_back({line.range, verdicts.consume_front().describe(), "",
+                        CodeLens::Kind::Verdict});
     if (line.passFlags.empty())
       continue;
     std::string flags = llvm::join(line.passFlags, " ");

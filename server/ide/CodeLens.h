@@ -2,6 +2,7 @@
 #define TENSOR_LSP_SERVER_IDE_CODELENS_H
 
 #include "server/ide/hover/UnitFacts.h"
+#include "server/ide/lit/LitTest.h"
 
 namespace tlsp {
 
@@ -16,6 +17,8 @@ struct CodeLens {
     Run,
     /// On the header of a dump. It has no title, which takes a comparison.
     Section,
+    /// It only tells whether a RUN line passes.
+    Verdict,
   };
 
   Range range;
@@ -24,8 +27,8 @@ struct CodeLens {
   Kind kind = Kind::Preview;
 };
 
-std::vector<CodeLens> getCodeLenses(const Linter &linter,
-                                    FindReport findReport);
+std::vector<CodeLens> getCodeLenses(const Linter &linter, FindReport findReport,
+                                    llvm::ArrayRef<RunVerdict> verdicts = {});
 
 } // namespace tlsp
 

@@ -15,6 +15,7 @@ ArrayRef<const Rule *> getRules() {
       &rules::unmetExpectation, &rules::staticShape,
       &rules::constantResult,   &rules::foldableOp,
       &rules::deadCode,         &rules::unknownDialect,
+      &rules::failingCheck,
   };
   return all;
 }

@@ -81,6 +81,7 @@ namespace rules {
 extern const Rule syntaxError, invalidIr, renamedOp, foldableCast, needlessCast,
     failingCast, droppedAttribute, canonicalizerFault, unmetExpectation,
     staticShape, constantResult, foldableOp, deadCode, unknownDialect;
+extern const Rule failingCheck;
 } // namespace rules
 
 } // namespace tlsp

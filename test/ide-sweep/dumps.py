@@ -85,12 +85,14 @@ def list_ops(section):
     for number, line in section.lines:
         indent = len(line) - len(line.lstrip())
         if (match := OP.match(line)) and not line.startswith("#"):
-            ops.append([number, match.start(2), match[2], "unknown)"])
+            ops.append([number, match.start(2), match[2], "unknown"])
             open_ops[indent] = ops[-1]
         elif not line.lstrip().startswith("}"):
             continue
         if indent in open_ops and line.endswith(")") and " loc(" in line:
-            open_ops.pop(indent)[3] = line.rsplit(" loc(", 1)[1]
+            location = line[:-1].rsplit(" loc(", 1)[1]
+            # An op that is inlined is the same op.
+            open_ops.pop(indent)[3] = re.sub(r'callsite\(| at .*', "", location)
     return ops
 
 
@@ -102,7 +104,7 @@ def check_origins(sweep, source, plain, located):
         since = {key: number if key not in last else since[key] if count <= last[key] else None
                  for key, count in counts.items()}
         known += [(op, since[key]) for op, key in zip(list_ops(section), keys)
-                  if since[key] and key[1] != "unknown)"]
+                  if since[key] and key[1] != "unknown"]
     chosen, right = sample(known, OPS_PER_DUMP), 0
     with sweep.open(Source(source.path, plain)) as buffer:
         for (line, column, name, _), origin in chosen:

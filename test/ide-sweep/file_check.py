@@ -7,28 +7,23 @@ in place. Each function is tried alone, with all the lines that are not new blan
 import re
 import tempfile
 
-from sweep import ServerError, Source, Sweep, edits_of, sample
+from sweep import Source, Sweep, edits_of, sample
 
 PIPELINES = (["--cse"], ["--canonicalize"], ["--linalg-generalize-named-ops", "--cse"])
 FLAGS = ["--split-input-file", "--allow-unregistered-dialect"]
 FUNCTIONS_PER_FILE = 3
-REFUSAL = re.compile("errors or unknown ops|unknown dialect|the pass \\S+ failed|the passes remove")
 
 
 def write_checks(sweep, source, buffer, index):
     at = source.position(index)
     actions = buffer.actions({"start": at, "end": at}, only=["refactor.rewrite.filecheck"])
-    return edits_of(sweep.client.request("codeAction/resolve", actions[0])["edit"])
+    return actions and edits_of(sweep.client.request("codeAction/resolve", actions[0])["edit"])
 
 
 def check_function(sweep, source, buffer, index, passes):
-    try:
-        edits = write_checks(sweep, source, buffer, index)
-    except ServerError as error:
-        if reason := REFUSAL.search(str(error)):
-            sweep.counts["refused: " + reason[0]] += 1
-        else:
-            sweep.fail("no lines", source, error)
+    edits = write_checks(sweep, source, buffer, index)
+    if not edits:
+        sweep.counts["not offered"] += 1
         return
     changed = source.edited(edits)
     if [each[0] for each in changed.tokens()] != [each[0] for each in source.tokens()]:
@@ -60,6 +55,8 @@ def main():
         with sweep.open(source) as buffer:
             for index in sample(functions, FUNCTIONS_PER_FILE):
                 check_function(sweep, source, buffer, index, passes)
+    if not sweep.counts["pass"]:
+        sweep.fail("no lines were written", source)
     sweep.finish()
 
 

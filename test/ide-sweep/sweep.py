@@ -61,7 +61,7 @@ def errors_in(diagnostics):
 
 
 class Sweep:
-    def __init__(self, description):
+    def __init__(self, description, flags=()):
         parser = argparse.ArgumentParser(description=description)
         parser.add_argument("corpus", type=pathlib.Path, help="a file, or a directory of them")
         parser.add_argument("--server", default=ROOT / "build" / "bin" / "tensor-lsp")
@@ -72,7 +72,7 @@ class Sweep:
         self.counts = collections.Counter()
         self.failures = 0
         self.versions = itertools.count(1)
-        self.client = Client([self.options.server])
+        self.client = Client([self.options.server, *flags])
         self.client.initialize()
 
     def sources(self):

@@ -3,6 +3,7 @@
 #include "server/cli/commands/Commands.h"
 #include "server/cli/report/Report.h"
 #include "server/edit/TextEdits.h"
+#include "server/ide/lit/LitTest.h"
 #include "server/lint/Rule.h"
 
 using namespace llvm;
@@ -54,9 +55,23 @@ static OpenText &fix(Job &job, OpenText &original, Rewritten &rewritten,
              : job.open(applyEdits(original.text, rewritten.edits));
 }
 
+static void addFailingChecks(const OpenText &file,
+                             std::vector<Finding> &findings, Outcome &outcome) {
+  if (!wantsLitReport(file.linter))
+    return;
+  LitReport report = runLitTest(file.linter);
+  append_range(findings, report.findings);
+  sortFindings(findings);
+  for (const RunVerdict &verdict : report.verdicts)
+    if (!verdict.whyUnknown.empty())
+      outcome.messages +=
+          formatNote(file.input.name + ": " + verdict.describe());
+}
+
 static void report(Job &job, OpenText &file, const Options &options,
                    Painter paint, Outcome &outcome) {
   std::vector<Finding> findings = checkAll(file.linter, job.cores);
+  addFailingChecks(file, findings, outcome);
   if (job.isBytecode && !findings.empty())
     outcome.messages +=
         formatNote(job.input.name + " is bytecode, which is never fixed; the "

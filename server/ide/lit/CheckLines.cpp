@@ -21,6 +21,10 @@ static std::string escape(StringRef text, Range range) {
   return escaped;
 }
 
+std::string tlsp::escapePattern(StringRef text) {
+  return escape(text, {0, Offset(text.size())});
+}
+
 /// MLIR numbers its aliases across the file, so other functions change them.
 static bool isAlias(const Token &token, StringRef line) {
   return (token.kind == TokenKind::Attribute ||

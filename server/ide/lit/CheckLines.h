@@ -16,6 +16,9 @@ struct PrintedLine {
   std::vector<std::string> names;
 };
 
+/// A pattern that matches just this text.
+std::string escapePattern(llvm::StringRef text);
+
 /// Each is a whole comment, without indentation or line break.
 std::vector<std::string> makeCheckLines(llvm::ArrayRef<PrintedLine> lines,
                                         llvm::StringRef prefix);

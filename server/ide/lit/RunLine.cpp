@@ -72,9 +72,9 @@ std::vector<RunLine> tlsp::readRunLines(const Linter &linter) {
     command += text.str() + " ";
     if (continues)
       continue;
-    RunLine line{first};
+    RunLine line{.range = first, .command = command};
     readCommand(std::exchange(command, ""), line);
-    if (!line.passFlags.empty() || !line.checkPrefix.empty())
+    if (!line.passFlags.empty() || line.runsFileCheck())
       lines.push_back(std::move(line));
   }
   return lines;

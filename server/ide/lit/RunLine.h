@@ -20,12 +20,17 @@ struct RunLine {
   std::vector<std::string> otherFlags;
   /// Empty unless the tool's output goes to FileCheck.
   std::string checkPrefix;
+  /// All its lines, joined.
+  std::string command;
 
+  bool runsFileCheck() const {
+    return llvm::StringRef(command).contains("FileCheck");
+  }
   /// The passes, as `parsePipeline` takes them.
   std::string getPipeline() const;
 };
 
-/// Those that start with mlir-opt or a tool like it.
+/// Those that start with mlir-opt or a tool like it, or that run FileCheck.
 std::vector<RunLine> readRunLines(const Linter &linter);
 
 } // namespace tlsp

@@ -84,6 +84,13 @@ static llvm::Error parsePipeline(StringRef pipeline,
     return addPasses(pipeline, passes);
   for (StringRef flag : findFlags(splitWords(pipeline))) {
     auto [name, value] = flag.ltrim('-').split('=');
+    // As in mlir-opt, a pass that a flag names is nested where it can run.
+    const mlir::PassRegistryEntry *entry = mlir::PassInfo::lookup(name);
+    if (!entry)
+      entry = mlir::PassPipelineInfo::lookup(name);
+    if (entry && mlir::succeeded(entry->addToPipeline(
+                     passes, value, [](auto &) { return mlir::failure(); })))
+      continue;
     std::string list = name == pipelineFlag ? value.str()
                        : value.empty()      ? name.str()
                                             : (name + "{" + value + "}").str();

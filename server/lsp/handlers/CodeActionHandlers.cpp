@@ -77,23 +77,40 @@ void writeAction(json::OStream &out, const Request &request,
   });
 }
 
+/// The first wave, and the failing FileCheck lines in `range`, each with the
+/// fix that they share.
+std::vector<Finding> gatherFindings(const Request &request, Range range) {
+  std::vector<Finding> findings = request.diagnostics.getFirstWave();
+  ArrayRef<Finding> failing = request.diagnostics.lit.findings;
+  auto *found = find_if(failing, [&](const Finding &finding) {
+    return finding.range.touches(request.lines.widenToLines(range));
+  });
+  if (found != failing.end())
+    findings.emplace_back(*found).fixes = failing.front().fixes;
+  return findings;
+}
+
 Expected<Reply> codeActions(const Request &request) {
   Expected<Range> range = request.getRange();
   if (!range)
     return range.takeError();
-  ActionQuery query{request.linter, request.lines, request.reports,
-                    request.diagnostics.getFirstWave(), *range};
+  std::vector<Finding> findings = gatherFindings(request, *range);
+  ActionQuery query{request.linter, request.lines, request.reports, findings,
+                    *range};
   const json::Value *only = findPath(request.params, "context.only");
   if (only && only->getAsArray())
     for (const json::Value &kind : *only->getAsArray())
       query.only.push_back(kind.getAsString().value_or(""));
   // An editor that asks at every move of the cursor shows no source action.
-  constexpr int automatic = 2;
-  bool isAutomatic =
-      findInteger(request.params, "context.triggerKind") == automatic && !only;
+  bool isAutomatic = tlsp::isAutomatic(request.params);
   return Reply::stream([&](json::OStream &out) {
     out.array([&] {
       for (const Action &action : listActions(query)) {
+        // Only its passes can tell whether it works.
+        if (action.recipe.kind == Recipe::Kind::WriteChecks &&
+            (isAutomatic ||
+             errorToBool(compute(request.linter, action.recipe).takeError())))
+          continue;
         if (!getCommand(action).empty() || resolvesEdits(request.client)) {
           writeAction(out, request, action, {});
         } else if (!isAutomatic || !action.kind.starts_with("source")) {
@@ -173,6 +190,12 @@ Expected<Reply> applyAction(const Request &request) {
 }
 
 } // namespace
+
+bool isAutomatic(const json::Object &params) {
+  constexpr int automatic = 2;
+  return findInteger(params, "context.triggerKind") == automatic &&
+         !findPath(params, "context.only");
+}
 
 void addCodeActions(Features &features, const Client &client) {
   features.handlers.push_back({.method = "textDocument/codeAction",

@@ -10,6 +10,9 @@ inline constexpr llvm::StringLiteral applyActionCommand =
     "tensor-lsp.applyAction";
 
 /// `textDocument/codeAction` and `codeAction/resolve`.
+/// Whether the editor asks for code actions of its own accord.
+bool isAutomatic(const llvm::json::Object &params);
+
 void addCodeActions(Features &features, const Client &client);
 
 } // namespace tlsp

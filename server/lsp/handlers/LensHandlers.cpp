@@ -1,6 +1,7 @@
 #include "server/ide/CodeLens.h"
 #include "server/ide/passes/OpenDump.h"
 #include "server/lsp/handlers/Handlers.h"
+#include "server/lsp/worker/Diagnostics.h"
 
 using namespace tlsp;
 using llvm::Expected;
@@ -8,6 +9,8 @@ namespace json = llvm::json;
 using Kind = CodeLens::Kind;
 
 static json::Object toCommand(const Request &request, CodeLens lens) {
+  if (lens.kind == Kind::Verdict)
+    return json::Object{{"title", toJsonString(lens.title)}, {"command", ""}};
   json::Object argument;
   if (lens.pipeline.empty())
     argument["position"] = request.toJson(lens.range.begin);
@@ -27,7 +30,8 @@ static Expected<Reply> codeLenses(const Request &request) {
   // In a larger dump, the editor asks about the headers that come into view.
   constexpr size_t maxComparedAtOnce = 100 << 10;
   bool defers = request.document.getText().size() > maxComparedAtOnce;
-  return streamObjects(getCodeLenses(request.linter, getReports(request)),
+  return streamObjects(getCodeLenses(request.linter, getReports(request),
+                                     request.diagnostics.lit.verdicts),
                        [&](json::OStream &out, const CodeLens &lens) {
                          request.write(out, "range", lens.range);
                          if (lens.kind == Kind::Section && defers)

@@ -107,14 +107,17 @@ Expected<Reply> pull(const Request &request) {
 } // namespace
 
 void Diagnostics::follow(Change change) {
-  for (Finding &finding : secondWave) {
-    if (!followChange(finding, change))
-      finding.rule = nullptr;
-    for (Note &note : finding.notes)
-      if (!followChange(note, change))
-        note.range = {change.begin, change.begin};
+  for (std::vector<Finding> *findings : {&secondWave, &lit.findings}) {
+    for (Finding &finding : *findings) {
+      if (!followChange(finding, change))
+        finding.rule = nullptr;
+      for (Note &note : finding.notes)
+        if (!followChange(note, change))
+          note.range = {change.begin, change.begin};
+      finding.fixes.clear();
+    }
+    erase_if(*findings, [](const Finding &finding) { return !finding.rule; });
   }
-  erase_if(secondWave, [](const Finding &finding) { return !finding.rule; });
 }
 
 void Diagnostics::check(const Linter &linter) {
@@ -173,7 +176,8 @@ bool Diagnostics::missesSomeNear(Offset focus) const {
 void Diagnostics::write(json::OStream &out, const Request &request) const {
   if (!request.path.empty() && request.linter.settings.excludes(request.path))
     return;
-  for (const Finding &finding : concat<const Finding>(firstWave, secondWave))
+  for (const Finding &finding :
+       concat<const Finding>(firstWave, secondWave, lit.findings))
     writeDiagnostic(out, request, finding);
   if (leftOut)
     writeLeftOut(out, request, leftOut);

@@ -1,7 +1,7 @@
 #ifndef TENSOR_LSP_SERVER_LSP_WORKER_DIAGNOSTICS_H
 #define TENSOR_LSP_SERVER_LSP_WORKER_DIAGNOSTICS_H
 
-#include "server/analysis/Finding.h"
+#include "server/ide/lit/LitTest.h"
 #include "server/lsp/protocol/Request.h"
 
 namespace tlsp {
@@ -19,11 +19,15 @@ public:
   /// Whether some near `focus` were left out.
   bool missesSomeNear(Offset focus) const;
   /// Whether a later `choose` for the same text could give others.
-  bool mayChange() const { return leftOut || unitsMissing; }
+  bool mayChange() const { return leftOut || unitsMissing || isLitDue; }
 
   llvm::ArrayRef<Finding> getFirstWave() const { return firstWave; }
   /// Writes the elements of an array of `Diagnostic`.
   void write(llvm::json::OStream &out, const Request &request) const;
+
+  /// While a run is due, it is that of an earlier text, without its fix.
+  LitReport lit;
+  bool isLitDue = false;
 
 private:
   std::vector<Finding> firstWave, secondWave;

@@ -82,15 +82,30 @@ void RequestRunner::add(const Envelope &envelope) {
                                                    state) > longRequestBytes);
   if (handler.method == pullMethod && state.client.takesDiagnosticRefresh())
     request.deadline = request.arrival + getShortWait(state);
-  // Those of a dump's headers need none of its many folds.
-  if (handler.method == "textDocument/codeLens" && request.forks &&
-      lacksFolds(request) && isDump(state.document)) {
-    request.awaited.reset();
-    owesLenses = state.client.supports("workspace.codeLens.refreshSupport");
-  }
+  adjustWait(request);
 
   if (!advance(request))
     pending.push_back(std::move(request));
+}
+
+/// An editor that can be told to ask again does not wait for a test to run.
+void RequestRunner::adjustWait(Pending &request) {
+  StringRef method = request.handler.method;
+  if (method == pullMethod) {
+    request.awaitsLit = !state.client.takesDiagnosticRefresh();
+  } else if (method == "textDocument/codeAction") {
+    request.awaitsLit = !isAutomatic(request.params);
+    request.forks |= request.awaitsLit && state.linter.isLitTest();
+  } else if (method == "textDocument/codeLens") {
+    bool asksAgain = state.client.supports("workspace.codeLens.refreshSupport");
+    request.awaitsLit = !asksAgain;
+    // Those of a large dump's headers need none of its many folds.
+    bool hurries =
+        request.forks && lacksFolds(request) && isDump(state.document);
+    if (hurries)
+      request.awaited.reset();
+    owesLenses = asksAgain && (hurries || state.diagnostics.isLitDue);
+  }
 }
 
 void RequestRunner::cancel(Ticket ticket) {
@@ -111,6 +126,7 @@ void RequestRunner::advance() {
 bool RequestRunner::releaseText() {
   pending.remove_if([&](Pending &request) {
     request.awaited.reset();
+    request.awaitsLit = false;
     if (!givesEdit(request.handler))
       return advance(request);
     if (request.fork)
@@ -137,7 +153,8 @@ bool RequestRunner::awaitsNearby(const Pending &request) const {
 }
 
 bool RequestRunner::advance(Pending &request) {
-  if (lacksFolds(request) && Clock::now() < request.deadline)
+  if ((lacksFolds(request) && Clock::now() < request.deadline) ||
+      (request.awaitsLit && state.diagnostics.isLitDue))
     return false;
   request.awaited.reset();
   if (request.forks)

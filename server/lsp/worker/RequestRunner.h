@@ -36,7 +36,8 @@ public:
   bool takeOwedRefresh() { return std::exchange(owesRefresh, false); }
   /// The same for lenses, once all that they lacked is in.
   bool takeOwedLenses() {
-    return !state.reports.countMissing() && std::exchange(owesLenses, false);
+    return !state.reports.countMissing() && !state.diagnostics.isLitDue &&
+           std::exchange(owesLenses, false);
   }
 
   /// One for each request that may run at a time.
@@ -53,11 +54,12 @@ private:
     std::optional<Range> awaited;
     /// Set if early results for this place would do.
     std::optional<Offset> spot;
-    bool forks = false;
+    bool forks = false, awaitsLit = false;
     Supervisor *fork = nullptr;
     bool hasOwnText = false, isOutdated = false;
   };
 
+  void adjustWait(Pending &request);
   bool lacksFolds(const Pending &request) const;
   bool awaitsNearby(const Pending &request) const;
   /// Each is true if the request has been answered.

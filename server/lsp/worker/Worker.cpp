@@ -3,6 +3,7 @@
 #include "server/lint/ForkedAnalyzer.h"
 #include "server/lsp/handlers/WorkspaceSymbols.h"
 #include "server/lsp/protocol/Message.h"
+#include "server/lsp/worker/LitRunner.h"
 #include "server/lsp/worker/NearbyAnalyzer.h"
 #include "server/lsp/worker/RequestRunner.h"
 #include "server/model/AliasUsers.h"
@@ -57,6 +58,7 @@ private:
   RequestRunner requests;
   ForkedAnalyzer analyzer;
   NearbyAnalyzer nearby;
+  LitRunner lit{state};
 
   /// While pausing, it waits for forks to take their copies of the text.
   bool isPausing = false, paused = false;
@@ -137,6 +139,7 @@ void Worker::update(const Update &update) {
   if (update.continues)
     return state.send({Envelope::Kind::Paused});
   paused = false;
+  lit.schedule();
   if (isBehind(state.document))
     catchUpAt = Clock::now() + catchUpDelay;
   else if (setup.publishes && state.reports.wantsNearby(setup.focus))
@@ -189,6 +192,8 @@ void Worker::work() {
   if (pauseAt > Clock::now() && catchUpAt == never) {
     analyzeNearby();
     analyze();
+    if (lit.advance())
+      publishAt = Clock::now();
   }
   if (pauseAt == never && publishAt <= Clock::now())
     publishSecondWave();
@@ -197,6 +202,7 @@ void Worker::work() {
   if (isPausing && requests.releaseText()) {
     analyzer.stop();
     nearby.stop();
+    lit.stop();
     isPausing = false;
     paused = true;
     analyzeAt = nearbyAt = catchUpAt = publishAt = pauseAt = never;
@@ -276,7 +282,8 @@ void Worker::publish() {
 
 void Worker::sendStatus() {
   bool rests = std::min({analyzeAt, publishAt, catchUpAt}) == never &&
-               requests.empty() && !analyzer.isRunning() && !nearby.isRunning();
+               requests.empty() && !analyzer.isRunning() &&
+               !nearby.isRunning() && !state.diagnostics.isLitDue;
   size_t done =
       unitsToAnalyze - std::min(unitsToAnalyze, state.reports.countMissing());
   int now = rests ? 100 : done * 19 / std::max<size_t>(unitsToAnalyze, 1) * 5;
@@ -291,11 +298,14 @@ void Worker::wait() {
       {isPausing ? never : pauseAt, requests.getDeadline(),
        pauseAt == never ? std::min({analyzeAt, publishAt, catchUpAt}) : never,
        pauseAt == never && !nearby.isRunning() ? nearbyAt : never});
+  if (pauseAt == never)
+    until = std::min(until, lit.getDeadline());
   int timeoutMs = -1;
   if (until != never)
     timeoutMs = std::max<int64_t>(0, (until - Clock::now() + 999us) / 1ms);
   pollfd front = state.front->getPollRequest();
   SmallVector<Supervisor *> forks = analyzer.getSupervisors();
+  append_range(forks, lit.getSupervisors());
   append_range(forks, nearby.getSupervisors());
   append_range(forks, make_pointer_range(requests.supervisors));
   Supervisor::waitForAny(forks, front, timeoutMs);

@@ -7,6 +7,9 @@ namespace {
 TEST(RuleDocs, ExamplesShowTheirRuleAndItsFix) {
   for (const Rule *rule : getRules()) {
     SCOPED_TRACE(rule->name.str());
+    // See FailingCheckTest.cpp.
+    if (rule == &rules::failingCheck)
+      continue;
     Linted example(rule->example, selecting({rule->name.str()}));
     EXPECT_THAT(example.listRules(),
                 AllOf(Not(IsEmpty()), testing::Each(rule->name.str())));
