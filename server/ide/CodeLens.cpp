@@ -71,14 +71,13 @@ std::vector<CodeLens> tlsp::getCodeLenses(const Linter &linter,
                                           llvm::ArrayRef<RunVerdict> verdicts) {
   std::vector<CodeLens> lenses;
   for (const RunLine &line : readRunLines(linter)) {
+    std::string flags = llvm::join(line.passFlags, " ");
+    if (!flags.empty())
+      lenses.push_back({line.range, "Preview " + shorten(flags, maxTitleSize),
+                        line.getPipeline()});
     if (line.runsFileCheck() && !verdicts.empty())
       lenses.push_back({line.range, verdicts.consume_front().describe(), "",
                         CodeLens::Kind::Verdict});
-    if (line.passFlags.empty())
-      continue;
-    std::string flags = llvm::join(line.passFlags, " ");
-    lenses.push_back({line.range, "Preview " + shorten(flags, maxTitleSize),
-                      line.getPipeline()});
   }
   for (const auto &section : linter.document.getSections())
     addSectionLenses(linter.document, *section, lenses);

@@ -88,7 +88,7 @@ class FeaturesTest(ServerTest):
 
     def test_a_lens_works_without_a_plugin(self):
         buffer = self.open(window={"showDocument": {"support": True}})
-        run, fold = (lens["command"] for lens in buffer.request("codeLens"))
+        run, _, fold = (lens["command"] for lens in buffer.request("codeLens"))
         self.assertEqual((run["title"], fold["title"]),
                          ("Preview --cse", "1 cast folds, 4 ops become 3"))
         buffer.client.request("workspace/executeCommand", fold)

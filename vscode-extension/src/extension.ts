@@ -3,6 +3,7 @@ import { registerBytecode, saveAsBytecode, saveAsText } from "./bytecode";
 import { DataflowPanel } from "./dataflow";
 import { registerSnapshots } from "./diffs";
 import { atCursor, isServed, wholeFile } from "./documents";
+import { followOp } from "./dumps";
 import { Edits } from "./edits";
 import { log, reportingErrors } from "./messages";
 import { OfficialExtension } from "./official";
@@ -77,6 +78,11 @@ function registerViews(server: Server, context: vscode.ExtensionContext): vscode
     editorCommand("previewFunction", (editor) => previews.show(atCursor(editor))),
     editorCommand("previewFile", (editor) => previews.show(wholeFile(editor))),
     editorCommand("previewPipeline", (editor) => previews.askForPipeline(editor)),
+    editorCommand("showPassDiff", (editor) =>
+      previews.show({ ...atCursor(editor), section: true }),
+    ),
+    editorCommand("previousPass", (editor) => followOp(server, editor, "previous")),
+    editorCommand("nextPass", (editor) => followOp(server, editor, "next")),
     editorCommand("traceOp", (editor) => trace.show({ ...atCursor(editor), scope: "op" })),
     editorCommand("traceFunction", (editor) =>
       trace.show({ ...atCursor(editor), scope: "function" }),

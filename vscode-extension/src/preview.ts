@@ -75,7 +75,7 @@ export class Previews implements vscode.Disposable {
   }
 
   show(params: PreviewParams): Promise<void> {
-    return (params.pipeline ? this.passes : this.canonical).show(params);
+    return (params.pipeline || params.section ? this.passes : this.canonical).show(params);
   }
 
   async askForPipeline(editor: vscode.TextEditor): Promise<void> {

@@ -36,6 +36,8 @@ export interface Trace {
 
 export interface PreviewParams extends Target {
   pipeline?: string;
+  /** In place of passes: what the section of a dump at `position` changes. */
+  section?: boolean;
 }
 
 export interface Preview {
@@ -62,6 +64,11 @@ export const rewriteRequest = new RequestType<
 export const passesRequest = new RequestType<Target, Pass[], void>("tensor-lsp/passes");
 export const explainRequest = new RequestType<ExplainParams, Trace, void>("tensor-lsp/explain");
 export const previewRequest = new RequestType<PreviewParams, Preview, void>("tensor-lsp/preview");
+export const followOpRequest = new RequestType<
+  Target & { direction: "previous" | "next" },
+  { uri: string; range: Range; message: string },
+  void
+>("tensor-lsp/followOp");
 export const dataflowRequest = new RequestType<Target & { depth: number }, Dataflow | null, void>(
   "tensor-lsp/dataflow",
 );

@@ -78,6 +78,20 @@ local subcommands = {
       views.dataflow(call.client, target_of(call), call.buffer)
     end,
   },
+  pass = {
+    scopes = { "diff", "previous", "next" },
+    run = function(call)
+      if call.scope == "diff" then
+        local params = vim.tbl_extend("error", target_of(call), { section = true })
+        return views.preview(call.client, params, call.buffer)
+      end
+      local params = vim.tbl_extend("error", target_of(call), { direction = call.scope })
+      server.request(call.client, "tensor-lsp/followOp", params, function(found)
+        vim.lsp.util.show_document(found, call.client.offset_encoding, { focus = true })
+        server.notify(found.message)
+      end)
+    end,
+  },
   restart = { scopes = {}, works_detached = true, run = server.restart },
   log = {
     scopes = {},

@@ -1,7 +1,6 @@
 #include "server/ide/lit/CheckRepair.h"
 #include "server/ide/lit/PatternFit.h"
 #include "llvm/ADT/StringExtras.h"
-#include <set>
 
 using namespace tlsp;
 using llvm::StringRef;
@@ -212,25 +211,17 @@ static void score(Choice &choice, const CheckMatch &match,
 }
 
 bool tlsp::repairChecks(const llvm::FileCheckRequest &request, CheckFile &file,
-                        StringRef output) {
+                        StringRef output, const std::set<unsigned> &passed) {
   // Each run tries one candidate for the failure of each block.
   int64_t runsLeft = std::clamp<int64_t>(
       (40 << 20) / (file.join().size() + output.size()), 20, 2000);
-  std::optional<std::set<unsigned>> passed;
   while (runsLeft-- > 0) {
     CheckMatch match(request, file.join(), output);
     if (match.failures.empty())
       return true;
-    if (!passed) {
-      passed.emplace();
-      for (const CheckMatch::Hit &hit : match.hits)
-        passed->insert(hit.line);
-      for (const Failure &failure : match.failures)
-        passed->erase(failure.line.value_or(UINT32_MAX));
-    }
     std::vector<Choice> choices;
     for (const Failure &failure : match.failures) {
-      if (failure.type == Check::CheckNone || passed->contains(*failure.line))
+      if (failure.type == Check::CheckNone || passed.contains(*failure.line))
         return false;
       auto [begin, end] = findBlock(match, *failure.line);
       if (choices.empty() || choices.back().end <= begin)

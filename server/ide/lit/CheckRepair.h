@@ -6,6 +6,7 @@
 #define TENSOR_LSP_SERVER_IDE_LIT_CHECKREPAIR_H
 
 #include "server/ide/lit/CheckMatch.h"
+#include <set>
 
 namespace tlsp {
 
@@ -23,9 +24,10 @@ llvm::StringRef findNearestOutput(const CheckFile &file,
                                   const CheckMatch &match,
                                   const CheckMatch::Failure &failure);
 
-/// False if it finds no way to make them pass.
+/// False if it finds no way to make them pass that spares the lines that have
+/// `passed`.
 bool repairChecks(const llvm::FileCheckRequest &request, CheckFile &file,
-                  llvm::StringRef output);
+                  llvm::StringRef output, const std::set<unsigned> &passed);
 
 } // namespace tlsp
 

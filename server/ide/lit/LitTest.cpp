@@ -5,6 +5,7 @@
 #include "server/ide/lit/OptRun.h"
 #include "server/ide/lit/RunLine.h"
 #include "server/lint/Linter.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StableHashing.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -85,6 +86,7 @@ struct Runner {
   std::vector<RunLine> runLines = readRunLines(linter);
   std::vector<Range> lines;
   std::vector<Test> tests;
+  std::set<unsigned> matched, failed;
   LitReport report;
 };
 } // namespace
@@ -94,6 +96,7 @@ void Runner::addFinding(const CheckMatch &match,
   const Rule &rule = rules::failingCheck;
   Range range = runLine;
   if (failure.line) {
+    failed.insert(*failure.line);
     StringRef line = lines[*failure.line].in(text);
     StringRef check = line.substr(line.contains("//") ? line.find("//") : 0)
                           .ltrim("/ \t")
@@ -134,6 +137,8 @@ llvm::Error Runner::run(const RunLine &line, RunVerdict &verdict) {
     verdict.failures = match.failures.size();
     for (const CheckMatch::Failure &failure : match.failures)
       addFinding(match, failure, line.range);
+    for (const CheckMatch::Hit &hit : match.hits)
+      matched.insert(hit.line);
     tests.push_back(std::move(test));
     return llvm::Error::success();
   });
@@ -142,7 +147,8 @@ llvm::Error Runner::run(const RunLine &line, RunVerdict &verdict) {
 std::optional<Fix> Runner::makeFix() const {
   CheckFile mended = file;
   for (const Test &test : tests)
-    if (!repairChecks(test.command.getRequest(), mended, test.output))
+    if (!repairChecks(test.command.getRequest(), mended, test.output,
+                      llvm::set_difference(matched, failed)))
       return std::nullopt;
   std::vector<TextEdit> edits;
   size_t removed = 0;

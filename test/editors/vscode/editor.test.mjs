@@ -10,5 +10,6 @@ await import("./scenarios/typing.mjs");
 await import("./scenarios/views.mjs");
 await import("./scenarios/following.mjs");
 await import("./scenarios/running.mjs");
+await import("./scenarios/passes.mjs");
 await import("./scenarios/server.mjs");
 await import("./scenarios/official.mjs");
