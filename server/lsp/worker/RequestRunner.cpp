@@ -97,14 +97,13 @@ void RequestRunner::adjustWait(Pending &request) {
     request.awaitsLit = !isAutomatic(request.params);
     request.forks |= request.awaitsLit && state.linter.isLitTest();
   } else if (method == "textDocument/codeLens") {
-    bool asksAgain = state.client.supports("workspace.codeLens.refreshSupport");
-    request.awaitsLit = !asksAgain;
+    // Once a buffer has been edited, Neovim 0.12 ignores a refresh of these.
+    request.awaitsLit = true;
     // Those of a large dump's headers need none of its many folds.
-    bool hurries =
-        request.forks && lacksFolds(request) && isDump(state.document);
-    if (hurries)
+    if (request.forks && lacksFolds(request) && isDump(state.document)) {
       request.awaited.reset();
-    owesLenses = asksAgain && (hurries || state.diagnostics.isLitDue);
+      owesLenses = state.client.supports("workspace.codeLens.refreshSupport");
+    }
   }
 }
 
@@ -263,7 +262,10 @@ Clock::time_point RequestRunner::getDeadline() const {
 }
 
 Clock::time_point RequestRunner::getEndOfGrace() const {
-  return empty() ? Clock::now() : pending.back().arrival + getShortWait(state);
+  for (const Pending &request : reverse(pending))
+    if (!request.awaitsLit || !state.diagnostics.isLitDue)
+      return request.arrival + getShortWait(state);
+  return Clock::now();
 }
 
 } // namespace tlsp

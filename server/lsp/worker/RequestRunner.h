@@ -36,8 +36,7 @@ public:
   bool takeOwedRefresh() { return std::exchange(owesRefresh, false); }
   /// The same for lenses, once all that they lacked is in.
   bool takeOwedLenses() {
-    return !state.reports.countMissing() && !state.diagnostics.isLitDue &&
-           std::exchange(owesLenses, false);
+    return !state.reports.countMissing() && std::exchange(owesLenses, false);
   }
 
   /// One for each request that may run at a time.
