@@ -5,6 +5,7 @@ import { scenario } from "../scenario.mjs";
 import { ensure, until } from "../workbench.mjs";
 
 const lenses = ".codelens-decoration";
+const padding = `// ${"x".repeat(1000)}\n`.repeat(110);
 
 function read(name) {
   return fs.readFileSync(new URL(`../../passes/${name}`, import.meta.url), "utf8");
@@ -12,7 +13,7 @@ function read(name) {
 
 function prepare(workspace) {
   // Large enough for its lenses to be resolved one by one.
-  writeFile(path.join(workspace, "dump.mlir"), read("dump.mlir") + "\n".repeat(200_000));
+  writeFile(path.join(workspace, "dump.mlir"), read("dump.mlir") + padding);
   writeFile(path.join(workspace, "test.mlir"), read("test.mlir"));
 }
 
