@@ -69,7 +69,7 @@ LATER_SHAPES = {
     "generalized linalg": Shape(generate.one_function, ["--linalg-generalize-named-ops"], 1.5),
     "pass dump": Shape(generate.many_functions, [
         "--mlir-disable-threading", "--mlir-print-ir-after-all",
-        *on_functions("cse,linalg-generalize-named-ops,canonicalize")], 4),
+        *on_functions("cse,linalg-generalize-named-ops,canonicalize")], 3.8),
     "LLVM from vectors": Shape(written.vector_kernels, [
         "--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"], 3),
 }

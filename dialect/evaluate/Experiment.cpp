@@ -1,5 +1,6 @@
 #include "dialect/evaluate/Experiment.h"
 #include "dialect/evaluate/Machine.h"
+#include "dialect/ir/OrdinarySizes.h"
 #include "mlir/Interfaces/IndexingMapOpInterface.h"
 #include "mlir/Interfaces/InferIntRangeInterface.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -96,6 +97,43 @@ static SmallVector<Value, 8> getNeeds(Experiment::Action action) {
   if (action.kind == Kind::Iterate && !hasName(action.op, "affine.parallel"))
     operands.pop_back_n(action.op->getNumResults());
   return operands;
+}
+
+/// Whether it does nothing with a tensor or buffer but access an element.
+static bool onlyAccesses(Operation *root) {
+  auto isPlain = [](Type type) {
+    auto memref = dyn_cast<MemRefType>(type);
+    return memref ? memref.getLayout().isIdentity()
+                  : isa<RankedTensorType>(type);
+  };
+  auto hasSizes = llvm::IsaPred<TensorType, BaseMemRefType>;
+  auto check = [&](Operation *op) {
+    bool accesses = llvm::is_contained({"load", "store", "extract"},
+                                       op->getName().stripDialect());
+    bool isFit = llvm::none_of(op->getResultTypes(), hasSizes) &&
+                 llvm::all_of(op->getOperandTypes(), [&](Type type) {
+                   return !hasSizes(type) || (accesses && isPlain(type));
+                 });
+    return isFit ? WalkResult::advance() : WalkResult::interrupt();
+  };
+  return !root->walk(check).wasInterrupted();
+}
+
+Type Experiment::getType(Value value) const {
+  if (!freesSizes || !isa<RankedTensorType, MemRefType>(value.getType()))
+    return value.getType();
+  auto type = cast<ShapedType>(value.getType());
+  return type.clone(llvm::map_to_vector(type.getShape(), [](int64_t size) {
+    return isOrdinarySize(size) ? ShapedType::kDynamic : size;
+  }));
+}
+
+/// Then its constants are unlikely to matter.
+static bool mayOnlyReorder(const IrChange &change) {
+  ArrayRef<Operation *> old = change.before.ops, now = change.after.ops;
+  return old.size() == 1 && now.size() == 1 &&
+         old[0]->hasTrait<OpTrait::IsCommutative>() &&
+         old[0]->getName() == now[0]->getName();
 }
 
 bool Experiment::isOwn(Value value) const {
@@ -244,6 +282,15 @@ Experiment::Experiment(const IrChange &change, int depth, bool assumes)
   SmallVector<Value, 8> followed = usedBefore;
   if (assumes)
     findAssumptions(followed);
+  if (depth < 0 && !change.after.body && !mayOnlyReorder(change)) {
+    freesSizes = llvm::all_of(own, onlyAccesses);
+    // A pattern looks at the constants that are operands, not those in a body.
+    for (const Side *side : {&before, &after})
+      for (Operation *op : side->group.ops)
+        for (Value operand : op->getOperands())
+          follow({side->resolve(operand)}, 0, /*mayRead=*/false);
+    freesSizes &= llvm::all_of(context, onlyAccesses);
+  }
   follow(followed, depth, mayRead);
   follow(usedAfter, std::min(depth, 0), mayRead);
   SmallVector<Operation *> timeline = findTimeline();
@@ -288,7 +335,7 @@ struct FormHasher {
   void addValue(Value value) {
     value = side->resolve(value);
     add(numbers.try_emplace(value, numbers.size()).first->second,
-        value.getType());
+        experiment.getType(value));
   }
 
   void addOp(Operation *op, bool withRegions) {
@@ -299,7 +346,7 @@ struct FormHasher {
     if (hasName(op, "memref.get_global") ||
         (side->group.findCallee && hasName(op, "func.call")))
       isOpen = true;
-    if (op == root)
+    if (op == experiment.change.root)
       add('*');
     llvm::for_each(op->getOperands(), [&](Value value) { addValue(value); });
     llvm::for_each(op->getResults(), [&](Value value) { addValue(value); });
@@ -321,17 +368,16 @@ struct FormHasher {
     add('}');
   }
 
-  Operation *root = nullptr;
+  const Experiment &experiment;
   const Experiment::Side *side = nullptr;
   llvm::hash_code hash = 0;
-  llvm::SmallDenseMap<Value, unsigned, 32> numbers;
+  llvm::SmallDenseMap<Value, unsigned, 32> numbers{0};
   bool isOpen = false;
 };
 } // namespace
 
 uint64_t Experiment::getForm() const {
-  FormHasher hasher;
-  hasher.root = change.root;
+  FormHasher hasher{*this};
   hasher.add(change.onlyRetypes);
   for (const Side *side : {&before, &after}) {
     hasher.side = side;

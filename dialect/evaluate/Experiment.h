@@ -42,13 +42,17 @@ public:
   };
 
   /// Follows operands to their definitions `depth` times, and makes inputs of
-  /// the rest; below 0, of constants too. With `assumes`, the conditions around
-  /// the change hold.
+  /// the rest. Below 0, the constants and sizes that the change is unlikely to
+  /// rest on are free too, so that one verdict serves for many. With `assumes`,
+  /// the conditions around the change hold.
   Experiment(const IrChange &change, int depth, bool assumes);
 
   /// Equal for experiments that differ only in where they stand; 0 for one
   /// whose outcome depends on that.
   uint64_t getForm() const;
+
+  /// The type that an input is sampled with.
+  mlir::Type getType(mlir::Value value) const;
 
   const IrChange &change;
   Side before, after;
@@ -61,6 +65,8 @@ public:
   bool isConnected = true;
   /// It moves an effect too far to tell what happens on the way.
   bool isScattered = false;
+  /// Tensors and buffers may have other sizes than their types say.
+  bool freesSizes = false;
 
 private:
   bool isOwn(mlir::Value value) const;

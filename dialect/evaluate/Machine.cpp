@@ -140,7 +140,8 @@ static View conform(View view, MemRefType type) {
 }
 
 void Frame::set(Value value, Data data) {
-  if (auto type = dyn_cast<ShapedType>(value.getType())) {
+  if (auto type = dyn_cast<ShapedType>(value.getType());
+      type && (!machine.trustsSizes || isa<VectorType>(type))) {
     if (data.isScalar() || isa<BaseMemRefType>(type) != bool(data.view))
       unsupported("cannot evaluate a value of this type");
     if (isa<VectorType>(type)) {

@@ -75,6 +75,8 @@ public:
   int64_t eagerElements = 64;
   /// Of a long loop, run only the first few iterations and the last.
   bool abridgesLoops = false;
+  /// A tensor or buffer need not have the sizes of its type.
+  bool trustsSizes = false;
   Outside *outside = nullptr;
   llvm::raw_ostream *output = nullptr;
 

@@ -54,13 +54,14 @@ Data Trial::share(Data data, Type type) {
 
 void Trial::makeInputs() {
   for (auto [i, input] : llvm::enumerate(experiment.inputs)) {
-    Type type = input.getType();
+    Type type = experiment.getType(input);
     uint64_t key = i + 1;
     if (isa<BaseMemRefType>(type) && sampler.aliases())
-      key =
-          llvm::find_if(experiment.inputs,
-                        [&](Value other) { return other.getType() == type; }) -
-          experiment.inputs.begin() + 1;
+      key = llvm::find_if(experiment.inputs,
+                          [&](Value other) {
+                            return experiment.getType(other) == type;
+                          }) -
+            experiment.inputs.begin() + 1;
     int64_t extent = experiment.extents.lookup(input);
     Data data = extent ? machine.makeIndex(sampler.chooseIteration(extent, key))
                        : share(sampler.make(type, key, frame), type);

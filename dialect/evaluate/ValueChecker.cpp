@@ -82,8 +82,8 @@ public:
   /// Small sizes may fit no tile, and may hide a difference behind a `dim`.
   Judgement run(unsigned effort) {
     Judgement small = runTrials(effort, {});
-    bool hasDynamicSize = llvm::any_of(experiment.inputs, [](Value input) {
-      auto shaped = dyn_cast<ShapedType>(input.getType());
+    bool hasDynamicSize = llvm::any_of(experiment.inputs, [&](Value input) {
+      auto shaped = dyn_cast<ShapedType>(experiment.getType(input));
       return shaped && !shaped.hasStaticShape();
     });
     bool mayHide = effort > 1 && llvm::any_of(experiment.context, readsSize);
@@ -153,6 +153,7 @@ private:
                     abridges || !wholeLoops ? fuelForRun : fuelForWholeLoops);
     machine.vscale = vscales[trial % std::size(vscales)];
     machine.abridgesLoops = abridges;
+    machine.trustsSizes = experiment.freesSizes;
     if (experiment.change.onlyRetypes)
       machine.eagerElements = 1;
     return machine;
@@ -264,14 +265,6 @@ Operation *findUnknownProducer(const Experiment &experiment) {
   return nullptr;
 }
 
-/// Then the constants are unlikely to matter, and one verdict serves for all.
-bool mayOnlyReorder(const IrChange &change) {
-  ArrayRef<Operation *> old = change.before.ops, now = change.after.ops;
-  return old.size() == 1 && now.size() == 1 &&
-         old[0]->hasTrait<OpTrait::IsCommutative>() &&
-         old[0]->getName() == now[0]->getName();
-}
-
 } // namespace
 
 Judgement eval::cannotEvaluate(Operation *op) {
@@ -291,8 +284,8 @@ Judgement ValueChecker::search(const IrChange &change, bool wholeLoops) {
   // The widest experiment with a difference, and the effort that found it.
   std::optional<Experiment> changed;
   unsigned changedEffort = 1;
-  bool isSure = false;
-  for (int depth : ArrayRef(depths).drop_front(!mayOnlyReorder(change))) {
+  int changedDepth = 0;
+  for (int depth : ArrayRef(depths).drop_front(change.after.body ? 1 : 0)) {
     if (wholeLoops && depth < depthThatPatternsSee)
       continue;
     bool isLast = depth == std::end(depths)[-1];
@@ -303,7 +296,7 @@ Judgement ValueChecker::search(const IrChange &change, bool wholeLoops) {
       continue;
     uint64_t form = experiment.getForm();
     if (!form || form != std::exchange(lastForm, form)) {
-      lastEffort = changed ? 4 : 1;
+      lastEffort = changed && changedDepth >= 0 ? 4 : 1;
       uint64_t key =
           mix(form, (indexWidth * lastEffort) << 1 | wholeLoops) >> 1;
       auto known = verdicts.find(key);
@@ -322,9 +315,9 @@ Judgement ValueChecker::search(const IrChange &change, bool wholeLoops) {
       return cannotEvaluate(op);
     changed.emplace(std::move(experiment));
     changedEffort = lastEffort;
-    isSure = depth >= depthThatPatternsSee;
+    changedDepth = depth;
   }
-  if (!isSure)
+  if (changedDepth < depthThatPatternsSee)
     return last;
   return Search(*changed, indexWidth, wholeLoops, true).run(changedEffort);
 }
