@@ -148,12 +148,13 @@ void Experiment::follow(SmallVector<Value, 8> values, int depth, bool mayRead) {
       if (op && (own.contains(op) || context.contains(op)))
         continue;
       if (op && op->hasTrait<OpTrait::ConstantLike>()) {
-        if (depth >= 0 && canEvaluate(op))
+        if (canEvaluate(op))
           context.insert(op);
       } else if (level >= depth || context.size() > maxContextOps) {
         continue;
       } else if (!op) {
-        if (Operation *loop = getLoop(value); loop && loops.insert(loop).second)
+        if (Operation *loop = getLoop(value);
+            loop && !isGeneral && loops.insert(loop).second)
           next.append(getNeeds({Kind::Iterate, loop}));
       } else if (canEvaluate(op) && !hasName(op, "linalg.index") &&
                  isSmall(op) &&
@@ -252,9 +253,10 @@ void Experiment::schedule(Side &side, Action action) {
   side.actions.push_back(action);
 }
 
-Experiment::Experiment(const IrChange &change, int depth, bool assumes)
+Experiment::Experiment(const IrChange &change, int depth, Setting setting)
     : change(change), before{change.before, {}, change.aliases},
-      after{change.after} {
+      after{change.after}, isGeneral(setting == Setting::General) {
+  bool assumes = setting == Setting::Assumed;
   own.insert_range(change.before.ops);
   own.insert_range(change.after.ops);
   // An op between two changed ones uses what the first one became.
@@ -282,21 +284,23 @@ Experiment::Experiment(const IrChange &change, int depth, bool assumes)
   SmallVector<Value, 8> followed = usedBefore;
   if (assumes)
     findAssumptions(followed);
-  if (depth < 0 && !change.after.body && !mayOnlyReorder(change)) {
-    freesSizes = llvm::all_of(own, onlyAccesses);
-    // A pattern looks at the constants that are operands, not those in a body.
+  if (!isGeneral) {
+    follow(followed, depth, mayRead);
+    follow(usedAfter, 0, mayRead);
+  } else if (depth || !mayOnlyReorder(change)) {
+    // A pattern looks at the operands, and seldom at what a body captures.
     for (const Side *side : {&before, &after})
       for (Operation *op : side->group.ops)
         for (Value operand : op->getOperands())
-          follow({side->resolve(operand)}, 0, /*mayRead=*/false);
-    freesSizes &= llvm::all_of(context, onlyAccesses);
+          follow({side->resolve(operand)}, side == &before ? depth : 0,
+                 mayRead);
   }
-  follow(followed, depth, mayRead);
-  follow(usedAfter, std::min(depth, 0), mayRead);
   SmallVector<Operation *> timeline = findTimeline();
   for (Operation *op : timeline)
     if (context.contains(op))
       follow(getOuterValues(op), 0, mayRead);
+  freesSizes = isGeneral && llvm::all_of(own, onlyAccesses) &&
+               llvm::all_of(context, onlyAccesses);
 
   if (change.after.body)
     for (auto [old, now] : llvm::zip(change.before.body->getArguments(),

@@ -41,11 +41,18 @@ public:
     }
   };
 
+  enum class Setting : uint8_t {
+    /// The constants, sizes and loop bounds that the change is unlikely to rest
+    /// on are free, so that one verdict serves for many changes.
+    General,
+    Literal,
+    /// The conditions around the change hold too.
+    Assumed,
+  };
+
   /// Follows operands to their definitions `depth` times, and makes inputs of
-  /// the rest. Below 0, the constants and sizes that the change is unlikely to
-  /// rest on are free too, so that one verdict serves for many. With `assumes`,
-  /// the conditions around the change hold.
-  Experiment(const IrChange &change, int depth, bool assumes);
+  /// the rest.
+  Experiment(const IrChange &change, int depth, Setting setting);
 
   /// Equal for experiments that differ only in where they stand; 0 for one
   /// whose outcome depends on that.
@@ -77,6 +84,7 @@ private:
   void schedule(Side &side, Action action);
   void require(Side &side, mlir::Value value);
 
+  bool isGeneral;
   llvm::SmallPtrSet<mlir::Operation *, 8> own, loops, scheduled;
   llvm::SmallVector<Action, 0> assumptions;
 };

@@ -274,7 +274,11 @@ Judgement eval::cannotEvaluate(Operation *op) {
 /// What is right for any operands is right here. Otherwise the rewrite may have
 /// relied on where they come from, so more and more of that joins the run.
 Judgement ValueChecker::search(const IrChange &change, bool wholeLoops) {
-  constexpr int depths[] = {-1, 0, 1, 2, 4, 200}, depthThatPatternsSee = 2;
+  using enum Experiment::Setting;
+  constexpr std::pair<int, Experiment::Setting> levels[] = {
+      {0, General}, {0, Literal}, {1, General},  {1, Literal},
+      {2, Literal}, {4, Literal}, {200, Assumed}};
+  constexpr int depthThatPatternsSee = 2;
   if (Operation *op = findUnknownOp(change.after, change.before))
     return cannotEvaluate(op);
   unsigned indexWidth = getIndexWidth(change.block->getParentOp());
@@ -285,18 +289,28 @@ Judgement ValueChecker::search(const IrChange &change, bool wholeLoops) {
   std::optional<Experiment> changed;
   unsigned changedEffort = 1;
   int changedDepth = 0;
-  for (int depth : ArrayRef(depths).drop_front(change.after.body ? 1 : 0)) {
-    if (wholeLoops && depth < depthThatPatternsSee)
+  int unconnected = -1;
+  for (auto [depth, setting] : levels) {
+    if ((wholeLoops && depth < depthThatPatternsSee) || depth == unconnected ||
+        (setting == General && change.after.body))
       continue;
-    bool isLast = depth == std::end(depths)[-1];
-    Experiment experiment(change, depth, /*assumes=*/isLast);
+    bool isLast = setting == Assumed;
+    Experiment experiment(change, depth, setting);
     if (experiment.isScattered)
       return notChecked("its ops with effects are too far apart");
-    if (!experiment.isConnected && !isLast)
+    if (!experiment.isConnected && !isLast) {
+      // A new constant in a body is an input of the general experiment alone.
+      unconnected = llvm::none_of(experiment.inputs,
+                                  [](Value input) {
+                                    return getLiteral(input.getDefiningOp());
+                                  })
+                        ? depth
+                        : -1;
       continue;
+    }
     uint64_t form = experiment.getForm();
     if (!form || form != std::exchange(lastForm, form)) {
-      lastEffort = changed && changedDepth >= 0 ? 4 : 1;
+      lastEffort = changed ? 4 : 1;
       uint64_t key =
           mix(form, (indexWidth * lastEffort) << 1 | wholeLoops) >> 1;
       auto known = verdicts.find(key);
@@ -309,7 +323,7 @@ Judgement ValueChecker::search(const IrChange &change, bool wholeLoops) {
     }
     if (last.verdict == Verdict::Kept)
       return last;
-    if (last.verdict != Verdict::Changed)
+    if (last.verdict != Verdict::Changed || setting == General)
       continue;
     if (Operation *op = isLast ? findUnknownProducer(experiment) : nullptr)
       return cannotEvaluate(op);

@@ -5,6 +5,7 @@
 #include "dialect/evaluate/ValueChecker.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "test/unit/canonicalize/Harness.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <filesystem>
 #include <set>
@@ -73,6 +74,35 @@ TEST(StepCheck, AReproducerShowsTheFaultUnderTheStockPass) {
       EXPECT_EQ(run(reproducer), run(Outcome(reproducer).text));
     }
   });
+}
+
+/// Judges a step that makes the second load of the first.
+Verdict replaceLoad(int modulus, int newModulus) {
+  Input input(llvm::formatv(R"(
+    func.func @f(%m: memref<{0}xf32>, %i: index) -> (f32, f32) {{
+      %wrapped = affine.apply affine_map<()[s0] -> (s0 mod {1})>()[%i]
+      %x = affine.load %m[symbol(%wrapped)] : memref<{0}xf32>
+      %y = affine.load %m[symbol(%i) mod {2}] : memref<{0}xf32>
+      return %x, %y : f32, f32
+    })",
+                            4 * modulus, modulus, newModulus)
+                  .str());
+  eval::IrChange change;
+  input.getModule()->walk([&](Operation *op) {
+    if (op->getName().getStringRef() != "affine.load")
+      return;
+    (change.block ? change.after : change.before) = {{op}, {op->getResult(0)}};
+    change.block = op->getBlock();
+  });
+  return eval::ValueChecker().check(change).verdict;
+}
+
+TEST(StepCheck, FreeSizesHideNoFaultAtALargeIndex) {
+  for (int modulus : {3, 64, 1000, 100'000}) {
+    SCOPED_TRACE(modulus);
+    EXPECT_EQ(replaceLoad(modulus, modulus), Verdict::Kept);
+    EXPECT_EQ(replaceLoad(modulus, 2 * modulus), Verdict::Changed);
+  }
 }
 
 TEST(StepCheck, ALoopThatEndedMustNotRunOn) {
