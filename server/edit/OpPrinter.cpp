@@ -15,36 +15,67 @@ namespace {
 /// value of the op that holds those it prints, so this must be small.
 class Isolated {
 public:
-  explicit Isolated(Operation *op) {
+  /// The ops `depth` levels down are copied without what is in their regions.
+  Isolated(Operation *op, unsigned depth) {
     OperationState state(op->getLoc(), StandInOp::getOperationName());
     Block &entry = state.addRegion()->emplaceBlock();
     holder = Operation::create(state);
-    op->walk([&](Operation *user) {
-      for (Value value : user->getOperands()) {
-        bool isOutside = user == op ||
-                         !op->isAncestor(value.getParentBlock()->getParentOp());
-        if (isOutside && !copies.contains(value))
-          copies.map(value, entry.addArgument(value.getType(), op->getLoc()));
-      }
-    });
     for (Block *successor : op->getSuccessors())
       if (!copies.contains(successor))
         copies.map(successor, &holder->getRegion(0).emplaceBlock());
-    entry.push_back(op->clone(copies));
+    entry.push_back(copy(op, depth));
+    // An op may use its own result, which then comes from outside too.
+    for (Value result : op->getResults())
+      if (llvm::is_contained(op->getOperands(), result))
+        copies.erase(result);
+    for (Operation *original : originals)
+      for (OpOperand &operand : original->getOpOperands()) {
+        Value value = operand.get();
+        if (!copies.contains(value))
+          copies.map(value, entry.addArgument(value.getType(), op->getLoc()));
+        copies.lookup(original)->setOperand(operand.getOperandNumber(),
+                                            copies.lookup(value));
+      }
   }
   Isolated(const Isolated &) = delete;
   ~Isolated() { holder->erase(); }
 
   Operation *holder;
   IRMapping copies;
+  /// Those that are copied, parents first.
+  SmallVector<Operation *> originals;
+
+private:
+  Operation *copy(Operation *op, unsigned depth) {
+    originals.push_back(op);
+    Operation *made = op->cloneWithoutRegions(copies);
+    if (depth == 0)
+      return made;
+    for (auto [from, to] : llvm::zip(op->getRegions(), made->getRegions())) {
+      for (Block &block : from) {
+        copies.map(&block, &to.emplaceBlock());
+        for (BlockArgument argument : block.getArguments())
+          copies.map(argument, to.back().addArgument(argument.getType(),
+                                                     argument.getLoc()));
+      }
+      for (Operation &inner : from.getOps())
+        copies.lookup(inner.getBlock())->push_back(copy(&inner, depth - 1));
+    }
+    return made;
+  }
 };
+
+/// How far a printer looks into the regions that it is told to skip.
+constexpr unsigned glanceDepth = 3;
 
 /// Goes through the printer's text and puts the right names in. The printer
 /// reuses names in sibling regions, so they are learnt op by op.
 class Renamer {
 public:
   Renamer(Operation *root, Naming &naming, const PrintOptions &options)
-      : root(root), naming(naming), options(options), isolated(root),
+      : root(root), naming(naming), options(options),
+        isolated(root,
+                 options.flags.shouldSkipRegions() ? glanceDepth : UINT_MAX),
         state(isolated.holder,
               OpPrintingFlags(options.flags)
                   .useLocalScope()
@@ -55,10 +86,9 @@ public:
   std::string run() {
     llvm::raw_string_ostream stream(printed);
     isolated.copies.lookup(root)->print(stream, state);
-    root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    for (Operation *op : isolated.originals)
       if (places.contains(isolated.copies.lookup(op)))
         starts.push_back(op);
-    });
     llvm::stable_sort(starts, [&](Operation *a, Operation *b) {
       return getLine(a) < getLine(b);
     });

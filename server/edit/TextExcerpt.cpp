@@ -75,7 +75,9 @@ void TextExcerpt::keep(Range range) {
       for (auto &inner : ArrayRef(body->statements)
                              .take_front(body->countUpTo(range.end) + 1)
                              .drop_front(first - std::min<size_t>(first, 2))) {
-        keep(*inner);
+        // Its data may be most of the text, and nothing reads it.
+        if (inner->kind != Kind::Resources)
+          keep(*inner);
         if (isFrame(*inner))
           frames.push_back(inner.get());
       }

@@ -57,7 +57,7 @@ static Range findWindow(StringRef text, Range unit, const Edits &before,
   Range window{unit.end, unit.begin};
   auto widen = [&](const Edits &these, const Edits &those) {
     for (const TextEdit &edit : these)
-      if (!llvm::is_contained(those, edit))
+      if (!llvm::is_contained(getEditsIn(those, edit.range), edit))
         window = {std::min(window.begin, edit.range.begin),
                   std::max(window.end, edit.range.end)};
   };
