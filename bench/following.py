@@ -22,7 +22,8 @@ def hover_after_key(session: Session, number: int) -> float:
     client.last_id += 1
     data = buffer.encode_edit(*cast.span(2), " ") + encode({
         "id": client.last_id, "method": "textDocument/hover", "params": {
-            "textDocument": {"uri": buffer.uri}, "position": position_at(buffer.text, cast.end(1))}})
+            "textDocument": {"uri": buffer.uri},
+            "position": position_at(buffer.text, cast.end(1))}})
 
     def wait() -> None:
         if "folds to" not in client.result(client.last_id)["contents"]["value"]:

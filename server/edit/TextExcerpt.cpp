@@ -1,6 +1,7 @@
 #include "server/edit/TextExcerpt.h"
 #include "dialect/ir/Foreign.h"
 #include "dialect/ir/StandIn.h"
+#include "mlir/IR/SymbolTable.h"
 #include "server/edit/Originals.h"
 #include "server/model/Document.h"
 #include "server/model/parse/Prototype.h"

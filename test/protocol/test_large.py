@@ -17,7 +17,8 @@ class Large(ServerTest):
         client = self.start()
         buffer = client.open(chain(8000))
         buffer.diagnostics()
-        buffer.replace("  %v4001 =", "  %any = tensor.cast %v4000 : tensor<4xf32> to tensor<?xf32>\n"
+        buffer.replace("  %v4001 =",
+                       "  %any = tensor.cast %v4000 : tensor<4xf32> to tensor<?xf32>\n"
                        "  %v4001 =")
         hover = buffer.request("hover", position=buffer.at("%any"))
         self.assertIn("folds to `tensor<4xf32>`", hover["contents"]["value"])
@@ -54,7 +55,8 @@ class Large(ServerTest):
         at = buffer.at("tensor.cast")
         action = buffer.actions({"start": at, "end": at})[0]
         self.assertLess(len(str(action)), 10_000)
-        self.assertNotIn("%any", buffer.edited(client.request("codeAction/resolve", action)["edit"]))
+        resolved = client.request("codeAction/resolve", action)
+        self.assertNotIn("%any", buffer.edited(resolved["edit"]))
 
     def test_symbols_of_resting_files_need_no_worker(self):
         client = self.start()
