@@ -52,7 +52,7 @@ def isolate_ops(text):
     module = jaxlib.parse(text)
     for op in jaxlib.list_ops(module):
         inside = {value for inner in jaxlib.list_ops(op) for value in inner.results}
-        if not op.name.startswith("stablehlo.") or op.name == "stablehlo.return" or len(inside) > 12:
+        if not re.match(r"stablehlo\.(?!return)", op.name) or len(inside) > 12:
             continue
         body = op.get_asm(print_generic_op_form=True, use_local_scope=True, large_elements_limit=64)
         head = re.match(r'(?:.*? = )?("[\w.-]+")\(.*?\)', body)
@@ -60,7 +60,8 @@ def isolate_ops(text):
         for index, operand in enumerate(op.operands):
             aliases += f"!t{index} = {operand.type}\n"
             producer = getattr(operand.owner, "name", "") == "stablehlo.constant" and operand.owner
-            value = producer and re.search(r"dense<[-\d, \[\]]*>", producer.get_asm(use_local_scope=True))
+            value = producer and re.search(r"dense<[-\d, \[\]]*>",
+                                           producer.get_asm(use_local_scope=True))
             if value:
                 constants += f"  %x{index} = stablehlo.constant {value[0]} : !t{index}\n"
             else:
@@ -69,7 +70,8 @@ def isolate_ops(text):
         yield op.name, (
             f"{aliases}func.func @f({', '.join(arguments)}) {{\n{constants}"
             f"  {head[1]}({', '.join(f'%x{index}' for index in count)})"
-            f"{body[head.end():body.rindex(' : (')]} : ({', '.join(f'!t{index}' for index in count)})"
+            f"{body[head.end():body.rindex(' : (')]}"
+            f" : ({', '.join(f'!t{index}' for index in count)})"
             f" -> ({', '.join(str(result.type) for result in op.results)})\n  return\n}}\n")
 
 
@@ -131,7 +133,7 @@ def check_samples():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("directories", nargs="*", type=Path, help="to use in place of JAX's exports")
+    parser.add_argument("directories", nargs="*", type=Path, help="in place of JAX's exports")
     parser.add_argument("--count", type=int, default=10000, help="of each kind of mutant")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--tensor-lsp", default="build/bin/tensor-lsp")
@@ -158,8 +160,8 @@ def main():
         return not mutants or compare_verdicts(title, mutants, allowed, tensor_lsp, arguments.keep)
 
     count = range(arguments.count)
-    mutants = texts + [mutate(random, random.choice(texts), [SIZE, ELEMENT, NUMBER, NAME, OP, TOKEN])
-                       for _ in count]
+    patterns = [SIZE, ELEMENT, NUMBER, NAME, OP, TOKEN]
+    mutants = texts + [mutate(random, random.choice(texts), patterns) for _ in count]
     # The region of an unknown op may bind any name anew, and need not define before it uses.
     sharded = [text for text in mutants if "sdy.manual_computation" in text]
     return not all([

@@ -292,3 +292,14 @@ func.func @f(%t: !stablehlo.tokn) {
 func.func @f(%a: tensor<4xf32, #stablehlo.bounds<4>>) {
   return
 }
+
+// -----
+
+// error: dim 0 of %r (2) to equal dim 0 of %a (4)
+func.func @f(%a: tensor<4xf32>) {
+  %r = "stablehlo.all_reduce"(%a) <{replica_groups = #stablehlo.replica_group_mesh_axes<mesh = @f, axes = []>}> ({
+  ^bb0(%x: tensor<f32>, %y: tensor<f32>):
+    stablehlo.return %x : tensor<f32>
+  }) : (tensor<4xf32>) -> tensor<2xf32>
+  return
+}

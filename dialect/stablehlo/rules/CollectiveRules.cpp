@@ -21,6 +21,9 @@ void PartitionIdOp::constrain(Constraints &c) { constrainId(c, getResult()); }
 
 static bool constrainReceived(Constraints &c, ValueRange results) {
   auto isToken = llvm::IsaPred<TokenType>;
+  for (Value result : results)
+    c.need(isToken(result.getType()) || typeOf(result).hasStaticShape(),
+           {result, " to have a static shape"});
   return c.need(llvm::count_if(results.getTypes(), isToken) == 1 &&
                     isToken(results.back().getType()),
                 {"its results to be tensors, and then one token"});
@@ -71,6 +74,9 @@ struct GroupRules {
 /// Returns the size of a group, or 0 if it is not known.
 static int64_t constrainGroups(Constraints &c, Attribute groups,
                                GroupRules rules) {
+  // An op that fails is verified again without its unknown attributes.
+  if (!groups)
+    return 0;
   auto table = dyn_cast<DenseIntElementsAttr>(groups);
   // Otherwise they are axes of a mesh, which we do not read.
   if (!c.need(table ? table.getType().getRank() == 2 &&
