@@ -1,4 +1,5 @@
 #include "server/edit/ValueSpelling.h"
+#include "dialect/analysis/shapes/ShapeOps.h"
 #include "dialect/canonicalize/draft/Changes.h"
 #include "dialect/canonicalize/draft/Draft.h"
 #include "mlir/IR/OpImplementation.h"
@@ -81,7 +82,7 @@ std::string Naming::suggestName(Value value) {
   if (!op)
     return "%arg";
   // A cycle of casts has no end to take a name from.
-  if (isShapeCast(op) && !isShapeCast(op->getOperand(0).getDefiningOp())) {
+  if (isAnyCast(op) && !isShapeCast(op->getOperand(0).getDefiningOp())) {
     StringRef source = getSpelling(op->getOperand(0)).name;
     if (!source.empty() && !isNumbered(source))
       return (source + "_cast").str();

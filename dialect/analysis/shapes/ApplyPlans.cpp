@@ -1,5 +1,7 @@
 #include "dialect/analysis/folds/EraseUnused.h"
+#include "dialect/analysis/folds/HloFolds.h"
 #include "dialect/analysis/shapes/CastPlan.h"
+#include "dialect/analysis/shapes/ShapeOps.h"
 #include "dialect/canonicalize/draft/Draft.h"
 #include "dialect/ir/ShapeTypes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -26,6 +28,14 @@ public:
   void updateSignatures();
 
 private:
+  Operation *getCopy(Operation *op) {
+    Operation *copy = draft.getCopy(op);
+    return copy ? copy : op;
+  }
+  Value getCurrent(Value value) {
+    Operation *owner = value.getParentBlock()->getParentOp();
+    return draft.getRoot()->isAncestor(owner) ? value : draft.getCurrent(value);
+  }
   Value findSubstitute(Value original);
   Value getAs(Value original, Type type);
 
@@ -38,15 +48,27 @@ private:
 
 } // namespace
 
+Value tlsp::buildCast(OpBuilder &builder, Value source, Type type,
+                      Value beside) {
+  Location location = beside.getLoc();
+  if (isa<RankedTensorType>(type) && isAmongHlo(beside))
+    return buildHlo(builder, location, "convert", type, source)->getResult(0);
+  builder.getContext()
+      ->loadDialect<tensor::TensorDialect, memref::MemRefDialect>();
+  if (isa<TensorType>(type))
+    return tensor::CastOp::create(builder, location, type, source);
+  return memref::CastOp::create(builder, location, type, source);
+}
+
 /// The value of the draft that has the planned type of `original`.
 Value PlanWriter::findSubstitute(Value original) {
   SmallVector<Value> chain;
   while (plan.types.contains(original) && !substitutes.contains(original) &&
-         isShapeCast(original.getDefiningOp())) {
+         isAnyCast(original.getDefiningOp())) {
     chain.push_back(original);
     original = original.getDefiningOp()->getOperand(0);
   }
-  Value found = substitutes.lookup_or(original, draft.getCurrent(original));
+  Value found = substitutes.lookup_or(original, getCurrent(original));
   for (Value link : chain)
     substitutes[link] = found;
   return found;
@@ -55,24 +77,19 @@ Value PlanWriter::findSubstitute(Value original) {
 Value PlanWriter::getAs(Value original, Type type) {
   if (type == plan.types.lookup(original))
     return findSubstitute(original);
-  Value copy = draft.getCurrent(original);
-  if (type == original.getType() && isShapeCast(original.getDefiningOp()))
+  Value copy = getCurrent(original);
+  if (type == original.getType() && isAnyCast(original.getDefiningOp()))
     return copy;
   Value &cast = addedCasts[{original, type}];
   if (cast)
     return cast;
   rewriter.setInsertionPointAfterValue(copy);
-  Value source = findSubstitute(original);
-  rewriter.getContext()
-      ->loadDialect<tensor::TensorDialect, memref::MemRefDialect>();
-  if (isa<TensorType>(type))
-    return cast = tensor::CastOp::create(rewriter, copy.getLoc(), type, source);
-  return cast = memref::CastOp::create(rewriter, copy.getLoc(), type, source);
+  return cast = buildCast(rewriter, findSubstitute(original), type, original);
 }
 
 void PlanWriter::redirectUses() {
   for (auto [use, type] : plan.uses) {
-    Operation *user = draft.getCopy(use->getOwner());
+    Operation *user = getCopy(use->getOwner());
     Value value = getAs(use->get(), type);
     user->setOperand(use->getOperandNumber(), value);
   }
@@ -80,7 +97,7 @@ void PlanWriter::redirectUses() {
 
 void PlanWriter::retype(SetVector<Operation *> &dropped) {
   for (const auto &[original, retyping] : plan.ops) {
-    Operation *op = draft.getCopy(original);
+    Operation *op = getCopy(original);
     SmallVector<Value> before(op->getOperands());
     applyRetyping(op, retyping);
     if (op->getNumOperands() == before.size())
@@ -90,20 +107,20 @@ void PlanWriter::retype(SetVector<Operation *> &dropped) {
         dropped.insert(operand.getDefiningOp());
   }
   for (auto [original, type] : plan.types)
-    if (!isShapeCast(original.getDefiningOp()))
-      draft.getCurrent(original).setType(type);
+    if (!isAnyCast(original.getDefiningOp()))
+      getCurrent(original).setType(type);
 }
 
 void PlanWriter::removeCasts() {
   for (Operation *original : plan.removedCasts) {
-    Operation *cast = draft.getCopy(original);
+    Operation *cast = getCopy(original);
     rewriter.replaceOp(cast, cast->getOperand(0));
   }
 }
 
 void PlanWriter::updateSignatures() {
   for (Operation *original : plan.functions) {
-    auto function = cast<FunctionOpInterface>(draft.getCopy(original));
+    auto function = cast<FunctionOpInterface>(getCopy(original));
     Region &body = function.getFunctionBody();
     SmallVector<Type> results(function.getResultTypes());
     for (Block &block : body)

@@ -1,5 +1,6 @@
 #include "dialect/analysis/shapes/CastPlan.h"
 #include "dialect/analysis/shapes/ShapeAnalysis.h"
+#include "dialect/analysis/shapes/ShapeOps.h"
 #include "dialect/analysis/shapes/Tightening.h"
 #include "dialect/ir/ShapeTypes.h"
 #include "dialect/ir/StandIn.h"
@@ -31,7 +32,7 @@ public:
 
 private:
   void add(Value value) {
-    if (isOpen(value.getType()) || isShapeCast(value.getDefiningOp()))
+    if (isOpen(value.getType()) || isAnyCast(value.getDefiningOp()))
       if (seenValues.insert(value).second && isMember(value))
         found.insert(value);
   }
@@ -88,22 +89,32 @@ static bool canPassTighter(Flow &flow, OpOperand &source) {
   if (flow.getTargets(source).empty())
     return false;
   if (isa<CallOpInterface>(op))
-    return op->getName().getStringRef() == "func.call";
+    return op->getName().getStringRef() == "func.call" ||
+           isHlo(op, "composite");
   return !op->hasTrait<OpTrait::ReturnLike>() ||
          !isa<FunctionOpInterface>(op->getParentOp()) ||
          isPlainFunction(op->getParentOp());
 }
 
+/// StableHLO's bounds are for dynamic sizes only.
+static bool hasBounds(Type type) {
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  return tensor && tensor.getEncoding() &&
+         tensor.getEncoding().getDialect().getNamespace() == "stablehlo";
+}
+
 /// Whether `value` could have a tighter type, its neighbours permitting.
-static bool isCandidate(ShapeAnalysis &analysis, Value value) {
-  if (mayForbidNewShape(value.getType()))
+static bool isCandidate(ShapeAnalysis &analysis, Value value,
+                        StandIns standIns) {
+  if (mayForbidNewShape(value.getType()) || hasBounds(value.getType()))
     return false;
   Operation *producer = value.getDefiningOp();
-  if (isShapeCast(producer)) {
+  if (isAnyCast(producer)) {
     Type source = producer->getOperand(0).getType();
     if (source != value.getType() && refines(source, value.getType()))
       return isPlainCast(producer);
-  } else if (llvm::any_of(value.getUsers(), isStandIn)) {
+  } else if (standIns == StandIns::Stop &&
+             llvm::any_of(value.getUsers(), isStandIn)) {
     return false;
   }
   if (analysis.getTightType(value) == value.getType())
@@ -128,7 +139,7 @@ static bool isWorthMaking(const CastPlan &plan) {
     return getGain(plan) > 0;
   auto isRefusedByCast = [](const auto &entry) {
     auto [use, type] = entry;
-    return isShapeCast(use->getOwner()) && type == use->get().getType();
+    return isAnyCast(use->getOwner()) && type == use->get().getType();
   };
   return plan.addedCasts && !plan.functions.empty() && !plan.ops.empty() &&
          llvm::none_of(plan.uses, isRefusedByCast);
@@ -177,8 +188,11 @@ static void keepBest(ShapeAnalysis &analysis, CastPlan most,
 }
 
 std::vector<CastPlan> tlsp::planTightening(ShapeAnalysis &analysis,
-                                           ArrayRef<Value> seeds) {
-  auto isMember = [&](Value value) { return isCandidate(analysis, value); };
+                                           ArrayRef<Value> seeds,
+                                           StandIns standIns) {
+  auto isMember = [&](Value value) {
+    return isCandidate(analysis, value, standIns);
+  };
   Flood flood(analysis.getFlow(), isMember, Flood::Direction::Both);
   std::vector<CastPlan> plans;
   for (Value seed : seeds)

@@ -36,19 +36,27 @@ struct CastPlan {
 std::vector<CastPlan> planCastRemoval(ShapeAnalysis &analysis,
                                       llvm::ArrayRef<mlir::Operation *> casts);
 
+/// What becomes of a value that an unchecked op uses.
+enum class StandIns : uint8_t { Stop, GetCasts };
+
 /// The plans that give `seeds` and their kin tighter types, at the price of any
 /// number of casts back.
 std::vector<CastPlan> planTightening(ShapeAnalysis &analysis,
-                                     llvm::ArrayRef<mlir::Value> seeds);
+                                     llvm::ArrayRef<mlir::Value> seeds,
+                                     StandIns standIns = StandIns::Stop);
 
 /// The plans that tighten the signature of the function that `analysis` has
 /// opened, and with it the calls in sight.
 std::vector<CastPlan> planSignature(ShapeAnalysis &analysis,
                                     mlir::Operation *function);
 
-/// The draft holds a copy of every op that the plans touch. They are from one
-/// call of a function above.
+/// The draft holds a copy of every op that the plans touch, or they were made
+/// for the draft's own ops. They are from one call of a function above.
 void applyPlans(llvm::ArrayRef<CastPlan> plans, Draft &draft);
+
+/// A cast of the dialect that suits the place of `beside`.
+mlir::Value buildCast(mlir::OpBuilder &builder, mlir::Value source,
+                      mlir::Type type, mlir::Value beside);
 
 } // namespace tlsp
 

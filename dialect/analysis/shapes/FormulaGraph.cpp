@@ -119,12 +119,14 @@ Node *FormulaGraph::withTemporary(ArrayRef<Operation *> ops,
 }
 
 Node *FormulaGraph::defineAsSources(Quantity quantity) {
+  if (Node *passed = defineHloFlow(*this, quantity))
+    return passed;
   ArrayRef<OpOperand *> sources = flow.getSources(quantity.value);
   SmallVector<Node *> alternatives;
   for (OpOperand *source : sources)
     alternatives.push_back(get(quantity.of(source->get())));
   if (alternatives.empty())
-    return defineHloFlow(*this, quantity);
+    return nullptr;
   Operation *op = quantity.value.getDefiningOp();
   if (auto branch = dyn_cast_or_null<scf::IfOp>(op);
       branch && sources.size() == 2) {

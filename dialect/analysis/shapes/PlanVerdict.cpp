@@ -4,8 +4,10 @@
 
 #include "dialect/analysis/shapes/PlanVerdict.h"
 #include "dialect/analysis/shapes/Flow.h"
+#include "dialect/analysis/shapes/ShapeOps.h"
 #include "dialect/canonicalize/draft/Draft.h"
 #include "dialect/evaluate/Machine.h"
+#include "dialect/ir/ShapeTypes.h"
 #include "dialect/ir/StandIn.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
@@ -48,6 +50,13 @@ static bool onlyPassesShapes(Operation *op, const Retyping &retyping) {
   };
   return retyping.numbers.empty() &&
          llvm::all_of_zip(op->getResultTypes(), retyping.results, isPassed);
+}
+
+/// StableHLO's verifier works out each size of a result from static operands.
+static bool isStaticHlo(Operation *op, const Retyping &retyping) {
+  return op->getName().getDialectNamespace() == "stablehlo" &&
+         !op->getName().stripDialect().contains("dynamic_") &&
+         !isHlo(op, "custom_call") && llvm::none_of(retyping.operands, isOpen);
 }
 
 static bool isSmall(ArrayRef<Operation *> ops) {
@@ -186,7 +195,7 @@ Judgement tlsp::judgePlan(const CastPlan &plan, Operation *unit,
                           Operation *opened) {
   PlanRun run{plan, unit, symbols, checker, opened};
   for (const auto &[op, retyping] : plan.ops) {
-    if (onlyPassesShapes(op, retyping))
+    if (onlyPassesShapes(op, retyping) || isStaticHlo(op, retyping))
       continue;
     if (!eval::canEvaluate(op))
       return eval::cannotEvaluate(op);

@@ -24,7 +24,7 @@ static bool hasOneShape(Operation *op) {
 }
 
 bool tlsp::canRetype(Operation *op) {
-  if (op->hasTrait<OpTrait::IsTerminator>() || isShapeCast(op) ||
+  if (op->hasTrait<OpTrait::IsTerminator>() || isAnyCast(op) ||
       isa<SymbolUserOpInterface, RegionBranchOpInterface, CallOpInterface>(op))
     return false;
   // A mask holds one op, and has no room for a cast back.
@@ -36,9 +36,11 @@ bool tlsp::canRetype(Operation *op) {
   if (llvm::is_contained(known, op->getName().getDialectNamespace()))
     return !op->getNumRegions() || isa<DestinationStyleOpInterface>(op) ||
            isa<tensor::PadOp, tensor::GenerateOp>(op);
-  // Programs in StableHLO have no place for a `tensor.cast`.
-  return keepsShape(op) && !op->getNumRegions() &&
-         op->getName().getDialectNamespace() != "stablehlo";
+  if (op->getName().getDialectNamespace() == "stablehlo")
+    return op->isRegistered() && !isHlo(op, "while") && !isHlo(op, "if") &&
+           !isHlo(op, "case") && !isHlo(op, "set_dimension_size") &&
+           llvm::all_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
+  return keepsShape(op) && !op->getNumRegions();
 }
 
 namespace {

@@ -11,7 +11,17 @@ namespace tlsp {
 bool isFunctionArgument(mlir::Value value);
 /// Whether `op` is of the StableHLO dialect, and has this name in it.
 bool isHlo(mlir::Operation *op, llvm::StringRef name);
+/// Whether `value` is in a StableHLO program, which has no place for a cast or
+/// a constant of another dialect.
+bool isAmongHlo(mlir::Value value);
+/// For a result or an argument of a loop or a branch of StableHLO or TOSA,
+/// which lack MLIR's interfaces: all the operands that arrive in it. Otherwise
+/// none.
+llvm::SmallVector<mlir::OpOperand *, 2> findRegionSources(mlir::Value value);
 
+/// A tensor.cast, a memref.cast, or a stablehlo.convert that keeps the
+/// elements.
+bool isAnyCast(mlir::Operation *op);
 /// Its result has the sizes, strides and offset of its first operand.
 bool isAlias(mlir::Operation *op);
 /// Its results and its tensor and memref operands all have one shape.

@@ -1,5 +1,6 @@
 #include "dialect/analysis/shapes/Tightening.h"
 #include "dialect/analysis/shapes/ShapeAnalysis.h"
+#include "dialect/analysis/shapes/ShapeOps.h"
 #include "dialect/ir/ShapeTypes.h"
 #include "mlir/Interfaces/CastInterfaces.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
@@ -9,7 +10,7 @@ using namespace mlir;
 using namespace tlsp;
 
 bool tlsp::isPlainCast(Operation *op) {
-  return isShapeCast(op) && op->getDiscardableAttrDictionary().empty();
+  return isAnyCast(op) && op->getDiscardableAttrDictionary().empty();
 }
 
 Tightening::Tightening(ShapeAnalysis &analysis, const ValueSet &members)
@@ -72,7 +73,7 @@ void Tightening::run() {
   while (!changedValues.empty() || !staleOps.empty()) {
     for (; !changedValues.empty(); changedValues.pop_front())
       for (OpOperand &use : changedValues.front().getUses()) {
-        if (isShapeCast(use.getOwner()) || canRetype(use.getOwner()))
+        if (isAnyCast(use.getOwner()) || canRetype(use.getOwner()))
           enqueue(use.getOwner());
         else
           passOn(use);
@@ -99,7 +100,7 @@ void Tightening::decide(Operation *op) {
       op->getOperands(), [&](Value operand) { return getType(operand); });
   if (llvm::is_contained(offered, Type()))
     return;
-  if (isShapeCast(op)) {
+  if (isAnyCast(op)) {
     Value result = op->getResult(0);
     return setType(result, isBypassed(op) ? offered[0] : result.getType());
   }
@@ -115,10 +116,11 @@ Type Tightening::getNeededType(OpOperand &use) const {
   if (auto found = retypings.find(user); found != retypings.end())
     return found->second.operands[use.getOperandNumber()];
   if (isPlainCast(user)) {
-    bool takesIt =
-        isBypassed(user) || (cast<CastOpInterface>(user).areCastCompatible(
-                                 offered, user->getResultTypes()) &&
-                             !analysis.findFailure(user));
+    auto upstream = dyn_cast<CastOpInterface>(user);
+    bool takesIt = isBypassed(user) ||
+                   ((!upstream || upstream.areCastCompatible(
+                                      offered, user->getResultTypes())) &&
+                    !analysis.findFailure(user));
     return takesIt ? offered : written;
   }
   ArrayRef<Value> targets = analysis.getFlow().getTargets(use);
@@ -144,7 +146,7 @@ void Tightening::addUses(CastPlan &plan, Value value) const {
   for (OpOperand &use : value.getUses()) {
     Operation *user = use.getOwner();
     Type needed = plan.uses[&use] = getNeededType(use);
-    if (isShapeCast(producer) && needed == value.getType())
+    if (isAnyCast(producer) && needed == value.getType())
       castStays = true;
     else if (needed != type)
       forgotten.insert(needed);
@@ -158,7 +160,7 @@ void Tightening::addUses(CastPlan &plan, Value value) const {
       plan.removedCasts.insert(user);
   }
   plan.addedCasts += forgotten.size();
-  if (isShapeCast(producer) && !castStays)
+  if (isAnyCast(producer) && !castStays)
     plan.removedCasts.insert(producer);
 }
 

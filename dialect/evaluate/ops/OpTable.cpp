@@ -1,4 +1,5 @@
 #include "dialect/evaluate/ops/OpTable.h"
+#include "dialect/evaluate/ops/stablehlo/HloMeanings.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -9,11 +10,16 @@ const OpTable &OpTable::get() {
   static const OpTable table = [] {
     OpTable table;
     // The others borrow from the first two.
-    for (auto add :
-         {addArithOps, addMathOps, addAffineOps, addBufferizationOps, addCfOps,
-          addComplexOps, addFuncOps, addIndexOps, addLinalgOps, addMemRefOps,
-          addScfOps, addTensorOps, addTosaOps, addTosaElementwiseOps, addUbOps,
-          addVectorOps, addVectorMemoryOps})
+    for (auto add : {addArithOps,        addMathOps,
+                     addAffineOps,       addBufferizationOps,
+                     addCfOps,           addComplexOps,
+                     addFuncOps,         addIndexOps,
+                     addLinalgOps,       addMemRefOps,
+                     addScfOps,          addTensorOps,
+                     addTosaOps,         addTosaElementwiseOps,
+                     addUbOps,           addVectorOps,
+                     addVectorMemoryOps, addHloElementwiseOps,
+                     addHloLayoutOps,    addHloRegionOps})
       add(table);
     return table;
   }();

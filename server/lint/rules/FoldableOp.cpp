@@ -1,5 +1,6 @@
 #include "server/analysis/ValueOutcomes.h"
 #include "server/lint/StepCauses.h"
+#include "server/lint/rules/shared/OwnFolds.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -35,6 +36,7 @@ static StepCauses::Wording word(UnitContext &context, const Step &step) {
 static void check(UnitContext &context) {
   context.getShared<StepCauses>().reportRoots(
       rules::foldableOp, [&](const Step &step) { return word(context, step); });
+  reportHloFolds(context, rules::foldableOp);
 }
 
 const Rule rules::foldableOp = {
@@ -57,6 +59,7 @@ func.func @whole(%row: tensor<5xf32>) -> tensor<5xf32> {
   return %row : tensor<5xf32>
 })mlir",
     .checkUnit = check,
+    .rewrite = writeHloFolds,
     .subject = Subject::OtherFold,
 };
 

@@ -2,6 +2,7 @@
 #include "dialect/ir/ShapeTypes.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "server/lint/StepCauses.h"
+#include "server/lint/rules/shared/OwnFolds.h"
 #include "server/lint/rules/shared/PublicSignature.h"
 #include "server/lint/rules/shared/UnitShapes.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -117,6 +118,7 @@ static void check(UnitContext &context) {
       shapes.planned.insert_range(llvm::make_first_range(plan.types));
     }
   }
+  reportHloFolds(context, rules::needlessCast);
 }
 
 static std::vector<CastPlan> planFor(ShapeAnalysis &analysis,
@@ -132,6 +134,8 @@ static std::vector<CastPlan> planFor(ShapeAnalysis &analysis,
 
 static llvm::Expected<Draft> rewrite(FixContext &context,
                                      ArrayRef<const Fix *> fixes) {
+  if (llvm::any_of(fixes, isHloFold))
+    return writeHloFolds(context, fixes);
   if (!fixes.front()->automatic)
     return tightenSignature(context, *fixes.front());
   return draftPlans(context, fixes, planFor);

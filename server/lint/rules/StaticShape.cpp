@@ -28,6 +28,7 @@ static void check(UnitContext &context) {
       rules::staticShape,
       [&](const Step &step) { return word(context, step.rewrite.origin); });
   reportOwnShapes(context);
+  reportHloFolds(context, rules::staticShape);
 }
 
 const Rule rules::staticShape = {

@@ -4,7 +4,6 @@
 #include "dialect/analysis/shapes/FormulaGraph.h"
 #include "dialect/analysis/shapes/ShapeOps.h"
 #include "dialect/analysis/shapes/ops/OpRules.h"
-#include "dialect/ir/StandIn.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "llvm/Support/ScopedPrinter.h"
 
@@ -20,34 +19,12 @@ static ArrayRef<int64_t> getNumbers(Operation *op, StringRef name) {
   return op->getAttrOfType<DenseI64ArrayAttr>(name);
 }
 
-/// Null if the region does not end as it should.
-static Value getReturned(Region &region, unsigned number) {
-  if (!region.hasOneBlock() || region.front().empty())
-    return nullptr;
-  Operation &end = region.front().back();
-  return !isStandIn(&end) && number < end.getNumOperands()
-             ? end.getOperand(number)
-             : nullptr;
-}
-
-/// The values of which `value` is one; a null one if there may be others.
-/// TOSA's regions work like StableHLO's, and lack MLIR's interfaces too.
+/// The values of which `value` is one; none if there may be others.
 static SmallVector<Value, 2> findSources(Value value, Operation *op) {
-  StringRef name = op->getName().getStringRef();
-  auto argument = dyn_cast<BlockArgument>(value);
-  unsigned number = argument ? argument.getArgNumber()
-                             : cast<OpResult>(value).getResultNumber();
-  if (isHlo(op, "while") || name == "tosa.while_loop")
-    return {number < op->getNumOperands() ? op->getOperand(number) : nullptr,
-            getReturned(op->getRegion(1), number)};
-  if (argument && name == "tosa.cond_if" && number + 1 < op->getNumOperands())
-    return {op->getOperand(number + 1)};
-  if (argument)
-    return {};
-  if (isHlo(op, "if") || isHlo(op, "case") || name == "tosa.cond_if")
-    return llvm::map_to_vector<2>(op->getRegions(), [&](Region &region) {
-      return getReturned(region, number);
-    });
+  if (op->getNumRegions())
+    return llvm::map_to_vector<2>(findRegionSources(value),
+                                  [](OpOperand *use) { return use->get(); });
+  unsigned number = cast<OpResult>(value).getResultNumber();
   if (isHlo(op, "optimization_barrier"))
     return {op->getOperand(number)};
   if (isHlo(op, "get_tuple_element"))
@@ -65,11 +42,8 @@ Node *tlsp::defineHloFlow(FormulaGraph &graph, Quantity quantity) {
                           op->getName().getDialectNamespace()))
     return nullptr;
   SmallVector<Node *, 2> sources;
-  for (Value source : findSources(quantity.value, op)) {
-    if (!source)
-      return nullptr;
+  for (Value source : findSources(quantity.value, op))
     sources.push_back(graph.get(quantity.of(source)));
-  }
   if (isHlo(op, "if") && sources.size() == 2)
     return graph.choose(graph.element(op->getOperand(0), 0), sources[0],
                         sources[1]);

@@ -16,6 +16,13 @@ void reportOwnShapes(UnitContext &context);
 llvm::Expected<Draft> writeOwnShapes(FixContext &context,
                                      llvm::ArrayRef<const Fix *> fixes);
 
+/// The findings of `needless-cast`, `static-shape` or `foldable-op` on single
+/// StableHLO ops. Of mixed fixes, `writeHloFolds` makes only these.
+void reportHloFolds(UnitContext &context, const Rule &rule);
+bool isHloFold(const Fix *fix);
+llvm::Expected<Draft> writeHloFolds(FixContext &context,
+                                    llvm::ArrayRef<const Fix *> fixes);
+
 } // namespace tlsp
 
 #endif

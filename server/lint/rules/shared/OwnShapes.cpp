@@ -1,3 +1,7 @@
+#include "dialect/analysis/folds/EraseUnused.h"
+#include "dialect/analysis/folds/HloFolds.h"
+#include "dialect/analysis/shapes/ShapeOps.h"
+#include "dialect/canonicalize/draft/Changes.h"
 #include "dialect/ir/Foreign.h"
 #include "dialect/ir/ShapeTypes.h"
 #include "server/analysis/ValueOutcomes.h"
@@ -86,7 +90,7 @@ static OpResult findFirstTightened(const CastPlan &plan, Operation *unit) {
   OpResult first;
   for (Value value : llvm::make_first_range(plan.types)) {
     auto result = dyn_cast<OpResult>(value);
-    if (result && !isShapeCast(result.getOwner()) &&
+    if (result && !isAnyCast(result.getOwner()) &&
         unit->isAncestor(result.getOwner()) &&
         (!first ||
          UnitContext::getRange(result) < UnitContext::getRange(first)))
@@ -144,8 +148,29 @@ void reportOwnShapes(UnitContext &context) {
       addFacts(context, shapes.analysis, value);
 }
 
+/// A dynamic op whose type has become static needs no operand for its shape.
+static void dropShapeOperands(Draft &draft) {
+  IRRewriter rewriter(draft.getRoot()->getContext(), draft.getListener());
+  SmallVector<Operation *> producers;
+  draft.getRoot()->walk([&](Operation *op) {
+    Operation *original = draft.getOriginal(op);
+    if (!original || original->getResultTypes() == op->getResultTypes())
+      return;
+    rewriter.setInsertionPoint(op);
+    if (Operation *made = buildStaticForm(
+            rewriter, op, [](unsigned, unsigned) { return std::nullopt; })) {
+      producers.push_back(op->getOperands().back().getDefiningOp());
+      rewriter.replaceOp(op, made);
+      draft.takeChanges(original);
+    }
+  });
+  eraseUnused(producers, draft);
+}
+
 llvm::Expected<Draft> writeOwnShapes(FixContext &context,
                                      ArrayRef<const Fix *> fixes) {
+  if (llvm::any_of(fixes, isHloFold))
+    return writeHloFolds(context, fixes);
   auto planner = [&](ShapeAnalysis &analysis, ArrayRef<Operation *> ops) {
     SmallVector<Value> results;
     for (Operation *op : ops)
@@ -158,7 +183,10 @@ llvm::Expected<Draft> writeOwnShapes(FixContext &context,
     });
     return plans;
   };
-  return draftPlans(context, fixes, planner);
+  llvm::Expected<Draft> draft = draftPlans(context, fixes, planner);
+  if (draft)
+    dropShapeOperands(*draft);
+  return draft;
 }
 
 } // namespace tlsp
