@@ -22,8 +22,9 @@ static bool keepsShape(scf::ForOp loop, OpOperand *init) {
   return llvm::all_of(llvm::seq<unsigned>(type.getRank()), [&](unsigned i) {
     if (type.isDynamicDim(i))
       return true;
-    Size size = traceSize(yielded, i);
-    return size == Size{argument, i} || size == Size::of(type.getDimSize(i));
+    SizeSource size = traceSize(yielded, i);
+    return size == SizeSource{argument, i} ||
+           size == SizeSource::of(type.getDimSize(i));
   });
 }
 
