@@ -6,7 +6,7 @@
 using namespace tlsp;
 using llvm::StringRef;
 using Kind = OpStep::Kind;
-using Op = Snapshot::Op;
+using Op = SectionIr::Op;
 
 std::string SectionChange::describe() const {
   if (changed != true)
@@ -88,7 +88,7 @@ Dump::Sides Dump::read(unsigned index) {
   });
   auto readSide = [&](const std::vector<Piece> &pieces) {
     if (!latest || latest->pieces != pieces)
-      latest = std::make_shared<Snapshot>(
+      latest = std::make_shared<SectionIr>(
           text, pieces, std::bind_front(&Dump::getAliases, this));
     return latest;
   };
@@ -135,7 +135,7 @@ static bool isCast(const Op &op) {
 namespace {
 /// The ops of one side that have no partner.
 struct Unmatched {
-  Unmatched(const Snapshot &ir, llvm::ArrayRef<unsigned> partners) {
+  Unmatched(const SectionIr &ir, llvm::ArrayRef<unsigned> partners) {
     for (auto [op, partner] : llvm::zip(ir.ops, partners))
       if (partner == noOp && !op.isLabel()) {
         ops.push_back(&op);
@@ -163,7 +163,7 @@ struct Unmatched {
 
 std::vector<OpStep> Dump::findSteps(unsigned section, const Sides &sides,
                                     SectionChange &change) {
-  const Snapshot &before = *sides.first, &after = *sides.second;
+  const SectionIr &before = *sides.first, &after = *sides.second;
   OpMatching matching(before, after);
   std::vector<OpStep> found;
   std::vector<bool> hasNewBody(after.ops.size());

@@ -82,7 +82,8 @@ public:
   const std::vector<DumpSection> sections;
 
 private:
-  using Sides = std::pair<std::shared_ptr<Snapshot>, std::shared_ptr<Snapshot>>;
+  using Sides =
+      std::pair<std::shared_ptr<SectionIr>, std::shared_ptr<SectionIr>>;
 
   bool isReprint(const DumpSection &section) const;
   const SectionAliases &getAliases(unsigned section);
@@ -95,7 +96,7 @@ private:
   std::optional<LineIndex> lines;
   std::map<unsigned, SectionAliases> aliases;
   /// The next section is most often compared with this.
-  std::shared_ptr<Snapshot> latest;
+  std::shared_ptr<SectionIr> latest;
   std::map<unsigned, SectionChange> changes;
   std::map<unsigned, std::vector<OpStep>> steps;
 };

@@ -7,8 +7,8 @@
 
 using namespace tlsp;
 using llvm::ArrayRef;
-using Op = Snapshot::Op;
-using Mention = Snapshot::Mention;
+using Op = SectionIr::Op;
+using Mention = SectionIr::Mention;
 
 namespace {
 /// Hashes of an op and of what is around it.
@@ -21,9 +21,9 @@ struct Traits {
 };
 
 struct Side {
-  Side(const Snapshot &ir, std::vector<unsigned> &partners);
+  Side(const SectionIr &ir, std::vector<unsigned> &partners);
 
-  const Snapshot &ir;
+  const SectionIr &ir;
   std::vector<unsigned> &partners;
   std::vector<Traits> traits;
   llvm::DenseSet<uint64_t> scopes, locations;
@@ -34,7 +34,7 @@ using GetKey = llvm::function_ref<uint64_t(const Side &, unsigned op)>;
 
 class Matcher {
 public:
-  Matcher(const Snapshot &before, const Snapshot &after, OpMatching &result)
+  Matcher(const SectionIr &before, const SectionIr &after, OpMatching &result)
       : old(before, result.forward), now(after, result.backward),
         result(result) {}
 
@@ -66,7 +66,7 @@ private:
 /// Never one of DenseMap's reserved keys.
 static uint64_t toKey(uint64_t hash) { return hash >> 1; }
 
-Side::Side(const Snapshot &ir, std::vector<unsigned> &partners)
+Side::Side(const SectionIr &ir, std::vector<unsigned> &partners)
     : ir(ir), partners(partners), traits(ir.ops.size()) {
   partners.assign(ir.ops.size(), noOp);
   for (unsigned index = ir.ops.size(); index--;)
@@ -170,7 +170,7 @@ void Matcher::matchInOrder(ArrayRef<unsigned> before, ArrayRef<unsigned> after,
     match(ops[0][left], ops[1][right]);
 }
 
-static llvm::SmallVector<unsigned, 16> getChildren(const Snapshot &ir,
+static llvm::SmallVector<unsigned, 16> getChildren(const SectionIr &ir,
                                                    unsigned parent) {
   llvm::SmallVector<unsigned, 16> children;
   unsigned end = parent == noOp ? ir.ops.size() : ir.ops[parent].end;
@@ -235,7 +235,7 @@ bool Matcher::matchByOperands(unsigned op, bool needsSameText) {
     unsigned owner = operand.owner == noOp ? noOp : now.partners[operand.owner];
     if (owner == noOp || old.ir.getUses(owner).size() > maxUses ||
         (!needsSameText && old.ir.getOperands(owner).empty() &&
-         operand.slot < Snapshot::firstArgumentSlot))
+         operand.slot < SectionIr::firstArgumentSlot))
       continue;
     for (const Mention &use : old.ir.getUses(owner)) {
       if (!mayMatch(use.user, op) ||
@@ -398,7 +398,7 @@ void Matcher::run() {
   judge();
 }
 
-OpMatching::OpMatching(const Snapshot &before, const Snapshot &after) {
+OpMatching::OpMatching(const SectionIr &before, const SectionIr &after) {
   if (before.hash != after.hash || before.ops.size() != after.ops.size()) {
     Matcher(before, after, *this).run();
     return;

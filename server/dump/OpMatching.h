@@ -1,15 +1,15 @@
-// Which ops of two snapshots are the same op. Locations decide where there are
+// Which ops of two sections are the same op. Locations decide where there are
 // any; the rest goes by text, dataflow and order, the surest evidence first.
 
 #ifndef TENSOR_LSP_SERVER_DUMP_OPMATCHING_H
 #define TENSOR_LSP_SERVER_DUMP_OPMATCHING_H
 
-#include "server/dump/Snapshot.h"
+#include "server/dump/SectionIr.h"
 
 namespace tlsp {
 
 struct OpMatching {
-  OpMatching(const Snapshot &before, const Snapshot &after);
+  OpMatching(const SectionIr &before, const SectionIr &after);
 
   /// For each op, its partner on the other side, or `noOp`.
   std::vector<unsigned> forward, backward;
@@ -17,8 +17,8 @@ struct OpMatching {
   std::vector<bool> isCertain;
 
   /// Whether two mentions, one of each side, are of the same value.
-  bool corresponds(const Snapshot::Mention &before,
-                   const Snapshot::Mention &after) const {
+  bool corresponds(const SectionIr::Mention &before,
+                   const SectionIr::Mention &after) const {
     return before.slot == after.slot &&
            (after.owner == noOp ? before.owner == noOp
                                 : before.owner != noOp &&

@@ -3,12 +3,12 @@
 
 using namespace tlsp;
 using llvm::StringRef;
-using Mention = Snapshot::Mention;
+using Mention = SectionIr::Mention;
 
 namespace {
-/// Copies the lines of a snapshot, with other names and aliases.
+/// Copies the lines of one side, with other names and aliases.
 struct SideWriter {
-  std::string write(const Snapshot &ir, Snapshot::GetAliases getAliases) {
+  std::string write(const SectionIr &ir, SectionIr::GetAliases getAliases) {
     nextMention = ir.mentions.data();
     for (const Piece &piece : ir.pieces) {
       aliases = &getAliases(piece.section);
@@ -79,9 +79,9 @@ struct SideWriter {
 };
 } // namespace
 
-DiffSides tlsp::writeSides(StringRef text, const Snapshot &before,
-                           const Snapshot &after,
-                           Snapshot::GetAliases getAliases) {
+DiffSides tlsp::writeSides(StringRef text, const SectionIr &before,
+                           const SectionIr &after,
+                           SectionIr::GetAliases getAliases) {
   OpMatching matching(before, after);
   bool showsLocations =
       before.hash == after.hash && before.locationHash != after.locationHash;

@@ -12,8 +12,8 @@ struct DiffSides {
 /// Two texts whose lines differ only where the IR does. What both have bears
 /// the names that it has in `after`, and an alias that only one has is spelt
 /// out. Locations show only if nothing else differs.
-DiffSides writeSides(llvm::StringRef text, const Snapshot &before,
-                     const Snapshot &after, Snapshot::GetAliases getAliases);
+DiffSides writeSides(llvm::StringRef text, const SectionIr &before,
+                     const SectionIr &after, SectionIr::GetAliases getAliases);
 
 } // namespace tlsp
 

@@ -82,7 +82,7 @@ def check_fix(sweep, source, buffer, oracle, finding, expected):
     failed = set().union(*(each[1] for each in expected.values()))
     passed = set().union(*(each[2] for each in expected.values())) - failed
     kept = [line for number, line in enumerate(old) if number in passed or not CHECK.match(line)
-            and not re.search(r"// *[A-Z][A-Z0-9_{}-]*:", line)]
+            and not re.search(r"//.*\b[A-Z][A-Z0-9_{}-]*:", line)]
     after = oracle.judge(fixed.text)
     if not all(after[index][0] for index in expected):
         sweep.fail("the fixed test fails", source)

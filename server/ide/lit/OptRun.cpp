@@ -42,6 +42,8 @@ struct OwnOpt {
     mlir::registerMLIRContextCLOptions();
     mlir::registerPassManagerCLOptions();
     set("mlir-disable-threading", "");
+    // The default of its command line.
+    config.outputSplitMarker();
   }
   ~OwnOpt() {
     for (llvm::cl::Option *option : options)

@@ -106,6 +106,10 @@ TEST(FailingCheck, FollowsPipesAndFlags) {
                  "// CHECK: arith.addi\n" +
                  function),
       "FileCheck passes");
+  EXPECT_EQ(getVerdict("// RUN: mlir-opt %s --split-input-file | FileCheck %s\n"
+                       "// CHECK: {{^}}// {{-+$}}\n// -----\n" +
+                       function),
+            "FileCheck passes");
   EXPECT_EQ(getVerdict(run + function), "FileCheck fails on 1 line");
 }
 

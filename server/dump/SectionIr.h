@@ -1,8 +1,8 @@
 // The ops of printed IR and the dataflow between them, read from its lines and
 // their indentation alone, so that no dialect has to be known.
 
-#ifndef TENSOR_LSP_SERVER_DUMP_SNAPSHOT_H
-#define TENSOR_LSP_SERVER_DUMP_SNAPSHOT_H
+#ifndef TENSOR_LSP_SERVER_DUMP_SECTIONIR_H
+#define TENSOR_LSP_SERVER_DUMP_SECTIONIR_H
 
 #include "server/dump/SectionAliases.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -12,10 +12,10 @@ namespace tlsp {
 
 inline constexpr unsigned noOp = UINT32_MAX;
 
-struct Snapshot {
+struct SectionIr {
   using GetAliases =
       llvm::function_ref<const SectionAliases &(unsigned section)>;
-  Snapshot(llvm::StringRef text, llvm::ArrayRef<Piece> pieces,
+  SectionIr(llvm::StringRef text, llvm::ArrayRef<Piece> pieces,
            GetAliases getAliases);
 
   /// A block's label counts as one, unless it is the first of its region.
@@ -61,7 +61,7 @@ struct Snapshot {
 
 private:
   struct Lists {
-    void fill(const Snapshot &snapshot, unsigned Mention::*key);
+    void fill(const SectionIr &whole, unsigned Mention::*key);
     llvm::ArrayRef<Mention> get(unsigned op) const {
       return {items.data() + starts[op], items.data() + starts[op + 1]};
     }

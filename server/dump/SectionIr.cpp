@@ -1,4 +1,4 @@
-#include "server/dump/Snapshot.h"
+#include "server/dump/SectionIr.h"
 #include <numeric>
 
 using namespace tlsp;
@@ -7,7 +7,7 @@ using llvm::StringRef;
 namespace {
 class Reader {
 public:
-  Reader(StringRef text, Snapshot &snapshot) : text(text), ir(snapshot) {
+  Reader(StringRef text, SectionIr &whole) : text(text), ir(whole) {
     unknownLocation.add("unknown");
   }
 
@@ -35,7 +35,7 @@ private:
   void openBody();
 
   StringRef text;
-  Snapshot &ir;
+  SectionIr &ir;
   TextHash unknownLocation;
   std::vector<Open> open;
   /// The mention that defines each name in scope, and those names in order.
@@ -72,7 +72,7 @@ void Reader::define(Name name, unsigned owner, unsigned slot) {
 }
 
 void Reader::use(Name name, unsigned user) {
-  Snapshot::Mention mention{.user = user, .position = 0};
+  SectionIr::Mention mention{.user = user, .position = 0};
   if (auto found = scope.find(name); found != scope.end()) {
     mention.owner = ir.mentions[found->second].owner;
     mention.slot = ir.mentions[found->second].slot;
@@ -90,7 +90,7 @@ void Reader::openBody() {
     scope[name] = mention;
     names.push_back(name);
     ir.mentions[mention] = {last.op, last.op,
-                            Snapshot::firstArgumentSlot + last.arguments++};
+                            SectionIr::firstArgumentSlot + last.arguments++};
   }
   waiting.resize(last.waiting);
 }
@@ -140,7 +140,7 @@ void Reader::readLine(Range line, const Piece &piece,
 /// The names before `resultsEnd` are defined by the line.
 void Reader::readTokens(Range line, Offset resultsEnd, unsigned index,
                         const SectionAliases &aliases) {
-  Snapshot::Op &op = ir.ops[index];
+  SectionIr::Op &op = ir.ops[index];
   Open &last = open.back();
   bool isLabel = resultsEnd == line.end, isInType = false, sawColon = false;
   bool isSignature = !op.head.symbol.empty() && line.begin == op.begin;
@@ -167,7 +167,7 @@ void Reader::readTokens(Range line, Offset resultsEnd, unsigned index,
       if (token.begin >= resultsEnd)
         use(name, index);
       else if (isLabel && index == last.op)
-        define(name, index, Snapshot::firstArgumentSlot + last.arguments++);
+        define(name, index, SectionIr::firstArgumentSlot + last.arguments++);
       else
         define(name, index, results++);
       // Its results outlive the op, and its arguments do not.
@@ -211,12 +211,12 @@ void Reader::readTokens(Range line, Offset resultsEnd, unsigned index,
     last.hasEmptyBody = false;
 }
 
-void Snapshot::Lists::fill(const Snapshot &snapshot, unsigned Mention::*key) {
+void SectionIr::Lists::fill(const SectionIr &whole, unsigned Mention::*key) {
   auto listed =
-      llvm::make_filter_range(snapshot.mentions, [&](const Mention &mention) {
+      llvm::make_filter_range(whole.mentions, [&](const Mention &mention) {
         return mention.position != noOp && mention.*key != noOp;
       });
-  starts.assign(snapshot.ops.size() + 2, 0);
+  starts.assign(whole.ops.size() + 2, 0);
   for (const Mention &mention : listed)
     ++starts[mention.*key + 2];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
@@ -225,7 +225,7 @@ void Snapshot::Lists::fill(const Snapshot &snapshot, unsigned Mention::*key) {
     items[starts[mention.*key + 1]++] = mention;
 }
 
-Snapshot::Snapshot(StringRef text, llvm::ArrayRef<Piece> pieces,
+SectionIr::SectionIr(StringRef text, llvm::ArrayRef<Piece> pieces,
                    GetAliases getAliases)
     : pieces(pieces) {
   Reader reader(text, *this);
