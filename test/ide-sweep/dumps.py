@@ -35,11 +35,14 @@ Section = collections.namedtuple("Section", "header lines")
 
 def split(dump):
     """Each section's lines of IR, with their numbers."""
-    sections = []
+    sections, is_ir = [], False
     for number, line in enumerate(dump.splitlines()):
         if line.startswith("// -----// IR Dump"):
             sections.append(Section(line, []))
-        elif sections and line:
+            is_ir = True
+        elif line.startswith("<stdin>:"):
+            is_ir = False
+        elif is_ir and line:
             sections[-1].lines.append((number, line))
     return sections
 
