@@ -1,7 +1,13 @@
 """A large export with symbolic sizes, as JAX writes one: each layer calls a helper of its own, and
 one that all share."""
 
-ROWS, INT, ONE = "tensor<?x?x64xf32>", "tensor<i32>", "tensor<1xi32>"
+from pathlib import Path
+from typing import Callable, Sequence
+
+from editing import Session
+from table import print_head, print_row, spread
+
+ROWS, INT, ONE, THREE = "tensor<?x?x64xf32>", "tensor<i32>", "tensor<1xi32>", "tensor<3xi32>"
 NAMED = (f'%b: {INT} {{jax.global_constant = "b"}}, %t: {INT} {{jax.global_constant = "t"}}, '
          f"%x: {ROWS}")
 CALL = f"({INT}, {INT}, {ROWS}) -> {ROWS}"
@@ -13,8 +19,8 @@ def write_helper(name: str) -> str:
   %width = stablehlo.constant dense<64> : {ONE}
   %0 = stablehlo.reshape %b : ({INT}) -> {ONE}
   %1 = stablehlo.reshape %t : ({INT}) -> {ONE}
-  %2 = stablehlo.concatenate %0, %1, %width, dim = 0 : ({ONE}, {ONE}, {ONE}) -> tensor<3xi32>
-  %3 = stablehlo.dynamic_broadcast_in_dim %zero, %2, dims = [] : (tensor<f32>, tensor<3xi32>) -> {ROWS}
+  %2 = stablehlo.concatenate %0, %1, %width, dim = 0 : ({ONE}, {ONE}, {ONE}) -> {THREE}
+  %3 = stablehlo.dynamic_broadcast_in_dim %zero, %2, dims = [] : (tensor<f32>, {THREE}) -> {ROWS}
   %4 = stablehlo.maximum %x, %3 : {ROWS}
   return %4 : {ROWS}
 }}
@@ -43,3 +49,27 @@ func.func private @wrapped({NAMED.replace("%x", "%x0")}, %w: tensor<64x64xf32>) 
 {"".join(map(write_layer, range(layers)))}  return %x{layers} : {ROWS}
 }}
 """ + "".join(map(write_helper, ["shared", *(f"relu{i}" for i in range(layers))]))
+
+
+def run(ours: Sequence[str], directory: Path, repeats: int,
+        time_command: Callable[[Sequence[object]], float]) -> None:
+    """Ten times the lines should take ten times as long."""
+    sizes = (10_000, 100_000)
+    print_head("Symbolic sizes (ms)", "Work", *(f"{lines:,} lines" for lines in sizes))
+    texts = [dynamic_export(lines) for lines in sizes]
+    paths = [directory / f"export-{lines}.mlir" for lines in sizes]
+    for path, text in zip(paths, texts):
+        path.write_text(text)
+    for command in ("shapes", "check", "check --ignore=shape-mismatch"):
+        print_row(f"`{command}`", *(
+            spread([time_command([*ours, *command.split(), path]) for _ in range(repeats)])
+            for path in paths))
+    hovers = []
+    for text in texts:
+        line = text.count("\n", 0, text.rindex("return %x"))
+        with Session(ours, text) as session:
+            session.settle()
+            place = {"textDocument": {"uri": session.buffer.uri},
+                     "position": {"line": line, "character": 10}}
+            hovers.append(spread(session.requests("textDocument/hover", place, repeats)))
+    print_row("A hover on the last value", *hovers)

@@ -6,6 +6,7 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Threading.h"
 
 using namespace llvm;
@@ -199,6 +200,20 @@ ExitCode getExitCode(const Inputs &inputs, ArrayRef<Outcome> outcomes) {
   for (const Outcome &outcome : outcomes)
     code = std::max(code, outcome.code);
   return code;
+}
+
+ExitCode runOnOneFile(const Options &options,
+                      const mlir::DialectRegistry &registry, Task task) {
+  if (llvm::sys::fs::is_directory(options.paths.front())) {
+    printError(options.paths.front() + " is a directory; name one file");
+    return Failure;
+  }
+  Inputs inputs = findInputs(options);
+  std::vector<Outcome> outcomes =
+      runInWorkers(registry, inputs.getAll(), /*workers=*/1, task);
+  printTexts(inputs, outcomes, /*echo=*/false);
+  printMessages(outcomes);
+  return getExitCode(inputs, outcomes);
 }
 
 } // namespace tlsp::cli

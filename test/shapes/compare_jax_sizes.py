@@ -86,19 +86,22 @@ def refine(text: str, shapes: list[list[int]]) -> formulas.Shapes:
     return seen
 
 
-def compare(tensor_lsp: str, name: str, text: str) -> bool:
+def choose_inputs(text: str) -> Iterator[tuple[dict[str, int], list[list[int]]]]:
+    """Numbers for the names, and the shapes that they give the dynamic arguments."""
     # An assertion's message has the shapes that the model was exported with.
     stated = re.search(r"shapes specifications: (.*?)\. Obtained", text)[1]
     specs = re.findall(r"shape = (\(.*?\))", stated)
     least = {size: int(bound) for size, bound in re.findall(r"constraint (\w+) >= (\d+)", text)}
     names = sorted(set(re.findall(r"[a-z]\w*", " ".join(specs))))
-    runs = []
+    for numbers in NUMBERS:
+        inputs = {size: number + least.get(size, 1) - 1 for size, number in zip(names, numbers)}
+        yield inputs, [list(formulas.evaluate(spec, inputs)) for spec in specs]
+
+
+def compare(tensor_lsp: str, name: str, text: str) -> bool:
     with make_ir_context(), ir.Location.unknown():
         text = str(ir.Module.parse(text))
-        for numbers in NUMBERS:
-            inputs = {size: number + least.get(size, 1) - 1 for size, number in zip(names, numbers)}
-            shapes = [list(formulas.evaluate(spec, inputs)) for spec in specs]
-            runs.append((inputs, refine(text, shapes)))
+        runs = [(inputs, refine(text, shapes)) for inputs, shapes in choose_inputs(text)]
     return formulas.judge(name, formulas.list_dynamic_values(tensor_lsp, text), runs)
 
 

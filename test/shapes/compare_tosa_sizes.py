@@ -74,8 +74,8 @@ def main() -> int:
         runs = []
         for batches in BATCHES:
             program, inputs = add_caller(add_prints(text, entries), batches)
-            printed = map(int, run("mlir-runner", lower(program, f"{TO_LINALG},{TO_LLVM}"), "-e=run",
-                                   "--entry-point-result=void",
+            printed = map(int, run("mlir-runner", lower(program, f"{TO_LINALG},{TO_LLVM}"),
+                                   "-e=run", "--entry-point-result=void",
                                    f"--shared-libs={options.runtime}").split())
             seen = {(entry["line"], entry["value"]): [next(printed) for _ in entry["dims"]]
                     for entry in map(entries.__getitem__, printed)}

@@ -166,6 +166,8 @@ Flow::Function *Flow::enter(Operation *op) {
 }
 
 void Flow::linkCallers(Operation *op) {
+  if (!linksCallees && op != symbols.subject && unlimited.contains(op))
+    return;
   Function *entry = enter(op);
   // The C interface is a way in from outside, whatever the visibility.
   if (!entry || std::exchange(entry->linked, true) ||

@@ -54,6 +54,8 @@ public:
   /// Each function is analysed on its own, so without these limits a module of
   /// functions that are all tied by calls would take quadratic time.
   size_t maxFunctions = 64, maxCallingFunctions = 32;
+  /// Otherwise the arguments of the subject's callees have no sources.
+  bool linksCallees = true;
 
 private:
   struct Function {

@@ -1,5 +1,6 @@
 #include "dialect/analysis/shapes/Mismatch.h"
 #include "dialect/analysis/shapes/ops/OpRules.h"
+#include "dialect/analysis/shapes/symbolic/RepeatedOps.h"
 #include "dialect/ir/ShapeTypes.h"
 #include "mlir/IR/Dominance.h"
 
@@ -126,7 +127,7 @@ private:
   void demand(Demand demand, Side a, Side b) {
     if (!found && a.formula != b.formula &&
         breaks(demand, a.formula, b.formula))
-      found = {demand, std::move(a), std::move(b)};
+      found = {op, demand, std::move(a), std::move(b)};
   }
 
   ShapeAnalysis &analysis;
@@ -142,17 +143,46 @@ static bool hasOpenSize(Type type) {
   return shaped && !shaped.hasStaticShape();
 }
 
-bool tlsp::mayHideMismatch(Operation *op) {
+/// A cast that asserts the wrong size is a `CastFailure`.
+static bool mayHideMismatch(Operation *op) {
+  if (isShapeCast(op))
+    return false;
   return llvm::any_of(op->getOperandTypes(), hasOpenSize) ||
          llvm::any_of(op->getResultTypes(), hasOpenSize);
 }
 
-std::optional<Mismatch> tlsp::findMismatch(ShapeAnalysis &analysis,
-                                           Operation *op) {
-  Checker checker(analysis, op);
-  stateRules(op, checker);
-  checker.checkBroadcast();
-  return checker.found;
+std::vector<Mismatch> tlsp::findMismatches(ShapeAnalysis &analysis,
+                                           Operation *root) {
+  std::vector<Mismatch> mismatches;
+  if (!root->walk([](Operation *op) {
+             return mayHideMismatch(op) ? WalkResult::interrupt()
+                                        : WalkResult::advance();
+           })
+           .wasInterrupted())
+    return mismatches;
+  // To look up a broken callee takes its calls out of the IR, which no walk
+  // would survive.
+  std::vector<Operation *> ops;
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (!op->hasTrait<OpTrait::IsTerminator>())
+      ops.push_back(op);
+  });
+  RepeatedOps repeated(analysis);
+  for (Operation *op : ops) {
+    auto agrees = [&] {
+      if (!op->getBlock() || !mayHideMismatch(op))
+        return true;
+      Checker checker(analysis, op);
+      stateRules(op, checker);
+      checker.checkBroadcast();
+      if (checker.found)
+        mismatches.push_back(*checker.found);
+      return !checker.found;
+    };
+    if (op->getBlock() && !llvm::is_contained(op->getOperands(), Value()))
+      repeated.visit(op, agrees);
+  }
+  return mismatches;
 }
 
 SmallVector<CastConflict> tlsp::findCastConflicts(ShapeAnalysis &analysis,

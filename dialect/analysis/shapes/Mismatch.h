@@ -23,15 +23,15 @@ struct Mismatch {
     bool isPlain = false;
   };
 
+  mlir::Operation *op;
   Demand demand;
   Side a, b;
 };
 
-/// Whether its types have a `?`. The verifier sees to all other ops.
-bool mayHideMismatch(mlir::Operation *op);
-/// The first rule that `op` breaks whenever it runs.
-std::optional<Mismatch> findMismatch(ShapeAnalysis &analysis,
-                                     mlir::Operation *op);
+/// For each op inside `root` whose types have a `?`, the first rule that it
+/// breaks whenever it runs.
+std::vector<Mismatch> findMismatches(ShapeAnalysis &analysis,
+                                     mlir::Operation *root);
 
 /// Two casts that assert different numbers for one quantity. No run reaches the
 /// second but through the first.

@@ -29,8 +29,12 @@ public:
 
   /// For an answer in constant time: leaves what is far away unknown.
   void lookOnlyNearby() { graph.formulaBudget = 256; }
-  /// For what runs on every function: takes just a few steps into its callers.
-  void glanceAtCallers() { graph.afarBudget = 32; }
+  /// For formulas in every function of a module: takes just a few steps into
+  /// its callers, and solves each callee once, in terms of its own arguments.
+  void keepToSubject() {
+    graph.afarBudget = 32;
+    flow.linksCallees = false;
+  }
   /// For the only analysis of a module: follows calls without limit.
   void lookEverywhere() {
     flow.maxFunctions = flow.maxCallingFunctions = SIZE_MAX;
@@ -52,6 +56,10 @@ public:
   /// it that no size overflows, and that JAX's shape assertions hold; the
   /// numbers that those compare have formulas that assume nothing.
   const Formula *getFormula(Quantity quantity);
+  /// For a formula that is known by other means, to spare the search for it.
+  void giveFormula(Quantity quantity, const Formula *formula) {
+    solver.give(quantity, formula);
+  }
   /// Whether they are one number wherever both are in scope.
   bool areEqual(Quantity a, Quantity b) {
     return getFormula(a) == getFormula(b);

@@ -7,7 +7,6 @@
 #include "server/cli/commands/Commands.h"
 #include "server/ide/preview/ProgramRun.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -86,17 +85,8 @@ static Outcome runFile(Job &job, const Options &options) {
 }
 
 ExitCode runProgram(const Options &options, const DialectRegistry &registry) {
-  if (llvm::sys::fs::is_directory(options.paths.front())) {
-    printError(options.paths.front() + " is a directory; name one file");
-    return Failure;
-  }
-  Inputs inputs = findInputs(options);
-  std::vector<Outcome> outcomes =
-      runInWorkers(registry, inputs.getAll(), /*workers=*/1,
-                   [&](Job &job) { return runFile(job, options); });
-  printTexts(inputs, outcomes, /*echo=*/false);
-  printMessages(outcomes);
-  return getExitCode(inputs, outcomes);
+  return runOnOneFile(options, registry,
+                      [&](Job &job) { return runFile(job, options); });
 }
 
 } // namespace tlsp::cli

@@ -6,7 +6,7 @@
 #include "server/ide/StatementQueries.h"
 #include "server/ide/hover/SymbolicShapes.h"
 #include "server/ide/hover/UnitFacts.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
@@ -179,17 +179,8 @@ static Outcome listShapes(Job &job, const Options &options) {
 }
 
 ExitCode runShapes(const Options &options, const DialectRegistry &registry) {
-  if (llvm::sys::fs::is_directory(options.paths.front())) {
-    printError(options.paths.front() + " is a directory; name one file");
-    return Failure;
-  }
-  Inputs inputs = findInputs(options);
-  std::vector<Outcome> outcomes =
-      runInWorkers(registry, inputs.getAll(), /*workers=*/1,
-                   [&](Job &job) { return listShapes(job, options); });
-  printTexts(inputs, outcomes, /*echo=*/false);
-  printMessages(outcomes);
-  return getExitCode(inputs, outcomes);
+  return runOnOneFile(options, registry,
+                      [&](Job &job) { return listShapes(job, options); });
 }
 
 } // namespace tlsp::cli

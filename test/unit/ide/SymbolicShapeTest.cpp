@@ -2,6 +2,7 @@
 #include "server/ide/hover/InlayHints.h"
 #include "server/ide/hover/SymbolicShapes.h"
 #include "test/unit/ide/Opened.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace tlsp {
 namespace {

@@ -6,6 +6,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Traits.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -171,10 +172,26 @@ static void stateUpstreamRules(Operation *op, SizeListener &listener) {
       });
 }
 
+/// StableHLO's specification omits this op, but it is to become a `slice`.
+static void stateSliceBounds(Operation *op, SizeListener &listener) {
+  Value whole = op->getOperand(0);
+  for (int64_t dim : llvm::seq(getRank(whole))) {
+    Size limit = Size::element(op->getOperand(2), dim);
+    listener.atMost(Size::element(op->getOperand(1), dim), limit);
+    listener.atMost(limit, Size::dim(whole, dim));
+  }
+}
+
 void tlsp::stateRules(Operation *op, SizeListener &listener) {
+  if (isHlo(op, "real_dynamic_slice") && isAllRanked(op))
+    stateSliceBounds(op, listener);
   if (isHlo(op, "custom_call"))
     return stateCustomCallRules(op, listener);
   if (hlo::stateSizeRules(op, listener) || !isAllRanked(op))
+    return;
+  // With one condition it picks a whole value, whatever the other's shape.
+  if (auto select = dyn_cast<SelectLikeOpInterface>(op);
+      select && !isa<ShapedType>(select.getCondition().getType()))
     return;
   if (keepsShape(op))
     stateOneShape(op, listener);

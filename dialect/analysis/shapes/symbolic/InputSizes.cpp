@@ -3,6 +3,8 @@
 #include "dialect/analysis/shapes/ShapeOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace tlsp;
@@ -180,6 +182,9 @@ void InputSizes::readFunction(Block &entry) {
   }
   if (!call || measures.empty())
     return;
+  // However far away they are, no size has a name without them.
+  constexpr size_t checksBudget = 2048;
+  llvm::SaveAndRestore budget(graph.afarBudget, checksBudget);
   auto solve = [&](Value integer) {
     return pool.preferFloors(checks.solve(Quantity::element(integer, 0)));
   };

@@ -145,7 +145,15 @@ Ref SymbolicSolver::evaluateArithmetic(const Node &node) {
     formula = combine(node, formula, get(operand));
   bool wraps =
       node.op == Operator::WrappingAdd || node.op == Operator::WrappingMul;
-  return formula && wraps && hasHugeCoefficient(formula) ? nullptr : formula;
+  if (!formula || !wraps || formula->getConstant())
+    return formula;
+  auto isHuge = [&](const Node *operand) {
+    const Extent &bounds = get(operand)->bounds;
+    return bounds.getMin() > INT32_MAX || bounds.getMax() < INT32_MIN;
+  };
+  return hasHugeCoefficient(formula) || llvm::any_of(node.operands, isHuge)
+             ? nullptr
+             : formula;
 }
 
 /// Of formulas that are equally long, the one in the earliest inputs is shown.
@@ -398,4 +406,9 @@ const Formula *SymbolicSolver::solve(Quantity quantity) {
       [&](Node &node) { settle(node, evaluate(node)); },
       [&](ArrayRef<Node *> cycle) { Cycle(*this, cycle).solve(); });
   return get(graph.get(quantity));
+}
+
+void SymbolicSolver::give(Quantity quantity, const Formula *formula) {
+  if (State &state = getState(*graph.get(quantity)); !state.isSolved)
+    state = {.formula = formula, .isSolved = true};
 }

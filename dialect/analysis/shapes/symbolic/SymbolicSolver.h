@@ -26,6 +26,8 @@ public:
 
   /// Never null: at worst it is a symbol of its own.
   const Formula *solve(Quantity quantity);
+  /// Does nothing if it is solved already.
+  void give(Quantity quantity, const Formula *formula);
 
 private:
   using Ref = FormulaPool::Ref;
