@@ -98,7 +98,9 @@ class TensorLsp:
         """Gives the findings of each text."""
         findings = [[] for _ in texts]
         if texts:
-            result, _ = self.run(texts, "check", f"--select={select}", "--output-format=json")
+            # A chunk is only a part of its test.
+            result, _ = self.run(texts, "check", f"--select={select}", "--ignore=failing-check",
+                                 "--output-format=json")
             for finding in json.loads(result.stdout):
                 findings[int(Path(finding["file"]).stem)].append(finding)
         return findings
