@@ -2,6 +2,7 @@
 #include "server/fix/EditTransaction.h"
 #include "server/lint/ForkedAnalyzer.h"
 #include "server/lint/ReportFields.h"
+#include "server/lint/mistakes/Repairs.h"
 #include "server/settings/Allowance.h"
 
 using namespace llvm;
@@ -26,6 +27,7 @@ std::vector<Finding> checkAll(Linter &linter, unsigned cores) {
     analyzer.wait();
 
   std::vector<Finding> findings = linter.checkText();
+  addRepairs(linter, findings, RepairGoal::Offer);
   for (const ReportCache::Entry &entry : reports.getAll())
     append_range(findings, linter.place(*entry.report, entry.range.begin));
   sortFindings(findings);

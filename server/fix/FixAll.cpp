@@ -8,6 +8,7 @@
 #include "server/fix/EditTransaction.h"
 #include "server/lint/StepCauses.h"
 #include "server/lint/UnitAnalysis.h"
+#include "server/lint/mistakes/Repairs.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
@@ -61,6 +62,8 @@ const Fix *Round::choose(const Finding &finding) const {
 
 Rewritten Round::fixText() const {
   std::vector<Finding> findings = linter.findInText();
+  addRepairs(linter, findings,
+             unsafeFixes ? RepairGoal::MakeUnsafeToo : RepairGoal::MakeSafe);
   erase_if(findings, [&](const Finding &finding) { return !choose(finding); });
   if (findings.empty())
     return {};

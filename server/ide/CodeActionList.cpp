@@ -7,6 +7,7 @@
 #include "server/ide/StatementQueries.h"
 #include "server/ide/hover/UnitFacts.h"
 #include "server/ide/lit/FileCheck.h"
+#include "server/lint/mistakes/Repairs.h"
 #include "server/lint/rules/shared/PublicSignature.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -165,6 +166,7 @@ void Lister::addQuickFixes() {
   for (const Finding &finding : firstWave)
     if (finding.range.touches(near) && found.size() < maxFindings)
       found.push_back(finding);
+  addRepairs(linter, found, RepairGoal::Offer);
   for (const ReportCache::Entry &entry : reports.getTouching(near)) {
     if (!entry.report || found.size() >= maxFindings)
       continue;
@@ -304,6 +306,7 @@ void Lister::addFileActions() {
                        "file"});
   bool mayFix =
       !only.empty() || any_of(firstWave, hasFix) ||
+      any_of(firstWave, wantsRepair) ||
       any_of(reports.getAll(), [](const ReportCache::Entry &entry) {
         return !entry.report || any_of(entry.report->findings, hasFix);
       });

@@ -2,6 +2,7 @@
 #include "dialect/canonicalize/draft/Changes.h"
 #include "server/lint/TextContext.h"
 #include "server/lint/UnitAnalysis.h"
+#include "server/lint/mistakes/Repairs.h"
 
 using namespace llvm;
 
@@ -119,7 +120,9 @@ std::vector<Finding> Linter::checkAll() {
     if (showsFolds || holdsCast(unit->op))
       for (Finding &finding : analyzeUnit(*this, *unit, false).findings)
         findings.push_back(std::move(finding));
-  return present(*this, std::move(findings));
+  findings = present(*this, std::move(findings));
+  addRepairs(*this, findings, RepairGoal::Offer);
+  return findings;
 }
 
 } // namespace tlsp

@@ -78,6 +78,7 @@ std::string documentRule(const Rule &rule);
 std::string documentRules();
 
 namespace rules {
+extern const Rule outOfBounds, uninitializedRead, parallelReduction;
 extern const Rule syntaxError, invalidIr, renamedOp, foldableCast, needlessCast,
     failingCast, droppedAttribute, canonicalizerFault, unmetExpectation,
     staticShape, constantResult, foldableOp, deadCode, unknownDialect;

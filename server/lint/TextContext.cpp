@@ -1,4 +1,5 @@
 #include "server/lint/TextContext.h"
+#include "server/lint/mistakes/ErrorWording.h"
 #include "server/model/parse/Prototype.h"
 #include "server/settings/Settings.h"
 #include "server/syntax/Directives.h"
@@ -138,6 +139,12 @@ void TextContext::reportProblems(const Rule &rule, Problem::Kind kind) {
       continue;
     Finding &finding = report(rule, problem.range, problem.message);
     finding.notes = problem.notes;
+    if (std::optional<ErrorWording> wording = reword(document, problem)) {
+      finding.message = std::move(wording->message);
+      finding.notes = std::move(wording->notes);
+      // It is what `expected-error` matches, and what a search finds.
+      finding.notes.push_back({problem.range, "MLIR says: " + problem.message});
+    }
     auto stop = partition_point(neverReached, [&](Range range) {
       return range.end <= problem.range.begin;
     });
@@ -147,8 +154,8 @@ void TextContext::reportProblems(const Rule &rule, Problem::Kind kind) {
                                "MLIR stops at this expected error first"});
       continue;
     }
-    // A report has no room for a fix that mends nothing, but in a test.
-    if (!settings.hintsByDefault && directives.get(Directives::Run).empty())
+    // This fix mends nothing, so it has a use only in a test.
+    if (directives.get(Directives::Run).empty())
       continue;
     // Our advice is no part of what MLIR says.
     StringRef said = problem.message;

@@ -1,7 +1,7 @@
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 set(cases ${PROJECT_SOURCE_DIR}/test/cases)
-foreach(sweep disguises mutants)
+foreach(sweep disguises mistakes mutants)
   set(command ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${sweep}.py
     --tensor-lsp $<TARGET_FILE:tensor-lsp> --llvm ${LLVM_TOOLS_BINARY_DIR}/..)
   add_test(NAME ${sweep} COMMAND ${command} --count 400

@@ -193,6 +193,10 @@ Error checkSection(StringRef text, Statement &section,
       if (!old || !now || name.role == Name::Role::Result)
         continue;
       bool isKept = now->id == old->id;
+      // The fix of a function's header may change its signature.
+      if (name.role == Name::Role::Definition &&
+          statement->state == Statement::State::Broken)
+        continue;
       // The fix of an error may change anything in its statement.
       if (!isKept && (name.kind != Name::Kind::Value ||
                       statement->state == Statement::State::Broken))

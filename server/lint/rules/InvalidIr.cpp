@@ -14,6 +14,8 @@ const Rule rules::invalidIr = {
     .skips = "Errors that an `expected-error` comment matches, errors that "
              "rest on an attribute or type of an unknown dialect, and a callee "
              "that is missing from a pass dump.",
+    .fix = "The inferred result type, a cast or today's syntax: see "
+           "[Mistakes](mistakes.md).",
     .example = R"mlir(
 func.func @widen(%n: i32) -> i64 {
   return %n : i32

@@ -160,7 +160,8 @@ const Rule rules::renamedOp = {
     .why = "MLIR says only that the op is unknown. Files from older releases "
            "are often a rename away from working.",
     .skips = "Ops that were removed with no single successor.",
-    .fix = "Renames the op, where that is all it takes to parse and verify.",
+    .fix = "Renames the op, where that is all it takes to parse and verify. "
+           "Some also get their [new syntax](mistakes.md#old-syntax).",
     .example = R"mlir(
 func.func @larger(%a: f32, %b: f32) -> f32 {
   %max = arith.maxf %a, %b : f32

@@ -1,4 +1,5 @@
 #include "test/unit/lint/Lint.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace tlsp {
 namespace {
@@ -184,9 +185,9 @@ func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> {
 
 TEST(RenamedOp, HasNoFixWhereTheSyntaxChangedToo) {
   checkFix(rules::renamedOp, R"mlir(
-func.func @f() -> tensor<4xf32> {
-  %t = «linalg.init_tensor» [4] : tensor<4xf32>
-  return %t : tensor<4xf32>
+func.func @f(%x: f32) -> vector<4xf32> {
+  %v = «vector.splat» %x : vector<4xf32>
+  return %v : vector<4xf32>
 })mlir",
            "no fix");
 }

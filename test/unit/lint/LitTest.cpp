@@ -88,7 +88,8 @@ TEST(Expectation, OnAnUnknownOpIsNotJudged) {
 }
 
 TEST(Expectation, AddingOneKeepsTheOthersOnTheirLines) {
-  Linted linted(R"mlir(// expected-error@+5 {{match}}
+  Linted linted(R"mlir(// RUN: mlir-opt --verify-diagnostics %s
+// expected-error@+5 {{match}}
 func.func @f(%n: i32) -> i32 {
   return %n, %n : i32, i32
 }
@@ -96,7 +97,8 @@ func.func @g(%n: i32) -> i64 {
   return %n : i32
 })mlir");
   std::string fixed = linted.fix();
-  EXPECT_EQ(fixed, R"mlir(// expected-error@+6 {{match}}
+  EXPECT_EQ(fixed, R"mlir(// RUN: mlir-opt --verify-diagnostics %s
+// expected-error@+6 {{match}}
 func.func @f(%n: i32) -> i32 {
   // expected-error@+1 {{'func.return' op has 2 operands, but enclosing function (@f) returns 1}}
   return %n, %n : i32, i32
@@ -109,7 +111,8 @@ func.func @g(%n: i32) -> i64 {
 }
 
 TEST(Expectation, AddedOneLeavesOutOurAdvice) {
-  std::string fixed = Linted("%t = tensor.emty() : tensor<f32>\n").fix();
+  Linted linted("// RUN: mlir-opt %s\n%t = tensor.emty() : tensor<f32>\n");
+  std::string fixed = linted.linter.checkText().at(0).fixes.at(0).text;
   EXPECT_THAT(fixed, HasSubstr("{{custom op 'tensor.emty' is unknown}}"));
   EXPECT_THAT(fixed, Not(HasSubstr("did you mean")));
 }

@@ -67,17 +67,16 @@ TEST(MissedErrors, EachIsFound) {
       {"empty-body-argument", {"'%i' is already in use"}},
       {"excused-by-unknown-op", {"may only have dialect attributes"}},
       {"excused-by-unknown-parent", {"symbol operand count"}},
-      {"misspelt-dialect",
-       {"%nowhere: use of undeclared", "mean 'arith.addf'"}},
+      {"misspelt-dialect", {"%nowhere is not defined", "mean 'arith.addf'"}},
       {"named-struct", {"position out of bounds: 1"}},
       {"second-undefined-operand",
-       {"%p: use", "%q: use", "%u: use", "%v: use"}},
+       {"%p is not", "%q is not", "%u is not", "%v is not"}},
       {"tensor-without-bracket", {"expected '<' in tensor type"}},
-      {"undefined-operand", {"%summ: use of undeclared"}},
-      {"unknown-encoding", {"to be 8, but found 16"}},
+      {"undefined-operand", {"%summ is not defined"}},
+      {"unknown-encoding", {"is 8, but dim 0 of %b is 16"}},
       {"unknown-function",
        {
-           "'tensor<8xf32>' vs 'tensor<4xf32>'",
+           "is tensor<4xf32>, but this arith.addf takes it as tensor<8xf32>",
        }},
   };
   for (const auto &[name, expected] : cases) {
