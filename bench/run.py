@@ -16,6 +16,7 @@ sys.path.append(str(ROOT / "test" / "protocol"))
 sys.dont_write_bytecode = True
 
 import generate  # noqa: E402
+import mistakes  # noqa: E402
 from editing import BREAK, EDIT_KINDS, Session  # noqa: E402
 from table import compare, print_head, print_row, spread, start_comparison  # noqa: E402
 
@@ -193,6 +194,9 @@ class Benchmark:
             with Session(self.ours, make_text(shape)) as session:
                 compare(f"{LARGE:,} lines, {shape}",
                         *([session.burst(keys) for _ in range(self.few)] for keys in (100, 1)))
+
+    def run_mistakes(self) -> None:
+        mistakes.run(self.ours, self.repeats, time_command)
 
     def run_growth(self) -> None:
         start_comparison("Memory while editing (PSS, MB)", "100 edits", "10,000 edits")
