@@ -144,11 +144,19 @@ static bool hasOpenSize(Type type) {
 }
 
 /// A cast that asserts the wrong size is a `CastFailure`.
-static bool mayHideMismatch(Operation *op) {
+bool tlsp::mayHideMismatch(Operation *op) {
   if (isShapeCast(op))
     return false;
   return llvm::any_of(op->getOperandTypes(), hasOpenSize) ||
          llvm::any_of(op->getResultTypes(), hasOpenSize);
+}
+
+std::optional<Mismatch> tlsp::findMismatch(ShapeAnalysis &analysis,
+                                           Operation *op) {
+  Checker checker(analysis, op);
+  stateRules(op, checker);
+  checker.checkBroadcast();
+  return checker.found;
 }
 
 std::vector<Mismatch> tlsp::findMismatches(ShapeAnalysis &analysis,
@@ -172,12 +180,10 @@ std::vector<Mismatch> tlsp::findMismatches(ShapeAnalysis &analysis,
     auto agrees = [&] {
       if (!op->getBlock() || !mayHideMismatch(op))
         return true;
-      Checker checker(analysis, op);
-      stateRules(op, checker);
-      checker.checkBroadcast();
-      if (checker.found)
-        mismatches.push_back(*checker.found);
-      return !checker.found;
+      std::optional<Mismatch> found = findMismatch(analysis, op);
+      if (found)
+        mismatches.push_back(*found);
+      return !found;
     };
     if (op->getBlock() && !llvm::is_contained(op->getOperands(), Value()))
       repeated.visit(op, agrees);

@@ -28,8 +28,12 @@ struct Mismatch {
   Side a, b;
 };
 
-/// For each op inside `root` whose types have a `?`, the first rule that it
-/// breaks whenever it runs.
+/// Whether its types have a `?`. The verifier sees to all other ops.
+bool mayHideMismatch(mlir::Operation *op);
+/// The first rule that `op` breaks whenever it runs.
+std::optional<Mismatch> findMismatch(ShapeAnalysis &analysis,
+                                     mlir::Operation *op);
+/// That of each op inside `root` that may hide one.
 std::vector<Mismatch> findMismatches(ShapeAnalysis &analysis,
                                      mlir::Operation *root);
 
