@@ -1,4 +1,5 @@
 #include "server/lint/mistakes/RepairTrial.h"
+#include "mlir/IR/OpDefinition.h"
 #include "server/edit/TextEdits.h"
 #include "server/edit/TextExcerpt.h"
 #include "llvm/ADT/SetVector.h"
