@@ -154,8 +154,9 @@ void TextContext::reportProblems(const Rule &rule, Problem::Kind kind) {
                                "MLIR stops at this expected error first"});
       continue;
     }
-    // This fix mends nothing, so it has a use only in a test.
-    if (directives.get(Directives::Run).empty())
+    // This fix mends nothing, so it has a use only in a test, and only
+    // with the words that the user's tool will say.
+    if (directives.get(Directives::Run).empty() || problem.isOurWording)
       continue;
     // Our advice is no part of what MLIR says.
     StringRef said = problem.message;

@@ -1,4 +1,5 @@
 #include "server/model/verify/OperandNames.h"
+#include "mlir/IR/Operation.h"
 #include "server/model/parse/Prototype.h"
 
 using namespace mlir;

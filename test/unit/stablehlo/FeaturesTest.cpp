@@ -79,6 +79,15 @@ func.func @f(%a: tensor<4xf32>) -> tensor<4xf32> {
   }
 }
 
+TEST(StablehloFeatures, WritesNoExpectationInOurWords) {
+  Opened opened(R"mlir(// RUN: stablehlo-opt %s --verify-diagnostics
+%a = stablehlo.iota dim = 1 : tensor<4xf32>)mlir");
+  auto findings = opened.linter.checkText();
+  ASSERT_EQ(findings.size(), 1u);
+  for (const Fix &fix : findings[0].fixes)
+    EXPECT_THAT(fix.title, Not(HasSubstr("expected-error")));
+}
+
 TEST(StablehloFeatures, MeetsExpectationsInOtherWords) {
   Opened opened(R"mlir(// RUN: stablehlo-opt %s --verify-diagnostics
 func.func @f(%a: tensor<4xf32>) -> (tensor<5xf32>, tensor<4xf32>) {
