@@ -1,5 +1,6 @@
 #include "server/dump/SectionDiff.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Twine.h"
 
 using namespace tlsp;
 using llvm::StringRef;

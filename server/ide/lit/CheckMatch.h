@@ -3,6 +3,7 @@
 #ifndef TENSOR_LSP_SERVER_IDE_LIT_CHECKMATCH_H
 #define TENSOR_LSP_SERVER_IDE_LIT_CHECKMATCH_H
 
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/FileCheck/FileCheck.h"
 #include <optional>
 

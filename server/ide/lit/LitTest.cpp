@@ -10,7 +10,6 @@
 #include "llvm/ADT/StringExtras.h"
 
 using namespace tlsp;
-using llvm::ArrayRef;
 using llvm::StringRef;
 
 static constexpr size_t maxQuoteSize = 300;
