@@ -15,6 +15,7 @@ ROOT = pathlib.Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "test" / "protocol"))
 sys.dont_write_bytecode = True
 
+import dumps  # noqa: E402
 import generate  # noqa: E402
 import mistakes  # noqa: E402
 from editing import BREAK, EDIT_KINDS, Session  # noqa: E402
@@ -197,6 +198,9 @@ class Benchmark:
 
     def run_mistakes(self) -> None:
         mistakes.run(self.ours, self.repeats, time_command)
+
+    def run_dumps(self) -> None:
+        dumps.run(self.ours, self.directory, time_command)
 
     def run_growth(self) -> None:
         start_comparison("Memory while editing (PSS, MB)", "100 edits", "10,000 edits")
