@@ -18,6 +18,7 @@ sys.dont_write_bytecode = True
 import dumps  # noqa: E402
 import generate  # noqa: E402
 import mistakes  # noqa: E402
+from compiler import run_compiler  # noqa: E402
 from editing import BREAK, EDIT_KINDS, Session  # noqa: E402
 from table import compare, print_head, print_row, spread, start_comparison  # noqa: E402
 
@@ -139,6 +140,10 @@ class Benchmark:
             for name, ours, target in (("check", check, 2), ("canonicalize", canonicalize, 1)):
                 compare(f"`{name}`, {LARGE:,} lines, {shape}", ours, theirs,
                         target if shape in SHAPES else None)
+
+    def run_compiler(self) -> None:
+        if self.corpus:
+            run_compiler(self.ours, self.corpus, self.repeats, time_command)
 
     def run_memory(self) -> None:
         def measure(session: Session) -> list[float]:

@@ -2,8 +2,8 @@ find_package(CLI11 REQUIRED)
 find_package(mimalloc REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 
-foreach(layer process syntax model edit dump settings analysis lint fix ide lsp
-              cli)
+foreach(layer process syntax model edit dump settings compiler analysis lint fix
+              ide lsp cli)
   tensor_lsp_layer(${layer})
 endforeach()
 # Both are only headers, so the installed package does not depend on them.

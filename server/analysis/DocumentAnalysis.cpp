@@ -1,4 +1,5 @@
 #include "server/analysis/DocumentAnalysis.h"
+#include "server/compiler/Acceptance.h"
 #include "server/edit/Originals.h"
 #include "server/syntax/Directives.h"
 #include "llvm/ADT/StableHashing.h"
@@ -193,8 +194,13 @@ Error DocumentAnalysis::checkWatched(ArrayRef<TextEdit> edits,
   for (const TextEdit &edit : edits)
     key = stable_hash_combine(key, edit.range.begin, edit.range.end,
                               xxh3_64bits(edit.text));
-  return runWatched(Phase::Print, key, size, "checking the result",
-                    [&] { return checkEdits(document, edits, drafts); });
+  if (Error error =
+          runWatched(Phase::Print, key, size, "checking the result",
+                     [&] { return checkEdits(document, edits, drafts); }))
+    return error;
+  // In an editor, a user may mend one error of several.
+  return checkWithCompiler(document, settings, edits,
+                           settings.hintsByDefault && drafts.empty());
 }
 
 } // namespace tlsp

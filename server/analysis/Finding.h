@@ -18,6 +18,8 @@ struct Fix {
     Replay,
     /// Hand `targets` to the `rewrite` function of the finding's rule.
     Custom,
+    /// Fold the finding's cast as the user's compiler does.
+    Compiler,
   };
   struct Target {
     /// The start of an op's statement.

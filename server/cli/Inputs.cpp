@@ -1,4 +1,5 @@
 #include "server/cli/Inputs.h"
+#include "server/cli/CompilerBatch.h"
 #include "server/cli/SourceFile.h"
 #include "server/cli/Terminal.h"
 #include "server/lint/Rule.h"
@@ -70,6 +71,12 @@ SharedProfile Finder::loadProfile(StringRef settingsFile) {
   for (const std::string &library : plugins.untrusted)
     printNote(settings.path + " names the plugin " + library +
               ", which was not loaded; pass --trust-plugins to let it run");
+  if (!settings.chooseCompiler(options.server.compiler,
+                               options.server.trustPlugins))
+    printNote(settings.path + " names the compiler " +
+              settings.namedCompiler.front() +
+              ", which was not run; pass --trust-plugins to let it run");
+  settings.workspaceFolders = {makeAbsolute(".")};
   return std::make_shared<Profile>(
       Profile{std::move(settings), std::move(plugins.load)});
 }
@@ -177,6 +184,9 @@ Inputs findInputs(const Options &options) {
     finder.addNamed(path);
   if (finder.inputs.files.empty() && !finder.inputs.failures)
     printNote("found no MLIR files");
+  if (options.command == Command::Check ||
+      options.command == Command::Canonicalize)
+    askCompilersAhead(finder.inputs, options);
   return std::move(finder.inputs);
 }
 

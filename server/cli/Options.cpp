@@ -101,8 +101,17 @@ void addSettingsFlags(CLI::App &app, ServerOptions &options) {
            "Load a pass plugin, as mlir-opt does");
   addPaths("--irdl-file", options.plugins.irdlFiles,
            "Load the dialects of an IRDL file");
+  app.add_option_function<std::string>(
+         "--compiler",
+         [&options](const std::string &path) {
+           options.compiler =
+               StringRef(path).contains('/') ? makeAbsolute(path) : path;
+         },
+         "Let your own *-opt program judge and canonicalize")
+      ->type_name("PATH")
+      ->group("Settings");
   app.add_flag("--trust-plugins", options.trustPlugins,
-               "Load the plugins that settings files name")
+               "Run the plugins and the compiler that settings files name")
       ->group("Settings");
 }
 

@@ -1,6 +1,7 @@
 #include "dialect/canonicalize/draft/Changes.h"
 #include "server/analysis/FaultWording.h"
 #include "server/analysis/Replay.h"
+#include "server/fix/CompilerEdits.h"
 #include "server/fix/EditTransaction.h"
 #include "server/lint/UnitContext.h"
 
@@ -120,6 +121,8 @@ void EditTransaction::canonicalize(Statement &unit) {
 }
 
 Rewritten canonicalize(Linter &linter) {
+  if (auto rewritten = canonicalizeWithCompiler(linter, {0, UINT32_MAX}))
+    return std::move(*rewritten);
   std::vector<Statement *> units = linter.document.getUnits();
   EditTransaction transaction(linter);
   for (Statement *unit : units)
@@ -128,6 +131,8 @@ Rewritten canonicalize(Linter &linter) {
 }
 
 Rewritten canonicalize(Linter &linter, Range range) {
+  if (auto rewritten = canonicalizeWithCompiler(linter, range))
+    return std::move(*rewritten);
   std::vector<Statement *> units = linter.document.getUnits();
   EditTransaction transaction(linter);
   for (Statement *unit : units) {

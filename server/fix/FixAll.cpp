@@ -4,6 +4,7 @@
 
 #include "dialect/canonicalize/draft/Changes.h"
 #include "server/analysis/Replay.h"
+#include "server/fix/CompilerEdits.h"
 #include "server/fix/EditChain.h"
 #include "server/fix/EditTransaction.h"
 #include "server/lint/StepCauses.h"
@@ -65,8 +66,13 @@ Rewritten Round::fixText() const {
   addRepairs(linter, findings,
              unsafeFixes ? RepairGoal::MakeUnsafeToo : RepairGoal::MakeSafe);
   erase_if(findings, [&](const Finding &finding) { return !choose(finding); });
+  std::vector<Offset> casts;
+  erase_if(findings, [&](const Finding &finding) {
+    return choose(finding)->kind == Fix::Kind::Compiler &&
+           (casts.push_back(finding.range.begin), true);
+  });
   if (findings.empty())
-    return {};
+    return foldCastsWithCompiler(linter, casts);
   EditTransaction transaction(linter);
   for (const Finding &finding : findings)
     transaction.add({choose(finding)->range, choose(finding)->text});

@@ -2,7 +2,9 @@
 
 #include "dialect/canonicalize/draft/Changes.h"
 #include "server/analysis/Replay.h"
+#include "server/compiler/Acceptance.h"
 #include "server/edit/check/ExcerptCheck.h"
+#include "server/fix/CompilerEdits.h"
 #include "server/fix/EditTransaction.h"
 #include "server/lint/StepCauses.h"
 #include "server/syntax/Lexer.h"
@@ -126,7 +128,8 @@ static Error checkFix(const Linter &linter, Statement &unit,
         passes = passesInExcerpt(linter.document, edits, draft);
         return Error::success();
       }));
-  return passes ? Error::success() : linter.checkWatched(edits, &draft);
+  return passes ? checkWithCompiler(linter.document, linter.settings, edits)
+                : linter.checkWatched(edits, &draft);
 }
 
 Expected<Draft> rewriteWatched(const Linter &linter, const Rule &rule,
@@ -151,6 +154,14 @@ computeFix(Linter &linter, const Finding &finding, const Fix &fix, bool check) {
       if (Error error = linter.checkWatched(edits, {}))
         return error;
     return edits;
+  }
+  if (fix.kind == Fix::Kind::Compiler) {
+    Rewritten folded = foldCastsWithCompiler(linter, finding.range.begin);
+    if (folded.edits.empty())
+      return createStringError(folded.leftOut.empty()
+                                   ? "the fold leaves the text as it is"
+                                   : folded.leftOut.front().message);
+    return std::move(folded.edits);
   }
   Statement *unit = linter.getUnitAt(finding.range.begin);
   if (!unit)

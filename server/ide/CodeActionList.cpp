@@ -138,6 +138,8 @@ bool Lister::wants(StringRef kind) const {
 
 /// An editor that asks for a kind by name wants to try it, whatever we expect.
 bool Lister::changesIn(Range part) const {
+  if (only.empty() && linter.compiler.isOn())
+    return linter.compiler.changesIn(part);
   return !only.empty() || any_of(reports.getTouching(part),
                                  [&](const ReportCache::Entry &entry) {
                                    return changes(entry, part);
@@ -326,7 +328,8 @@ Expected<std::vector<TextEdit>> computeFixOf(Linter &linter,
                                              const Finding &finding) {
   const Fix &fix = finding.fixes.front();
   Statement *unit = linter.getUnitAt(finding.range.begin);
-  if (fix.kind == Fix::Kind::Text || !fix.targets.empty() || !unit)
+  if (fix.kind == Fix::Kind::Text || fix.kind == Fix::Kind::Compiler ||
+      !fix.targets.empty() || !unit)
     return computeFix(linter, finding, fix);
   for (Finding &full : linter.place(linter.analyze(*unit), unit->getBegin()))
     if (full.rule == finding.rule && full.range == finding.range)

@@ -23,7 +23,7 @@ static void addWithUses(const Document &document, NameRef definition,
 /// The definition outside that an argument of a stand-in may be a use of.
 static NameRef findOuter(const Document &document, NameRef name) {
   if (name.name->role != Name::Role::Argument || !name.statement->op ||
-      name.statement->prototype)
+      name.statement->prototype || name.name->isRoleKnown)
     return {};
   NameRef outer = document.lookup(*name.statement, getText(document, name));
   return outer ? document.findDefinition(outer) : outer;

@@ -71,6 +71,9 @@ std::vector<Finding> Linter::findInText() const {
   for (const Rule *rule : getRules())
     if (rule->checkText && rule->isOn(settings))
       rule->checkText(context);
+  if (!settings.hintsByDefault)
+    compiler.complete();
+  compiler.overrule(context);
   return std::move(context.findings);
 }
 

@@ -5,6 +5,7 @@
 
 #include "server/analysis/DocumentAnalysis.h"
 #include "server/analysis/UnitReport.h"
+#include "server/lint/CompilerReports.h"
 #include "server/lint/Suppressions.h"
 
 namespace tlsp {
@@ -32,6 +33,9 @@ public:
   /// The first wave, before settings and suppression comments apply.
   std::vector<Finding> findInText() const;
   const Suppressions &getSuppressions() const;
+
+  /// Outside an editor, the first wave fills them in as it needs them.
+  mutable CompilerReports compiler{*this};
 
   /// The last analysis leaves it here, so that its report does not wait for it
   /// to be freed.

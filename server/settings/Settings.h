@@ -80,6 +80,8 @@ struct Settings {
   /// The file's `compiler`. It is code too, so only `compiler` ever runs.
   std::vector<std::string> namedCompiler;
   CompilerCommand compiler;
+  /// Where a build folder with a compiler to offer may be.
+  std::vector<std::string> workspaceFolders;
 
   /// Sets `compiler` to the one that the user gave, or else to the file's if
   /// that is trusted. False if one is left out for want of trust.
@@ -100,6 +102,11 @@ llvm::Expected<Settings> loadSettings(llvm::StringRef path,
 llvm::Expected<Settings> parseSettings(llvm::StringRef json,
                                        llvm::StringRef path,
                                        const RuleNames &known);
+
+/// Adds `compiler` to a settings file that lacks it, or makes the file. All
+/// else in it stays as it is.
+llvm::Error writeCompilerSetting(llvm::StringRef path, llvm::StringRef program,
+                                 const RuleNames &known);
 
 /// Every key of the file, those of `limits` as `limits.nesting`.
 std::vector<std::string> listSettingsKeys();

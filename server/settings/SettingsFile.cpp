@@ -5,6 +5,7 @@
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
 #include <nlohmann/json.hpp>
 
 using namespace llvm;
@@ -100,8 +101,8 @@ Error readPaths(const Json &value, Reading &settings) {
 
 Error readCompiler(const Json &value, Reading &settings) {
   Strings &words = settings.namedCompiler;
-  if (errorToBool(
-          readStrings(value.is_string() ? Json::array({value}) : value, words)) ||
+  if (errorToBool(readStrings(value.is_string() ? Json::array({value}) : value,
+                              words)) ||
       words.empty() || words.front().empty())
     return createStringError(R"(expected ["PROGRAM", "FLAG"...])");
   if (StringRef(words.front()).contains('/'))
@@ -185,6 +186,43 @@ Expected<Settings> parseSettings(StringRef json, StringRef path,
   if (Error error = readObject<Reader>(*root, keys, read))
     return within(path, std::move(error));
   return Settings(std::move(settings));
+}
+
+Error writeCompilerSetting(StringRef path, StringRef program,
+                           const RuleNames &known) {
+  std::string text = "{\n}\n";
+  SmallString<256> target = path;
+  if (sys::fs::exists(path)) {
+    auto buffer = MemoryBuffer::getFile(path);
+    if (!buffer || sys::fs::real_path(path, target))
+      return createStringError("cannot read " + path);
+    text = (*buffer)->getBuffer();
+  }
+  Expected<Settings> old = parseSettings(text, path, known);
+  if (!old)
+    return old.takeError();
+  if (!old->namedCompiler.empty())
+    return createStringError(path + " names a compiler already");
+  // A path within the repository holds for everyone who clones it.
+  std::string written = program.str();
+  if (program.consume_front((sys::path::parent_path(path) + "/").str()))
+    written = (program.contains('/') ? "" : "./") + program.str();
+  std::string entry = (StringRef(text).contains("\r\n") ? "\r\n" : "\n") +
+                      ("  \"compiler\": " +
+                       Json::array({written}).dump(
+                           -1, ' ', false, Json::error_handler_t::replace));
+  // The first brace may stand in a comment, and the object may be empty.
+  for (size_t at = 0; (at = text.find('{', at) + 1);)
+    for (const char *comma : {"", ","}) {
+      std::string edited = std::string(text).insert(at, entry + comma);
+      auto read = expectedToOptional(parseSettings(edited, path, known));
+      if (read && !read->namedCompiler.empty())
+        return writeToOutput(target, [&](raw_ostream &out) {
+          out << edited;
+          return Error::success();
+        });
+    }
+  return createStringError("found no place for the compiler in " + path);
 }
 
 Expected<Settings> loadSettings(StringRef path, const RuleNames &known) {

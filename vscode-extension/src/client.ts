@@ -19,7 +19,7 @@ export class Client extends LanguageClient {
       else if (type === MessageType.Warning) warn(message);
       else inform(message);
     });
-    // The server's one question is whether to load the repository's plugins.
+    // The server's one question is whether to run the repository's plugins and compiler.
     this.onRequest(ShowMessageRequest.type, async ({ message, actions = [] }) => {
       if (!vscode.workspace.isTrusted) return null;
       return (await vscode.window.showWarningMessage(sentence(message), ...actions)) ?? null;

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { registerBytecode, saveAsBytecode, saveAsText } from "./bytecode";
+import { followCompiler } from "./compiler";
 import { DataflowPanel } from "./dataflow";
 import { registerSnapshots } from "./diffs";
 import { atCursor, isServed, wholeFile } from "./documents";
@@ -104,6 +105,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...registerEdits(server),
     ...registerViews(server, context),
     registerBytecode(server),
+    followCompiler(server, status),
     command("turnOffOfficialServer", () => official.turn("off")),
     command("turnOnOfficialServer", () => official.turn("on")),
   );

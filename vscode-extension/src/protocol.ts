@@ -10,6 +10,17 @@ export interface Target {
   position?: Position;
 }
 
+/** The user's own compiler for a document. Without one, the command is empty. */
+export interface Compiler {
+  command: string[];
+  /** Why it is not in use. */
+  problem: string | null;
+}
+
+export const compilerRequest = new RequestType<Target, Compiler | null, void>(
+  "tensor-lsp/compiler",
+);
+
 export interface ExplainParams extends Target {
   scope: "op" | "function";
 }

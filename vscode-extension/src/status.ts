@@ -1,6 +1,8 @@
+import * as path from "node:path";
 import * as vscode from "vscode";
 import type { FoundServer } from "./discovery";
 import { isServed } from "./documents";
+import type { Compiler } from "./protocol";
 
 /** The server's state in the status bar, shown while an MLIR file is active. */
 export class Status implements vscode.Disposable {
@@ -13,6 +15,8 @@ export class Status implements vscode.Disposable {
     // A change of language shows as a newly opened document.
     vscode.workspace.onDidOpenTextDocument(() => this.followEditor()),
   );
+  /** Set while it runs. */
+  private server?: FoundServer;
 
   constructor() {
     this.item.name = "tensor-lsp";
@@ -23,8 +27,25 @@ export class Status implements vscode.Disposable {
     this.set("loading~spin", "The server is starting.");
   }
 
-  running({ path, version }: FoundServer): void {
-    this.set("check", `${version}\n${path}\nClick to show the log.`);
+  running(server: FoundServer, compiler?: Compiler | null): void {
+    const [program] = compiler?.command ?? [];
+    const lines = [server.version, server.path];
+    if (compiler && program) {
+      const state = compiler.problem ? ` is not in use: ${compiler.problem}` : "";
+      lines.push(`Compiler: ${compiler.command.join(" ")}${state}`);
+    }
+    this.set(
+      compiler?.problem ? "warning" : "check",
+      `${lines.join("\n")}\nClick to show the log.`,
+    );
+    // In this text, `$(name)` would be an icon.
+    if (program) this.item.text += `: ${path.basename(program).replaceAll("$(", "$ (")}`;
+    this.server = server;
+  }
+
+  /** Names the compiler of the active file. */
+  showCompiler(compiler: Compiler | null): void {
+    if (this.server) this.running(this.server, compiler);
   }
 
   stopped(reason: string): void {
@@ -39,6 +60,7 @@ export class Status implements vscode.Disposable {
   }
 
   private set(icon: string, tooltip: string): void {
+    this.server = undefined;
     this.item.text = `$(${icon}) tensor-lsp`;
     this.item.tooltip = tooltip;
     this.item.command = "tensor-lsp.showLog";

@@ -85,7 +85,9 @@ static void report(Job &job, OpenText &file, const Options &options,
     outcome.otherUnchecked += finding.givesUp;
     outcome.findings.push_back(count(finding, isLitTest));
   }
-  for (const auto &group : file.document.getUnchecked())
+  for (const auto &group : file.linter.compiler.judgesAll()
+                               ? std::vector<Document::Unchecked>()
+                               : file.document.getUnchecked())
     (group.doubt == Doubt::UnknownOp ? outcome.uncheckedOps
                                      : outcome.otherUnchecked) += group.count;
   if (!options.statistics)

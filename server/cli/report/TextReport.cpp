@@ -1,6 +1,6 @@
 // The reports that are read line by line: concise, full and GitHub's.
 
-#include "server/cli/report/Report.h"
+#include "server/cli/report/Repeats.h"
 #include "server/edit/diff/Diff.h"
 #include "server/lint/Rule.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -106,6 +106,8 @@ void Writer::writeFix(const Finding &finding, const Fix &fix) {
                                    : "unsafe fix:";
   out << "  " << paint(Ink::Green, label) << " "
       << excerpt(fix.title, 0, maxMessageBytes) << "\n";
+  if (fix.kind == Fix::Kind::Compiler)
+    return writeRow("", " --diff --unsafe-fixes shows it");
   if (++previews > maxPreviews) {
     if (previews == maxPreviews + 1)
       writeRow("", formatv(" only a file's first {0} fixes are previewed; "
@@ -156,14 +158,14 @@ std::string escapeForGithub(StringRef text, StringRef special) {
 
 std::string formatConcise(const FileReport &report, Painter paint) {
   Writer writer(report.file, paint);
-  for (const Finding &finding : report.findings)
+  for (const Finding &finding : groupRepeats(report))
     writer.writeHeading(finding);
   return std::move(writer.text);
 }
 
 std::string formatFull(const FileReport &report, Painter paint) {
   Writer writer(report.file, paint);
-  for (const Finding &finding : report.findings)
+  for (const Finding &finding : groupRepeats(report))
     writer.writeInFull(finding);
   return std::move(writer.text);
 }
@@ -172,7 +174,7 @@ std::string formatGithub(const FileReport &report) {
   const OpenText &file = report.file;
   std::string text;
   raw_string_ostream out(text);
-  for (const Finding &finding : report.findings) {
+  for (const Finding &finding : groupRepeats(report)) {
     Position start = file.locate(finding.range.begin);
     Position end = file.locate(finding.range.end);
     bool isHint = finding.severity == Severity::Hint;

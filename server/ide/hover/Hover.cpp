@@ -79,7 +79,7 @@ public:
     add(markup.bold(markup.code(name)) +
         (doc && !doc->summary.empty() ? ": " + markup.convert(doc->summary)
                                       : ""));
-    if (statement.state == Statement::State::Foreign)
+    if (statement.state == Statement::State::Foreign && !statement.told)
       add("Its dialect is not loaded, so this op is not checked.");
     mlir::Operation *op =
         statement.state == Statement::State::Parsed ? statement.op : nullptr;
@@ -149,11 +149,13 @@ private:
   void writeValue(mlir::Value value) {
     const ValueFact *fact = facts.find(value);
     std::string line = markup.code(document.getSpelling(value)) + ": ";
-    bool isGuessed = document.isTypeGuessed(value);
+    StringRef told = findToldType(value);
+    bool isGuessed = told.empty() && document.isTypeGuessed(value);
     mlir::Type type = isGuessed ? guessType(document, value) : value.getType();
     if (isGuessed && mlir::isa<mlir::NoneType>(type))
       return add(line + "its type is not known");
-    line += markup.code(spellBriefly(type));
+    line +=
+        markup.code(told.empty() ? spellBriefly(type) : shorten(told, 1000));
     if (fact && !fact->foldedType.empty())
       line += " folds to " + markup.code(fact->foldedType) +
               noteIfOurs(fact->foldedTypeIsOurs);

@@ -1,5 +1,6 @@
 #include "server/ide/hover/UnitFacts.h"
 #include "mlir/IR/Operation.h"
+#include "server/analysis/CompilerFacts.h"
 #include "server/analysis/DocumentAnalysis.h"
 #include "server/edit/Originals.h"
 
@@ -11,19 +12,40 @@ UnitFacts::UnitFacts(const Document &document, FindReport findReport,
       report(unit ? findReport(*unit) : nullptr) {}
 
 const ValueFact *UnitFacts::find(NameRef definition, uint32_t number) const {
-  if (!report || !definition ||
-      !unit->getRange().contains(definition.getRange()))
-    return nullptr;
-  return report->findFact(definition.getRange().begin - unit->getBegin(),
-                          number);
+  const ValueFact *ours = nullptr;
+  if (report && definition && unit->getRange().contains(definition.getRange()))
+    ours = report->findFact(definition.getRange().begin - unit->getBegin(),
+                            number);
+  // Ours says more, where it says anything.
+  auto tellsFold = [](const ValueFact &fact) {
+    return !fact.foldedType.empty() || !fact.constant.empty() ||
+           !fact.replacement.empty();
+  };
+  const CompilerFacts::Value *told = findToldValue(definition, number);
+  return told && tellsFold(told->fact) && !(ours && tellsFold(*ours)) &&
+                 isToldCurrent(*definition.statement)
+             ? &told->fact
+             : ours;
+}
+
+static uint32_t getNumberInGroup(NameRef definition, mlir::Value value) {
+  llvm::SmallVector<mlir::Value> group = getValues(definition);
+  return llvm::find(group, value) - group.begin();
 }
 
 const ValueFact *UnitFacts::find(mlir::Value value) const {
   NameRef definition = Document::getDefinition(value);
-  if (!definition)
-    return nullptr;
-  llvm::SmallVector<mlir::Value> group = getValues(definition);
-  return find(definition, llvm::find(group, value) - group.begin());
+  return definition ? find(definition, getNumberInGroup(definition, value))
+                    : nullptr;
+}
+
+llvm::StringRef tlsp::findToldType(mlir::Value value) {
+  NameRef definition = Document::getDefinition(value);
+  const CompilerFacts::Value *told =
+      definition && !definition.statement->prototype
+          ? findToldValue(definition, getNumberInGroup(definition, value))
+          : nullptr;
+  return told ? llvm::StringRef(told->type) : "";
 }
 
 bool tlsp::isCast(mlir::Operation *op) {

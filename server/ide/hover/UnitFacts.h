@@ -25,6 +25,10 @@ struct UnitFacts {
   const UnitReport *report = nullptr;
 };
 
+/// The type that the user's compiler gives a value of a stand-in; empty if it
+/// has given none.
+llvm::StringRef findToldType(mlir::Value value);
+
 /// A tensor.cast or memref.cast.
 bool isCast(mlir::Operation *op);
 bool definesConstant(const Statement &statement);

@@ -4,6 +4,7 @@
 #include "mlir/IR/Operation.h"
 #include "server/ide/StatementQueries.h"
 #include "server/ide/lit/CheckLines.h"
+#include "server/ide/preview/CompilerPipeline.h"
 #include "server/ide/preview/Pipeline.h"
 #include "server/lint/Linter.h"
 #include "server/settings/Settings.h"
@@ -17,18 +18,8 @@ static constexpr StringRef localScopeFlag = "mlir-print-local-scope",
                            unregisteredFlag = "allow-unregistered-dialect";
 
 bool tlsp::canWriteChecks(const RunLine &line) {
-  static constexpr StringRef understood[] = {"split-input-file",
-                                             "verify-diagnostics",
-                                             unregisteredFlag,
-                                             "verify-each",
-                                             "verify-roundtrip",
-                                             "mlir-disable-threading",
-                                             "o",
-                                             localScopeFlag};
   return !line.checkPrefix.empty() &&
-         llvm::all_of(line.otherFlags, [](StringRef flag) {
-           return llvm::is_contained(understood, flag.split('=').first);
-         });
+         llvm::all_of(line.otherFlags, isHarnessFlag);
 }
 
 /// "-LABEL" for `// CHECK-LABEL: ...`, "" for a plain one, and nothing for any
@@ -188,8 +179,28 @@ static Range widenForRemoval(StringRef text, Range comment) {
   return toWholeLines(text, comment);
 }
 
-llvm::Expected<std::vector<TextEdit>>
-tlsp::writeChecks(Linter &linter, Statement &function, const RunLine &line) {
+static llvm::Expected<std::vector<std::string>>
+describeByCompiler(Linter &linter, Statement &function, const RunLine &line) {
+  Statement *section = &function.getSection();
+  auto answers = runInCompiler(linter, section, line.getCompilerFlags());
+  if (!answers)
+    return answers.takeError();
+  if (!answers->front().isAccepted)
+    return llvm::createStringError(
+        describeRejection(linter, *section, answers->front()));
+  StringRef printed =
+      findFunctionIn(answers->front().output, linter.document, function);
+  if (printed.empty())
+    return llvm::createStringError("the passes remove " +
+                                   describe(linter.document, function));
+  std::vector<PrintedLine> lines;
+  for (StringRef text : llvm::split(printed.rtrim(), '\n'))
+    lines.push_back({text});
+  return makeCheckLines(lines, line.checkPrefix);
+}
+
+static llvm::Expected<std::vector<std::string>>
+describeByOwnPasses(Linter &linter, Statement &function, const RunLine &line) {
   Document &document = linter.document;
   Statement &section = function.getSection();
   if (!isPredictable(document, section, line))
@@ -208,10 +219,17 @@ tlsp::writeChecks(Linter &linter, Statement &function, const RunLine &line) {
 
   Watch::Task task(document.getWorkspace().watch, Phase::Print, 0,
                    limits.getFoldMs(section.range.size()));
-  auto checks = describeFunction(document, *result->module, op, line);
+  return describeFunction(document, *result->module, op, line);
+}
+
+llvm::Expected<std::vector<TextEdit>>
+tlsp::writeChecks(Linter &linter, Statement &function, const RunLine &line) {
+  auto checks = takesRunLines(linter)
+                    ? describeByCompiler(linter, function, line)
+                    : describeByOwnPasses(linter, function, line);
   if (!checks)
     return checks.takeError();
-  StringRef text = document.getText();
+  StringRef text = linter.document.getText();
   Offset begin = function.getBegin(), lineStart = findLineStart(text, begin);
   StringRef indent = getIndent(text, begin), lineBreak = getLineBreak(text);
   std::string comments;

@@ -6,6 +6,7 @@
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "server/ide/lit/RunLine.h"
 #include "server/ide/lit/StreamCapture.h"
+#include "server/ide/preview/CompilerPipeline.h"
 #include "server/ide/preview/Pipeline.h"
 #include "server/lint/Linter.h"
 #include "llvm/ADT/StringExtras.h"
@@ -181,7 +182,10 @@ runOwnOpt(const Linter &linter, const OptCommand &tool, StringRef input) {
 
 llvm::Expected<std::string>
 tlsp::runOpt(const Linter &linter, const OptCommand &tool, StringRef input) {
-  llvm::Expected<std::string> output = runOwnOpt(linter, tool, input);
+  llvm::Expected<std::string> output =
+      takesRunLines(linter)
+          ? pipeThroughCompiler(linter.settings, tool.flags, input)
+          : runOwnOpt(linter, tool, input);
   if (output && StringRef(*output).contains(inputName))
     return createStringError("the output has the path of the file in it");
   return output;

@@ -1,4 +1,5 @@
 #include "server/ide/lit/RunLine.h"
+#include "server/ide/preview/CompilerPipeline.h"
 #include "server/ide/preview/Pipeline.h"
 #include "server/lint/Linter.h"
 #include "server/model/Document.h"
@@ -21,9 +22,19 @@ std::string RunLine::getPipeline() const {
   return pipeline;
 }
 
-static void readOptCommand(ArrayRef<std::string> words, RunLine &line) {
+std::string RunLine::getCompilerFlags() const {
+  std::string flags = getPipeline();
+  for (StringRef flag :
+       {"allow-unregistered-dialect", "mlir-print-local-scope"})
+    if (llvm::is_contained(otherFlags, flag))
+      flags += " --" + flag.str();
+  return flags;
+}
+
+static void readOptCommand(ArrayRef<std::string> words, bool isForCompiler,
+                           RunLine &line) {
   for (std::string &flag : findFlags(words)) {
-    if (namesPass(flag))
+    if (isForCompiler ? !isHarnessFlag(flag) : namesPass(flag))
       line.passFlags.push_back(std::move(flag));
     else
       line.otherFlags.push_back(StringRef(flag).ltrim('-').str());
@@ -45,7 +56,7 @@ static std::string readCheckPrefix(ArrayRef<std::string> words) {
 
 /// Reads the opt tools at the head of a shell pipe, and a FileCheck behind
 /// them.
-static void readCommand(StringRef command, RunLine &line) {
+static void readCommand(StringRef command, bool isForCompiler, RunLine &line) {
   std::vector<std::string> all = splitWords(command);
   for (ArrayRef<std::string> rest = all; !rest.empty();) {
     ArrayRef<std::string> words =
@@ -56,7 +67,7 @@ static void readCommand(StringRef command, RunLine &line) {
       line.checkPrefix = readCheckPrefix(words);
     if (!program.ends_with("opt"))
       return;
-    readOptCommand(words.drop_front(), line);
+    readOptCommand(words.drop_front(), isForCompiler, line);
   }
 }
 
@@ -73,7 +84,7 @@ std::vector<RunLine> tlsp::readRunLines(const Linter &linter) {
     if (continues)
       continue;
     RunLine line{.range = first, .command = command};
-    readCommand(std::exchange(command, ""), line);
+    readCommand(std::exchange(command, ""), takesRunLines(linter), line);
     if (!line.passFlags.empty() || line.runsFileCheck())
       lines.push_back(std::move(line));
   }

@@ -14,7 +14,8 @@ class Linter;
 struct RunLine {
   /// Its first line.
   Range range;
-  /// The flags that name registered passes, in order.
+  /// The flags that name registered passes, in order. For the user's compiler,
+  /// all but those of the test's harness.
   std::vector<std::string> passFlags;
   /// The opt tool's other flags, without their dashes.
   std::vector<std::string> otherFlags;
@@ -28,6 +29,8 @@ struct RunLine {
   }
   /// The passes, as `parsePipeline` takes them.
   std::string getPipeline() const;
+  /// The same, with the other flags that decide what the tool reads and prints.
+  std::string getCompilerFlags() const;
 };
 
 /// Those that start with mlir-opt or a tool like it, or that run FileCheck.

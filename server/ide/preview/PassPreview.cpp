@@ -8,6 +8,8 @@
 #include "server/ide/ScopedEdit.h"
 #include "server/ide/ShortText.h"
 #include "server/ide/StatementQueries.h"
+#include "server/ide/lit/RunLine.h"
+#include "server/ide/preview/CompilerPipeline.h"
 #include "server/ide/preview/PassWatcher.h"
 #include "server/ide/preview/Pipeline.h"
 #include "server/settings/Settings.h"
@@ -86,6 +88,12 @@ static std::string show(const Document &document, mlir::Operation *op) {
          "\n";
 }
 
+static void addTexts(PassPreview &preview, StringRef before, StringRef after) {
+  std::string separator = preview.before->empty() ? "" : "\n// -----\n\n";
+  *preview.before += separator + before.str();
+  preview.text += separator + after.str();
+}
+
 static llvm::Error addSection(Linter &linter, Statement &section,
                               Statement *function, StringRef pipeline,
                               PassPreview &preview) {
@@ -112,16 +120,38 @@ static llvm::Error addSection(Linter &linter, Statement &section,
                                    deaths.begin()->cause);
   Watch::Task task(watch, Phase::Print, key,
                    limits.getFoldMs(section.range.size()) * 10);
-  StringRef separator = preview.text.empty() ? "" : "\n// -----\n\n";
-  *preview.before +=
-      separator.str() +
-      show(document, function ? function->op : getTopModule(section));
-  preview.text +=
-      separator.str() +
+  addTexts(
+      preview, show(document, function ? function->op : getTopModule(section)),
       show(document, function ? findFunctionIn(*result, document, *function)
-                              : *result->module);
+                              : *result->module));
   llvm::append_range(preview.notes, result->notes);
   return llvm::Error::success();
+}
+
+static llvm::Error addAnswers(Linter &linter, Statement &section,
+                              Statement *function, const Answer &before,
+                              const Answer &after, PassPreview &preview) {
+  for (const Answer *answer : {&after, &before})
+    if (!answer->isAccepted)
+      return llvm::createStringError(
+          describeRejection(linter, section, *answer));
+  auto cut = [&](StringRef output) {
+    if (function)
+      output = findFunctionIn(output, linter.document, *function);
+    return output.empty() ? "" : output.rtrim().str() + "\n";
+  };
+  addTexts(preview, cut(before.output), cut(after.output));
+  llvm::append_range(preview.notes, after.remarks);
+  return llvm::Error::success();
+}
+
+/// A lens hands us its RUN line's flags as the user would a pipeline.
+static bool goesToCompiler(const Linter &linter, StringRef pipeline) {
+  return takesRunLines(linter) ||
+         (linter.compiler.isOn() &&
+          llvm::none_of(readRunLines(linter), [&](const RunLine &line) {
+            return line.getPipeline() == pipeline;
+          }));
 }
 
 static void noteErrors(Linter &linter, Statement *scope, PassPreview &preview) {
@@ -170,20 +200,43 @@ llvm::Expected<PassPreview> tlsp::previewPipeline(Linter &linter,
   if (llvm::Error error = findScope(document, offset).moveInto(scope))
     return error;
   PassPreview preview{makeTitle(document, pipeline, scope), ""};
-  if (llvm::Error error = checkPipeline(document, pipeline))
-    return error;
   Statement *function = scope && getSymbol(*scope) ? scope : nullptr;
+  std::vector<Statement *> sections;
+  std::vector<size_t> numbers;
+  for (auto [index, section] : llvm::enumerate(document.getSections()))
+    if ((!scope || &scope->getSection() == section.get()) &&
+        !section->bodies.front()->statements.empty()) {
+      sections.push_back(section.get());
+      numbers.push_back(index + 1);
+    }
+  std::vector<Answer> before, after;
+  if (goesToCompiler(linter, pipeline)) {
+    std::string reading;
+    for (RunLine &line : readRunLines(linter))
+      if (line.getPipeline() == pipeline) {
+        line.passFlags.clear();
+        reading = line.getCompilerFlags();
+      }
+    if (auto error = runInCompiler(linter, sections, pipeline.str() + reading)
+                         .moveInto(after))
+      return error;
+    if (auto error = runInCompiler(linter, sections, reading).moveInto(before))
+      return error;
+  } else if (llvm::Error error = checkPipeline(document, pipeline)) {
+    return error;
+  } else {
+    noteErrors(linter, scope, preview);
+  }
   // A test often has chunks that are meant to fail.
   std::vector<ChunkFailure> failures;
   bool anyRan = false;
-  noteErrors(linter, scope, preview);
-  for (auto [index, section] : llvm::enumerate(document.getSections())) {
-    if ((scope && &scope->getSection() != section.get()) ||
-        section->bodies.front()->statements.empty())
-      continue;
+  for (auto [index, section] : llvm::enumerate(sections)) {
     if (llvm::Error error =
-            addSection(linter, *section, function, pipeline, preview))
-      failures.push_back({index + 1, llvm::toString(std::move(error))});
+            after.empty()
+                ? addSection(linter, *section, function, pipeline, preview)
+                : addAnswers(linter, *section, function, before[index],
+                             after[index], preview))
+      failures.push_back({numbers[index], llvm::toString(std::move(error))});
     else
       anyRan = true;
   }

@@ -15,9 +15,10 @@ static std::string describe(const Document::Unchecked &group) {
     return "the built-in StableHLO lacks this op or spelling, so " +
            count("op");
   if (group.doubt == Doubt::UnknownOp)
-    return llvm::formatv("dialect '{0}' is not loaded, so {1}; load it with "
-                         "--load-dialect-plugin or --irdl-file",
-                         group.dialect, count("op"));
+    return llvm::formatv(
+        "dialect '{0}' is not loaded, so {1}; load it with "
+        "--load-dialect-plugin or --irdl-file, or name your --compiler",
+        group.dialect, count("op"));
   return llvm::formatv(
       "{0}, {1} the verdict {2}", count("statement"),
       isOne ? "as" : "this one first, as",

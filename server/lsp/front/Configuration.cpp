@@ -23,17 +23,21 @@ Configurations::Configurations(const ServerOptions &options,
     : options(options), client(client), transport(transport),
       onTrust(std::move(onTrust)) {}
 
+std::string Configurations::findSettings(StringRef path) const {
+  return options.config.empty() && !path.empty() ? findSettingsFile(path)
+                                                 : options.config;
+}
+
 std::shared_ptr<const Configuration> Configurations::get(StringRef path) {
   if (path.empty() && !folders.empty())
     path = folders.front();
-  std::string found = options.config;
-  if (found.empty() && !path.empty())
-    found = findSettingsFile(path);
+  std::string found = findSettings(path);
+  bool isVouchedFor = found == options.config && isTrusted((path + "/").str());
 
   Stamp stamp = readStamp(found);
-  File &file = files[found];
+  File &file = files[{found, isVouchedFor}];
   if (std::exchange(file.stamp, stamp) != stamp)
-    load(found, file);
+    load(found, file, isVouchedFor);
 
   const auto &[settings, plugins, loadedStamps] = *file.configuration;
   std::vector<Stamp> stamps;
@@ -42,6 +46,11 @@ std::shared_ptr<const Configuration> Configurations::get(StringRef path) {
                                  plugins.passLibraries, plugins.irdlFiles)) {
     watch(each);
     stamps.push_back(readStamp(each));
+  }
+  if (settings.compiler) {
+    std::string program = settings.compiler.findProgram();
+    watch(program);
+    stamps.push_back(readStamp(program));
   }
   if (stamps != loadedStamps) {
     lastError.clear();
@@ -85,7 +94,8 @@ void Configurations::watch(StringRef path) {
     watch(real);
 }
 
-void Configurations::load(const std::string &path, File &file) {
+void Configurations::load(const std::string &path, File &file,
+                          bool isVouchedFor) {
   // After an error, the last good settings stay.
   Configuration loaded =
       file.configuration ? *file.configuration : Configuration();
@@ -106,9 +116,23 @@ void Configurations::load(const std::string &path, File &file) {
   }
   Plugins named{loaded.settings.dialectPlugins, loaded.settings.passPlugins,
                 loaded.settings.irdlFiles};
-  PluginChoice choice = choosePlugins(getUserPlugins(), named, isTrusted(path));
+  Settings &settings = loaded.settings;
+  auto choose = [&](bool trusts) {
+    PluginChoice choice = choosePlugins(getUserPlugins(), named, trusts);
+    bool isAdopted = settings.namedCompiler == std::vector{file.adopted};
+    if (!settings.chooseCompiler(options.compiler.empty() && isAdopted
+                                     ? file.adopted
+                                     : options.compiler,
+                                 trusts))
+      choice.untrusted.push_back(join(settings.namedCompiler, " "));
+    return choice;
+  };
+  PluginChoice choice = choose(isTrusted(path));
   if (choice.untrusted == file.allowed && !file.allowed.empty())
-    choice = choosePlugins(getUserPlugins(), named, true);
+    choice = choose(true);
+  if (path == options.config)
+    settings.compiler.takesRunLines = isVouchedFor;
+  settings.workspaceFolders = folders;
   loaded.plugins = std::move(choice.load);
   if (!file.configuration || loaded != *file.configuration)
     file.configuration = std::make_shared<Configuration>(std::move(loaded));
@@ -156,9 +180,12 @@ bool Configurations::isTrusted(StringRef settingsPath) const {
 }
 
 void Configurations::askForTrust(const std::string &path, File &file) {
-  std::string warning = "the settings name plugins, which run code on this "
-                        "machine: " +
-                        join(file.asked, ", ") + " (in " + path + "). ";
+  bool hasCompiler = !file.configuration->settings.namedCompiler.empty();
+  std::string warning =
+      std::string("the settings name ") +
+      (hasCompiler ? "programs" : "plugins") +
+      ", which run code on this machine: " + join(file.asked, ", ") + " (in " +
+      path + "). ";
   if (!findPath(client.capabilities, "window.showMessage"))
     return transport.send(formatShowMessage(
         MessageType::Warning,
@@ -180,6 +207,31 @@ void Configurations::askForTrust(const std::string &path, File &file) {
                    file.stamp.reset();
                    onTrust();
                  });
+}
+
+Error Configurations::adoptCompiler(StringRef path, StringRef program) {
+  std::string found = findSettings(path);
+  if (found.empty()) {
+    auto folder = find_if(folders, [&](StringRef each) {
+      return path.starts_with((each.rtrim('/') + "/").str());
+    });
+    StringRef root = folder == folders.end() ? sys::path::parent_path(path)
+                                             : StringRef(*folder);
+    if (root.empty())
+      return createStringError(
+          "save this file first, as the setting goes into " + settingsFileName +
+          " above it");
+    found = (root + "/" + settingsFileName).str();
+  }
+  if (Error error = writeCompilerSetting(found, program, getRuleNames()))
+    return error;
+  for (bool isVouchedFor : {false, true}) {
+    File &file = files[{found, isVouchedFor}];
+    file.adopted = program;
+    file.stamp.reset();
+  }
+  onTrust();
+  return Error::success();
 }
 
 void Configurations::showError(const std::string &message) {

@@ -17,7 +17,7 @@ using Stamp = std::pair<int64_t, uint64_t>;
 struct Configuration {
   Settings settings;
   Plugins plugins;
-  /// Of the plugins' files.
+  /// Of the plugins' files, and the compiler's.
   std::vector<Stamp> stamps;
 
   bool operator==(const Configuration &) const = default;
@@ -26,7 +26,7 @@ struct Configuration {
 /// Reads settings files, shows their errors, and decides on trust.
 class Configurations {
 public:
-  /// `onTrust` is called when the user has allowed some plugins.
+  /// `onTrust` is called when the user has allowed some code to run.
   Configurations(const ServerOptions &options, const Client &client,
                  Transport &transport, std::function<void()> onTrust);
 
@@ -34,6 +34,9 @@ public:
   /// folder. The pointer stays the same until the settings or a plugin that
   /// they load change on disk.
   std::shared_ptr<const Configuration> get(llvm::StringRef path);
+  /// Writes a compiler that the user has chosen into the settings of a file,
+  /// and lets it run from now on.
+  llvm::Error adoptCompiler(llvm::StringRef path, llvm::StringRef program);
   /// Asks the editor to tell of changes to files with this one's name.
   void watch(llvm::StringRef path);
   /// Shows an error, unless it is the same as the last.
@@ -46,11 +49,14 @@ private:
   struct File {
     std::optional<Stamp> stamp;
     std::shared_ptr<const Configuration> configuration;
-    /// The libraries that the user was asked about, and those allowed.
+    /// The code that the user was asked about, and that which is allowed.
     std::vector<std::string> asked, allowed;
+    /// See `adoptCompiler`.
+    std::string adopted;
   };
 
-  void load(const std::string &path, File &file);
+  std::string findSettings(llvm::StringRef path) const;
+  void load(const std::string &path, File &file, bool isVouchedFor);
   Plugins getUserPlugins() const;
   bool isTrusted(llvm::StringRef settingsPath) const;
   void askForTrust(const std::string &path, File &file);
@@ -59,7 +65,9 @@ private:
   const Client &client;
   Transport &transport;
   std::function<void()> onTrust;
-  std::map<std::string, File> files;
+  /// By their paths, and by whether a trusted folder holds the document, where
+  /// the path does not tell that.
+  std::map<std::pair<std::string, bool>, File> files;
   llvm::StringSet<> watched;
   std::string lastError;
 };

@@ -2,6 +2,7 @@
 #include "dialect/ir/Registry.h"
 #include "server/lsp/front/Documents.h"
 #include "server/lsp/handlers/CodeActionHandlers.h"
+#include "server/lsp/handlers/CompilerHandlers.h"
 #include "server/lsp/handlers/ShownFiles.h"
 #include "server/lsp/worker/Diagnostics.h"
 #include "llvm/Support/LSP/Logging.h"
@@ -76,6 +77,7 @@ private:
   void handleRequest(Message &request);
   void handleNotification(Message &notification);
   void initialize(const Message &request);
+  void useCompiler(const Message &request);
   void finishRequests();
   void wait(bool forInput);
   void refuse(const Message &request, ErrorCode code, const Twine &why) {
@@ -165,9 +167,30 @@ void Server::handleRequest(Message &request) {
     stage = Stage::ShutDown;
     return front.transport.send(formatResult(request.id, "null"));
   }
+  if (request.method == "workspace/executeCommand" &&
+      request.params.getString("command") ==
+          useCompilerCommand.str() + front.environment.client.commandSuffix)
+    return useCompiler(request);
   if (!documents.route(request))
     refuse(request, ErrorCode::MethodNotFound,
            "method not found: " + request.method);
+}
+
+void Server::useCompiler(const Message &request) {
+  const json::Array *arguments = request.params.getArray("arguments");
+  const json::Object *params = arguments && !arguments->empty()
+                                   ? arguments->front().getAsObject()
+                                   : nullptr;
+  auto get = [&](StringRef path) {
+    return params ? findString(*params, path).value_or("") : "";
+  };
+  if (get("compiler").empty())
+    return refuse(request, ErrorCode::InvalidParams, "no compiler is named");
+  if (Error error = front.configurations.adoptCompiler(
+          toPath(get("textDocument.uri")), get("compiler")))
+    return refuse(request, ErrorCode::RequestFailed,
+                  toString(std::move(error)));
+  front.transport.send(formatResult(request.id, "null"));
 }
 
 void Server::handleNotification(Message &notification) {
@@ -224,6 +247,7 @@ void Server::initialize(const Message &request) {
   addPullDiagnostics(features, client);
   addCodeActions(features, client);
   addFeatures(features, client);
+  addCompilerRequests(features);
   announceCommands(features, client);
 
   context = createContext(registry);

@@ -1,5 +1,6 @@
 #include "server/lsp/handlers/CodeActionHandlers.h"
 #include "server/ide/CodeActionList.h"
+#include "server/lsp/handlers/CompilerHandlers.h"
 #include "server/lsp/handlers/Handlers.h"
 #include "server/lsp/protocol/Message.h"
 #include "server/lsp/worker/Diagnostics.h"
@@ -105,6 +106,8 @@ Expected<Reply> codeActions(const Request &request) {
   bool isAutomatic = tlsp::isAutomatic(request.params);
   return Reply::stream([&](json::OStream &out) {
     out.array([&] {
+      if (query.only.empty() || is_contained(query.only, kinds::quickFix))
+        writeCompilerOffer(out, request, *range);
       for (const Action &action : listActions(query)) {
         // Only its passes can tell whether it works.
         if (action.recipe.kind == Recipe::Kind::WriteChecks &&

@@ -1,5 +1,6 @@
 // The requests and commands of docs/features.md.
 
+#include "server/compiler/CompilerPasses.h"
 #include "server/ide/ScopedEdit.h"
 #include "server/ide/ShortText.h"
 #include "server/ide/passes/OpenDump.h"
@@ -151,11 +152,19 @@ static Expected<Reply> followRequest(const Request &request, Offset offset) {
       {"message", toJsonString(jump->message)}});
 }
 
-static Expected<Reply> passesRequest(const Request &) {
-  return streamObjects(listPasses(), [](json::OStream &out, PassName pass) {
-    out.attribute("name", toJsonString(pass.name));
-    out.attribute("summary", toJsonString(pass.summary));
-  });
+static Expected<Reply> passesRequest(const Request &request) {
+  std::vector<CompilerOption> options;
+  std::vector<PassName> passes;
+  if (request.linter.compiler.isOn())
+    options = listCompilerOptions(request.linter.settings);
+  for (const CompilerOption &option : options)
+    if (option.isPass && !mayReachOutside(option.name))
+      passes.push_back({option.name, option.help});
+  return streamObjects(options.empty() ? listPasses() : passes,
+                       [](json::OStream &out, PassName pass) {
+                         out.attribute("name", toJsonString(pass.name));
+                         out.attribute("summary", toJsonString(pass.summary));
+                       });
 }
 
 static Expected<Reply> rewriteRequest(const Request &request, Range range) {

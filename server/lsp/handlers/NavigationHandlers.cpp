@@ -1,5 +1,7 @@
+#include "server/compiler/Acceptance.h"
 #include "server/ide/Navigation.h"
 #include "server/ide/Rename.h"
+#include "server/lint/Linter.h"
 #include "server/lsp/handlers/Handlers.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -78,6 +80,10 @@ static Expected<Reply> renameName(const Request &request, Offset offset) {
   auto edits = tlsp::rename(request.document, offset, *name);
   if (!edits)
     return edits.takeError();
+  if (llvm::Error error =
+          checkWithCompiler(request.document, request.linter.settings, *edits,
+                            /*mayStayRejected=*/true))
+    return error;
   return Reply(request.toWorkspaceEdit(*edits));
 }
 

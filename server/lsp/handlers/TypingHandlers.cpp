@@ -1,7 +1,9 @@
+#include "server/compiler/Acceptance.h"
 #include "server/ide/Format.h"
 #include "server/ide/completion/Completion.h"
 #include "server/ide/completion/Signature.h"
 #include "server/ide/hover/OpDocs.h"
+#include "server/lint/Linter.h"
 #include "server/lsp/handlers/Handlers.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -115,6 +117,10 @@ static Expected<Reply> formatting(const Request &request, Range range) {
   auto edits = format(request.document, range, style);
   if (!edits)
     return edits.takeError();
+  if (llvm::Error error =
+          checkWithCompiler(request.document, request.linter.settings, *edits,
+                            /*mayStayRejected=*/true))
+    return error;
   return streamObjects(*edits, [&](json::OStream &out, const TextEdit &edit) {
     request.write(out, "range", edit.range);
     out.attribute("newText", edit.text);

@@ -80,7 +80,8 @@ void RequestRunner::add(const Envelope &envelope) {
   request.forks = handler.forks || (handler.method != pullMethod &&
                                     measureSubject(request.params, place,
                                                    state) > longRequestBytes);
-  if (handler.method == pullMethod && state.client.takesDiagnosticRefresh())
+  if (handler.method == pullMethod && state.client.takesDiagnosticRefresh() &&
+      !state.awaitsCompiler)
     request.deadline = request.arrival + getShortWait(state);
   adjustWait(request);
 
@@ -153,7 +154,8 @@ bool RequestRunner::awaitsNearby(const Pending &request) const {
 
 bool RequestRunner::advance(Pending &request) {
   if ((lacksFolds(request) && Clock::now() < request.deadline) ||
-      (request.awaitsLit && state.diagnostics.isLitDue))
+      (request.awaitsLit && state.diagnostics.isLitDue) ||
+      (request.awaited && state.awaitsCompiler))
     return false;
   request.awaited.reset();
   if (request.forks)

@@ -3,6 +3,7 @@
 #include "server/lint/ForkedAnalyzer.h"
 #include "server/lsp/handlers/WorkspaceSymbols.h"
 #include "server/lsp/protocol/Message.h"
+#include "server/lsp/worker/CompilerRunner.h"
 #include "server/lsp/worker/LitRunner.h"
 #include "server/lsp/worker/NearbyAnalyzer.h"
 #include "server/lsp/worker/RequestRunner.h"
@@ -46,6 +47,7 @@ private:
   void startWaves(Clock::duration delay);
   Clock::duration chooseDelay();
   void work();
+  void askCompiler();
   void analyzeNearby();
   void analyze();
   void publish();
@@ -59,6 +61,7 @@ private:
   ForkedAnalyzer analyzer;
   NearbyAnalyzer nearby;
   LitRunner lit{state};
+  CompilerRunner compiler{state};
 
   /// While pausing, it waits for forks to take their copies of the text.
   bool isPausing = false, paused = false;
@@ -130,6 +133,7 @@ void Worker::update(const Update &update) {
   state.linter.update();
   state.dump.reset();
   state.diagnostics.follow(update.change);
+  compiler.follow(update.change);
   if (!update.continues) {
     state.diagnostics.check(state.linter);
     if (!setup.environment.options.litTest)
@@ -190,6 +194,7 @@ void Worker::work() {
   if (pauseAt == never && catchUpAt <= Clock::now())
     catchUp();
   if (pauseAt > Clock::now() && catchUpAt == never) {
+    askCompiler();
     analyzeNearby();
     analyze();
     if (lit.advance())
@@ -203,12 +208,23 @@ void Worker::work() {
     analyzer.stop();
     nearby.stop();
     lit.stop();
+    compiler.stop();
     isPausing = false;
     paused = true;
     analyzeAt = nearbyAt = catchUpAt = publishAt = pauseAt = never;
     return state.send({Envelope::Kind::Paused});
   }
   sendStatus();
+}
+
+void Worker::askCompiler() {
+  if (pauseAt != never || !compiler.advance())
+    return;
+  state.diagnostics.check(state.linter);
+  if (state.client.takesDiagnosticRefresh() && state.client.pullsDiagnostics())
+    state.sendToEditor("workspace/diagnostic/refresh", nullptr, true);
+  else if (!setup.environment.options.litTest || !state.reports.countMissing())
+    publishSecondWave();
 }
 
 void Worker::analyzeNearby() {
@@ -263,7 +279,8 @@ void Worker::publishSecondWave() {
 }
 
 void Worker::publish() {
-  if (!setup.publishes || state.client.pullsDiagnostics())
+  if (!setup.publishes || state.client.pullsDiagnostics() ||
+      state.awaitsCompiler)
     return;
   json::Object noParams;
   Request request = state.makeRequest(noParams);
@@ -283,7 +300,8 @@ void Worker::publish() {
 void Worker::sendStatus() {
   bool rests = std::min({analyzeAt, publishAt, catchUpAt}) == never &&
                requests.empty() && !analyzer.isRunning() &&
-               !nearby.isRunning() && !state.diagnostics.isLitDue;
+               !nearby.isRunning() && !state.diagnostics.isLitDue &&
+               !compiler.isBusy();
   size_t done =
       unitsToAnalyze - std::min(unitsToAnalyze, state.reports.countMissing());
   int now = rests ? 100 : done * 19 / std::max<size_t>(unitsToAnalyze, 1) * 5;
@@ -296,7 +314,9 @@ void Worker::wait() {
     return;
   Clock::time_point until = std::min(
       {isPausing ? never : pauseAt, requests.getDeadline(),
-       pauseAt == never ? std::min({analyzeAt, publishAt, catchUpAt}) : never,
+       pauseAt == never
+           ? std::min({analyzeAt, publishAt, catchUpAt, compiler.getDeadline()})
+           : never,
        pauseAt == never && !nearby.isRunning() ? nearbyAt : never});
   if (pauseAt == never)
     until = std::min(until, lit.getDeadline());
@@ -307,6 +327,7 @@ void Worker::wait() {
   SmallVector<Supervisor *> forks = analyzer.getSupervisors();
   append_range(forks, lit.getSupervisors());
   append_range(forks, nearby.getSupervisors());
+  append_range(forks, compiler.getSupervisors());
   append_range(forks, make_pointer_range(requests.supervisors));
   Supervisor::waitForAny(forks, front, timeoutMs);
 }

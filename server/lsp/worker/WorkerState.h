@@ -33,6 +33,8 @@ struct WorkerState {
   Linter linter;
   ReportCache reports;
   Diagnostics diagnostics;
+  /// Findings, and the requests that show folds, wait for its verdicts.
+  bool awaitsCompiler = false;
   /// Made when first asked for, for one version of the text.
   std::unique_ptr<OpenDump> dump;
 };

@@ -50,6 +50,43 @@ Type Linker::readType(Statement &statement, Range range) {
   return type;
 }
 
+/// In the text of its definer, if that is an unknown op that spells all its
+/// types; else empty.
+tlsp::Range Linker::findSpelledType(Value value) const {
+  auto result = dyn_cast_if_present<OpResult>(value);
+  Statement *definer = result ? getDefiner(value) : nullptr;
+  if (!definer || definer->state != Statement::State::Foreign ||
+      !definer->bodies.empty() || !state.getText(*definer).contains("->"))
+    return {};
+  SmallVector<Range> types = SyntaxGuesses(*definer, state.getText(*definer))
+                                 .findSpelledTypes()
+                                 .results;
+  return types.empty() ? Range() : types[result.getResultNumber()];
+}
+
+void Linker::checkSpelledUse(Statement &user, Name &name, Type demanded,
+                             Value value) {
+  Range range = demanded ? findSpelledType(value) : Range();
+  Type given = range.empty()
+                   ? nullptr
+                   : parseWrittenType(state, *getDefiner(value), range);
+  if (given && !differOnlyInForeign(demanded, given) && given != demanded)
+    reportMismatch(user, name, demanded, value, given);
+}
+
+void Linker::checkSpelledOperands(Statement &statement,
+                                  SyntaxGuesses &guesses) {
+  for (auto [name, range] : guesses.findSpelledTypes().operands) {
+    Value value = resolve(statement, name->id).getValue(name->number);
+    // Equal texts, as nearly all are, need no parser.
+    if (Range given = findSpelledType(value);
+        !given.empty() && given.in(state.getText(*getDefiner(value))) !=
+                              range.in(state.getText(statement)))
+      checkSpelledUse(statement, statement.names[name - statement.names.data()],
+                      parseWrittenType(state, statement, range), value);
+  }
+}
+
 void Linker::checkFunctionHeader(Statement &statement, SyntaxGuesses &guesses) {
   for (Name &name : statement.names)
     if (name.value && guesses.isFunctionArgument(name))
@@ -76,6 +113,7 @@ void Linker::checkReturn(Statement &statement, SyntaxGuesses &guesses) {
     if (value && resolution.binding.definition.statement->prototype &&
         value.getType() != name.demanded)
       reportMismatch(statement, name, name.demanded, value);
+    checkSpelledUse(statement, name, name.demanded, value);
     Type result = declared.size() == written.size()
                       ? parseWrittenType(state, function, declared[index])
                       : nullptr;
@@ -109,9 +147,11 @@ void Linker::bindStandIn(Statement &statement) {
     Value value = outside.getValue(name.number);
     bool isReached = value && !outside.barrier && dominates(outside, dominance);
     if (name.value) {
-      name.role = isReached && !getGuesses().shadows(name)
-                      ? Name::Role::Use
-                      : Name::Role::Argument;
+      name.isRoleKnown &= bool(outside) || name.role == Name::Role::Argument;
+      if (!name.isRoleKnown)
+        name.role = isReached && !getGuesses().shadows(name)
+                        ? Name::Role::Use
+                        : Name::Role::Argument;
       if (outside.barrier)
         continue;
     } else if (!isReached && isForeign) {
@@ -131,4 +171,6 @@ void Linker::bindStandIn(Statement &statement) {
   else if (statement.opName.begin == 0 &&
            (opName == "return" || opName.ends_with(".return")))
     checkReturn(statement, getGuesses());
+  else if (state.getText(statement).contains("->"))
+    checkSpelledOperands(statement, getGuesses());
 }

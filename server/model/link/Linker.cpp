@@ -243,14 +243,15 @@ void Linker::noteUse(Value value) {
 }
 
 void Linker::reportMismatch(Statement &user, Name &name, Type demanded,
-                            Value value) {
-  if (differOnlyInForeign(demanded, value.getType()))
+                            Value value, Type given) {
+  given = given ? given : value.getType();
+  if (differOnlyInForeign(demanded, given))
     return doubt(user, Doubt::UnknownValue);
   NameRef definition = Document::getDefinition(value);
   report(user, name,
          "use of value '" + getSpelling(user, name).split('#').first +
              "' expects different type than prior uses: '" + spell(demanded) +
-             "' vs '" + spell(value.getType()) + "'",
+             "' vs '" + spell(given) + "'",
          definition, "prior use here");
 }
 
@@ -326,6 +327,7 @@ Value Linker::bindInput(Statement &statement, Name &name) {
   if (value && resolution.binding.definition.statement->prototype &&
       value.getType() != name.demanded)
     reportMismatch(statement, name, name.demanded, value);
+  checkSpelledUse(statement, name, name.demanded, value);
   checkReach(statement, name, resolution);
   return value;
 }

@@ -37,6 +37,10 @@ private:
                         llvm::function_ref<SyntaxGuesses &()> getGuesses);
   void checkFunctionHeader(Statement &statement, SyntaxGuesses &guesses);
   void checkReturn(Statement &statement, SyntaxGuesses &guesses);
+  Range findSpelledType(mlir::Value value) const;
+  void checkSpelledUse(Statement &user, Name &name, mlir::Type demanded,
+                       mlir::Value value);
+  void checkSpelledOperands(Statement &statement, SyntaxGuesses &guesses);
   mlir::Type readType(Statement &statement, Range range);
   void checkReach(Statement &statement, Name &name,
                   const Resolution &resolution);
@@ -45,7 +49,7 @@ private:
   void checkSuccessor(Statement &statement, Name &name);
   void noteUse(mlir::Value value);
   void reportMismatch(Statement &user, Name &name, mlir::Type demanded,
-                      mlir::Value value);
+                      mlir::Value value, mlir::Type given = {});
   void report(Statement &statement, Name &name, const llvm::Twine &message,
               NameRef other = {}, llvm::StringRef note = {},
               Problem::Kind kind = Problem::Kind::Syntax);

@@ -73,7 +73,8 @@ Type tlsp::guessType(const Document &document, Value value) {
   Document::State &state = document.getState();
   auto findOperandTypes = [&](Statement &statement) {
     return SyntaxGuesses(statement, state.getText(statement))
-        .findOperandTypes();
+        .findSpelledTypes()
+        .operands;
   };
   if (isa<OpResult>(value) && !findOperandTypes(*getDefiner(value)).empty())
     return value.getType();

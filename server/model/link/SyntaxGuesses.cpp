@@ -1,5 +1,4 @@
 #include "server/model/link/SyntaxGuesses.h"
-#include "mlir/IR/Operation.h"
 
 using namespace tlsp;
 
@@ -196,8 +195,7 @@ SyntaxGuesses::findResultTypes(unsigned results) const {
   return llvm::to_vector(llvm::ArrayRef(types).take_back(results));
 }
 
-llvm::SmallVector<std::pair<const Name *, Range>>
-SyntaxGuesses::findOperandTypes() const {
+SyntaxGuesses::SpelledTypes SyntaxGuesses::findSpelledTypes() const {
   auto isColon = [](const OwnToken &token) {
     return token.depth == 0 && token.is(':');
   };
@@ -216,16 +214,20 @@ SyntaxGuesses::findOperandTypes() const {
     return types;
   };
   llvm::SmallVector<Range> types = takeList();
-  if (index >= tokens.size() || tokens[index].text != "->" ||
-      takeList().size() != statement.op->getNumResults())
+  if (index >= tokens.size() || tokens[index].text != "->")
     return {};
-  llvm::SmallVector<std::pair<const Name *, Range>> operands;
+  SpelledTypes spelled{.results = takeList()};
+  unsigned results = 0;
   for (const Name &name : statement.names)
-    if (name.kind == Name::Kind::Value && name.role == Name::Role::Use)
-      operands.push_back({&name, {}});
-  if (operands.size() != types.size())
+    if (name.role == Name::Role::Result)
+      results += name.number;
+    else if (name.kind == Name::Kind::Value)
+      spelled.operands.push_back({&name, {}});
+  if (types.empty() || spelled.operands.size() != types.size() ||
+      spelled.results.size() != results ||
+      (index < tokens.size() && tokens[index].text != "loc"))
     return {};
-  for (auto [operand, type] : llvm::zip(operands, types))
+  for (auto [operand, type] : llvm::zip(spelled.operands, types))
     operand.second = type;
-  return operands;
+  return spelled;
 }

@@ -33,9 +33,14 @@ public:
   Range findArgumentType(const Name &name) const;
   /// One range for each result, or none.
   llvm::SmallVector<Range> findResultTypes(unsigned results) const;
-  /// For `%a, %b : A, B -> C` or `: (A, B) -> C`: each operand with its type.
-  /// None unless there are as many types as operands, and as results.
-  llvm::SmallVector<std::pair<const Name *, Range>> findOperandTypes() const;
+  struct SpelledTypes {
+    llvm::SmallVector<std::pair<const Name *, Range>> operands;
+    llvm::SmallVector<Range> results;
+  };
+  /// For `%a, %b : A, B -> C` or `: (A, B) -> C`. Empty unless the op ends with
+  /// that, and has operands, and a type for each of them and of its results.
+  /// This is sure.
+  SpelledTypes findSpelledTypes() const;
 
 private:
   size_t find(const Name &name) const;

@@ -23,6 +23,13 @@ tests["runs the server that the user names"] = function(editor)
   editor:sees("OK [^\n]*tensor%-lsp %d[^\n]*MLIR 22")
 end
 
+tests["names the compiler in use"] = function(editor)
+  local cmd = ("{ %q, '--compiler', 'no-such-opt' }"):format(vim.env.TENSOR_LSP)
+  editor:open_model(("vim.lsp.config('tensor_lsp', { cmd = %s })"):format(cmd))
+  editor:type("<CR>:checkhealth tensor-lsp<CR>")
+  editor:sees("Compiler no%-such%-opt is not in use")
+end
+
 local function gets_new_server(editor, action)
   local before = running_clients(editor)
   action()

@@ -6,6 +6,9 @@ namespace {
 
 TEST(RuleDocs, ExamplesShowTheirRuleAndItsFix) {
   for (const Rule *rule : getRules()) {
+    // It needs a compiler, so test/compiler has its example.
+    if (rule == &rules::compilerError)
+      continue;
     SCOPED_TRACE(rule->name.str());
     // See FailingCheckTest.cpp.
     if (rule == &rules::failingCheck)

@@ -482,6 +482,20 @@ func.func @f(%t: !v.tensor, %m: memref<4xf32>) {
                  {"operand types", "invalid kind of type", "alignment"});
 }
 
+TEST(Problems, ForAUseAgainstAnUnknownOpThatSpellsAllItsTypes) {
+  expectProblems(R"(
+func.func @f(%t: tensor<4xf32>, %i: index) {
+  %a = v.negate %t : tensor<4xf32> -> tensor<4xf32>
+  %b = arith.negf «%a» : tensor<8xf32>
+  %c = v.add %t, «%a» : (tensor<4xf32>, tensor<2xf32>) -> tensor<4xf32>
+  %short = v.load %t[%i] : tensor<4xf32> -> f32
+  %more = v.wrap %t : tensor<4xf32> -> f32 as !v.box
+  %d = arith.addi %short, %more : i32
+  return
+})",
+                 {"different type", "different type"});
+}
+
 TEST(Problems, OneForAnOpBelowItsResults) {
   expectProblems("%a = arith.constant 1 : i32\n%b =\narith.addi %a «%a» : i32",
                  {"expected"});

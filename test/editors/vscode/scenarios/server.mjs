@@ -65,6 +65,13 @@ const lifeSteps = {
     await eventually(() => assert.notEqual(code.read("pid"), killed));
     await code.seesSquiggle();
   },
+  async "compiler in the status item"(code) {
+    writeFile(path.join(code.workspace, ".tensor-lsp.json"), { compiler: ["my-opt"] });
+    await code.told(/the settings name programs/);
+    await code.run("tensor-lsp: Restart Server");
+    await code.sees(".statusbar-item[id$='tensor-lsp.status']", /tensor-lsp: my-opt/);
+    fs.rmSync(path.join(code.workspace, ".tensor-lsp.json"));
+  },
   async "fix on save"(code) {
     await eventually(() => code.click("@project"));
     await code.saves("model.mlir", code.read("fixed.mlir"));

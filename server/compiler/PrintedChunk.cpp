@@ -1,0 +1,368 @@
+#include "server/compiler/PrintedChunk.h"
+#include "server/compiler/Acceptance.h"
+#include "server/compiler/ChunkText.h"
+#include "server/edit/TextEdits.h"
+#include "server/edit/plan/TokenMerge.h"
+#include "llvm/ADT/StringExtras.h"
+#include <map>
+
+using namespace llvm;
+
+namespace tlsp {
+namespace {
+
+using Kind = Statement::Kind;
+using Role = Name::Role;
+
+SplitRule neverSplit() {
+  SplitRule rule;
+  rule.isGuess = false;
+  rule.marker.clear();
+  return rule;
+}
+
+bool isLocal(const Name &name) {
+  return name.kind == Name::Kind::Value || name.kind == Name::Kind::Block;
+}
+
+SmallVector<NameRef> getNames(Statement &statement, Role role) {
+  SmallVector<NameRef> names;
+  for (Name &name : statement.names)
+    if (isLocal(name) && name.role == role)
+      names.push_back({&statement, &name});
+  return names;
+}
+
+unsigned countResults(Statement &statement) {
+  unsigned count = 0;
+  for (NameRef result : getNames(statement, Role::Result))
+    count += result.name->number;
+  return count;
+}
+
+/// Without its dialect, which the text may leave out.
+StringRef getShortName(const Document &document, const Statement &statement) {
+  StringRef name = statement.getOpNameRange().in(document.getText()).trim('"');
+  return name.substr(name.rfind('.') + 1);
+}
+
+std::vector<TextEdit> markBodies(const Statement &statement) {
+  std::vector<TextEdit> marks;
+  for (const auto &body : statement.bodies)
+    marks.push_back(
+        {{body->getRange().begin - 1, body->getRange().end + body->closed},
+         bodyMark.str()});
+  return marks;
+}
+
+Range getRangeFromOpName(const Statement &statement) {
+  return {statement.getOpNameRange().begin, statement.getRange().end};
+}
+
+} // namespace
+
+std::string getHead(const Document &document, const Statement &statement) {
+  return applyEdits(document.getText(), getRangeFromOpName(statement),
+                    markBodies(statement));
+}
+
+PrintedChunk::Stripped::Stripped(StringRef output) {
+  Offset done = 0;
+  for (Range location : findTrailingLocations(output)) {
+    text += output.slice(done, location.begin).rtrim(' ');
+    for (Offset place : findPlaces(location.in(output)))
+      places.push_back({text.size(), place});
+    done = location.end;
+  }
+  text += output.substr(done);
+}
+
+PrintedChunk::PrintedChunk(const Document &author, Statement &section,
+                           StringRef output, const PrintedChunk *unchanged)
+    : stripped(output),
+      document(author.getWorkspace(), stripped.text, neverSplit()),
+      author(author), section(section),
+      root(document.getSections().front()->bodies.front().get()) {
+  if (root->statements.size() == 1 && !getOrigin(*root->statements.front()) &&
+      getShortName(document, *root->statements.front()) == "module") {
+    static Body empty;
+    auto &bodies = root->statements.front()->bodies;
+    root = bodies.empty() ? &empty : bodies.front().get();
+  }
+  std::vector<Statement *> all;
+  for (const auto &top : root->statements)
+    top->walk([&](Statement &each) { all.push_back(&each); });
+  section.walk([&](Statement &written) {
+    for (Name &name : make_filter_range(written.names, isLocal))
+      takenNames.insert(name.id);
+  });
+
+  matchByPlace(all);
+  if (unchanged) {
+    matchConstants(all, *unchanged);
+    for (Statement *user : reverse(all))
+      matchByUse(*user, *unchanged);
+  }
+  for (Statement *printed : all)
+    if (printed->kind == Kind::Label)
+      matchLabel(*printed);
+  for (Statement *printed : all)
+    if (Statement *written = getAuthor(*printed)) {
+      adoptResults(*printed, *written);
+      adoptArguments(*printed, *written);
+    }
+}
+
+ArrayRef<std::pair<Offset, Offset>>
+PrintedChunk::getPlacesIn(Range range) const {
+  return {lower_bound(ArrayRef(stripped.places), std::pair(range.begin, 0u)),
+          lower_bound(ArrayRef(stripped.places), std::pair(range.end + 1, 0u))};
+}
+
+Statement *PrintedChunk::getOrigin(Statement &printed) const {
+  if (Statement *written = getAuthor(printed))
+    return written;
+  Offset end = printed.getRange().end;
+  for (auto [at, place] : getPlacesIn({end, end}))
+    if (Statement *written = findOpAt(author, section, place))
+      return written;
+  return nullptr;
+}
+
+bool PrintedChunk::match(Statement &printed, Statement *written) {
+  if (!written || written->kind != printed.kind || authors.contains(&printed) ||
+      !counterparts.try_emplace(written, &printed).second)
+    return false;
+  authors[&printed] = written;
+  return true;
+}
+
+/// A rewrite gives all that it makes the location of what it replaces. An op of
+/// the same name has the first claim, then the last one with as many results.
+void PrintedChunk::matchByPlace(ArrayRef<Statement *> all) {
+  for (bool needsName : {true, false})
+    for (Statement *printed : reverse(all)) {
+      Offset end = printed->getRange().end;
+      for (auto [at, place] : getPlacesIn({end, end})) {
+        Statement *written = findOpAt(author, section, place);
+        if (written &&
+            (needsName ? getShortName(author, *written) ==
+                             getShortName(document, *printed)
+                       : countResults(*written) &&
+                             countResults(*written) == countResults(*printed)))
+          match(*printed, written);
+      }
+    }
+}
+
+/// A constant that is hoisted or merged loses its location.
+void PrintedChunk::matchConstants(ArrayRef<Statement *> all,
+                                  const PrintedChunk &unchanged) {
+  auto isLeaf = [](Statement &statement) {
+    return statement.bodies.empty() && countResults(statement) == 1 &&
+           getNames(statement, Role::Use).empty();
+  };
+  StringMap<std::map<Offset, Statement *>> open;
+  section.walk([&](Statement &written) {
+    Statement *before = unchanged.getPrinted(written);
+    if (before && !getPrinted(written) && isLeaf(*before))
+      open[getHead(unchanged.document, *before)][written.getBegin()] = &written;
+  });
+  for (Statement *printed : all) {
+    if (getAuthor(*printed) || !isLeaf(*printed))
+      continue;
+    Statement *around = getAuthor(*printed->getParent());
+    Range scope = (around ? *around : section).getRange();
+    auto &alike = open[getHead(document, *printed)];
+    if (auto first = alike.lower_bound(scope.begin);
+        first != alike.end() && first->first < scope.end) {
+      match(*printed, first->second);
+      alike.erase(first);
+    }
+  }
+}
+
+/// The constant that an op folded to takes its place among its user's operands.
+void PrintedChunk::matchByUse(Statement &user, const PrintedChunk &unchanged) {
+  Statement *written = getAuthor(user);
+  Statement *before = written ? unchanged.getPrinted(*written) : nullptr;
+  if (!before ||
+      getShortName(document, user) != getShortName(unchanged.document, *before))
+    return;
+  SmallVector<NameRef> uses = getNames(user, Role::Use),
+                       oldUses = getNames(*before, Role::Use);
+  if (uses.size() != oldUses.size())
+    return;
+  for (auto [use, oldUse] : zip(uses, oldUses)) {
+    NameRef now = document.findDefinition(use),
+            old = unchanged.document.findDefinition(oldUse);
+    if (now && old && now.name->role == Role::Result &&
+        old.name->role == Role::Result && countResults(*now.statement) == 1 &&
+        countResults(*old.statement) == 1 && !getOrigin(*now.statement))
+      match(*now.statement, unchanged.getAuthor(*old.statement));
+  }
+}
+
+/// By one of its arguments, or else by an op of its block.
+void PrintedChunk::matchLabel(Statement &label) {
+  Statement *owner = getAuthor(*label.getParent());
+  auto claim = [&](Statement &written) {
+    if (written.getParent() != owner || !owner)
+      return false;
+    auto above =
+        ArrayRef(written.parent->statements).take_front(written.getIndex() + 1);
+    auto found = find_if(reverse(above),
+                         [](auto &each) { return each->kind == Kind::Label; });
+    return found != above.rend() && match(label, found->get());
+  };
+  Range chunk = getChunk(section);
+  for (auto [at, place] : getPlacesIn(label.getRange()))
+    if (place < chunk.size() &&
+        claim(author.getStatementAt(chunk.begin + place)))
+      return;
+  for (const auto &next :
+       drop_begin(label.parent->statements, label.getIndex() + 1)) {
+    Statement *written = getAuthor(*next);
+    if (next->kind == Kind::Label || (written && claim(*written)))
+      return;
+  }
+}
+
+/// In another region it could meet a namesake.
+bool PrintedChunk::keepsItsName(Statement &printed, const Name &written) {
+  Statement *around =
+      printed.parent == root ? &section : getAuthor(*printed.getParent());
+  if (around == getAuthor(printed)->getParent())
+    return true;
+  for (Statement *outer = printed.getParent(); !around;
+       outer = outer->getParent())
+    around = outer->parent == root ? &section : getAuthor(*outer->getParent());
+  if (!around->getRange().contains(getAuthor(printed)->getBegin()))
+    return false;
+  auto [counts, isNew] = definitions.try_emplace(around);
+  if (isNew)
+    around->walk([&](Statement &inner) {
+      for (Name &name : inner.names)
+        counts->second[name.id] += name.role != Role::Use;
+    });
+  return counts->second.lookup(written.id) == 1;
+}
+
+void PrintedChunk::adoptResults(Statement &printed, Statement &written) {
+  SmallVector<NameRef> names = getNames(written, Role::Result),
+                       printedNames = getNames(printed, Role::Result);
+  if (!all_of(names,
+              [&](NameRef name) { return keepsItsName(printed, *name.name); }))
+    return;
+  bool isSameCount = countResults(written) == countResults(printed);
+  // A group that has lost a result keeps its name, with other numbers.
+  if (!isSameCount && (names.size() != 1 || printedNames.size() != 1))
+    return;
+  SmallVector<std::string> uses;
+  for (NameRef name : names) {
+    unsigned count = (isSameCount ? name : printedNames.front()).name->number;
+    for (unsigned number = 0; number < count; ++number)
+      uses.push_back(name.getRange().in(author.getText()).str() +
+                     (count > 1 ? "#" + utostr(number) : ""));
+  }
+  const std::string *next = uses.begin();
+  for (NameRef name : printedNames) {
+    spellings[name.name].assign(next, next + name.name->number);
+    next += name.name->number;
+  }
+  if (isSameCount)
+    withAuthorsResults.insert(&printed);
+}
+
+void PrintedChunk::adoptArguments(Statement &printed, Statement &written) {
+  for (Role role : {Role::Definition, Role::Argument}) {
+    SmallVector<NameRef> names = getNames(written, role),
+                         printedNames = getNames(printed, role);
+    auto adopt = [&](NameRef from, NameRef to) {
+      spellings[to.name] = {from.getRange().in(author.getText()).str()};
+    };
+    if (names.size() == printedNames.size()) {
+      for (auto [from, to] : zip(names, printedNames))
+        adopt(from, to);
+      continue;
+    }
+    // Some are gone. The others have their places, or their initial values.
+    auto getInitial = [](const Document &document, NameRef name) {
+      Name *next = name.name + 1;
+      if (next == name.statement->names.end())
+        return NameRef();
+      NameRef after{name.statement, next};
+      return document.getText()
+                         .slice(name.getRange().end, after.getRange().begin)
+                         .trim() == "="
+                 ? after
+                 : NameRef();
+    };
+    auto places = make_second_range(getPlacesIn(printed.getRange()));
+    NameRef *open = names.begin();
+    for (NameRef to : printedNames) {
+      NameRef initial = getInitial(document, to);
+      NameRef *from = std::find_if(open, names.end(), [&](NameRef each) {
+        NameRef own = getInitial(author, each);
+        if (own && initial && to != printedNames.front())
+          return own.getRange().in(author.getText()) == spell(initial);
+        return printed.kind == Kind::Label
+                   ? is_contained(places, each.getRange().begin -
+                                              getChunk(section).begin)
+                   : to == printedNames.front();
+      });
+      if (from != names.end()) {
+        adopt(*from, to);
+        open = from + 1;
+      }
+    }
+  }
+}
+
+/// One name for each of the printer's, so that its scopes carry over.
+std::string PrintedChunk::getFreshName(StringRef printed) const {
+  auto [entry, isNew] = freshNames.try_emplace(printed, printed.str());
+  std::string &name = entry->second;
+  bool isNumber = printed.size() > 1 && isDigit(printed[1]);
+  for (unsigned suffix = 0;
+       isNew && !takenNames.insert(getNameId(name)).second;)
+    name = isNumber ? printed.front() + utostr(nextNumber++)
+                    : printed.str() + "_" + utostr(++suffix);
+  return name;
+}
+
+std::string PrintedChunk::spell(NameRef name) const {
+  auto [stem, digits] = name.getRange().in(document.getText()).split('#');
+  NameRef definition = document.findDefinition(name);
+  auto known = spellings.find(definition.name);
+  if (known == spellings.end())
+    return getFreshName(stem) + (digits.empty() ? "" : "#" + digits.str());
+  if (name.name->role == Role::Result)
+    return StringRef(known->second.front()).split('#').first.str();
+  return known->second[std::min<size_t>(digits.empty() ? 0 : name.name->number,
+                                        known->second.size() - 1)];
+}
+
+std::string PrintedChunk::spell(Statement &printed, Range part) const {
+  std::vector<TextEdit> edits = markBodies(printed);
+  for (Name &name : make_filter_range(printed.names, isLocal))
+    if (NameRef each{&printed, &name}; part.contains(each.getRange()))
+      edits.push_back({each.getRange(), spell(each)});
+  sort(edits, [](auto &a, auto &b) { return a.range < b.range; });
+  return applyEdits(document.getText(), part, getEditsIn(edits, part));
+}
+
+std::string PrintedChunk::spellResults(Statement &printed) const {
+  if (!withAuthorsResults.contains(&printed))
+    return spell(printed, {printed.getBegin(), printed.getOpNameRange().begin});
+  Statement &written = *getAuthor(printed);
+  return author.getText()
+      .substr(written.getBegin(), written.opName.begin)
+      .str();
+}
+
+std::string PrintedChunk::spellHead(Statement &printed) const {
+  return spell(printed, getRangeFromOpName(printed));
+}
+
+} // namespace tlsp
