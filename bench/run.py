@@ -18,6 +18,7 @@ sys.dont_write_bytecode = True
 import dumps  # noqa: E402
 import generate  # noqa: E402
 import mistakes  # noqa: E402
+from commands import Commands  # noqa: E402
 from compiler import run_compiler  # noqa: E402
 from editing import BREAK, EDIT_KINDS, Session  # noqa: E402
 from table import compare, print_head, print_row, spread, start_comparison  # noqa: E402
@@ -144,6 +145,12 @@ class Benchmark:
     def run_compiler(self) -> None:
         if self.corpus:
             run_compiler(self.ours, self.corpus, self.repeats, time_command)
+
+    def run_shapes(self) -> None:
+        Commands(self.ours, self.opt[0], self.directory, time_command).compare(self.few)
+
+    def run_tenfold(self) -> None:
+        Commands(self.ours, self.opt[0], self.directory, time_command).grow()
 
     def run_memory(self) -> None:
         def measure(session: Session) -> list[float]:

@@ -188,15 +188,17 @@ DocumentAnalysis::buildWatched(Statement &unit, const Draft &draft) const {
 }
 
 Error DocumentAnalysis::checkWatched(ArrayRef<TextEdit> edits,
-                                     ArrayRef<const Draft *> drafts) const {
+                                     ArrayRef<const Draft *> drafts,
+                                     Checks checks) const {
   size_t size = document.getText().size();
   uint64_t key = size;
   for (const TextEdit &edit : edits)
     key = stable_hash_combine(key, edit.range.begin, edit.range.end,
                               xxh3_64bits(edit.text));
   if (Error error =
-          runWatched(Phase::Print, key, size, "checking the result",
-                     [&] { return checkEdits(document, edits, drafts); }))
+          runWatched(Phase::Print, key, size, "checking the result", [&] {
+            return checkEdits(document, edits, drafts, checks);
+          }))
     return error;
   // In an editor, a user may mend one error of several.
   return checkWithCompiler(document, settings, edits,

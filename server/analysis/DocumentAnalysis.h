@@ -57,7 +57,8 @@ public:
   llvm::Expected<std::vector<TextEdit>> buildWatched(Statement &unit,
                                                      const Draft &draft) const;
   llvm::Error checkWatched(llvm::ArrayRef<TextEdit> edits,
-                           llvm::ArrayRef<const Draft *> drafts) const;
+                           llvm::ArrayRef<const Draft *> drafts,
+                           Checks checks = Checks::All) const;
 
   Document &document;
   Canonicalizer &canonicalizer;

@@ -9,9 +9,10 @@ using namespace llvm;
 
 namespace tlsp::cli {
 
+/// Below this, a fork costs about as much as it saves.
+constexpr size_t smallestShare = 128 << 10;
+
 static size_t countForks(const Document &document, unsigned cores) {
-  // Below this, a fork costs about as much as it saves.
-  constexpr size_t smallestShare = 128 << 10;
   return std::min<size_t>({cores, document.getText().size() / smallestShare,
                            document.getUnits().size()});
 }
@@ -34,8 +35,9 @@ std::vector<Finding> checkAll(Linter &linter, unsigned cores) {
   return findings;
 }
 
-/// Each fork canonicalizes one part. Then each reads the text with the edits of
-/// all, and compares it with its own drafts. Nothing on any fault.
+/// Each fork canonicalizes one part, and then checks its edits against its
+/// drafts, while this process checks the text that all of them make. Nothing on
+/// any fault.
 static std::optional<Rewritten> canonicalizeInForks(Linter &linter,
                                                     size_t forks) {
   std::vector<Statement *> units = linter.document.getUnits();
@@ -48,9 +50,7 @@ static std::optional<Rewritten> canonicalizeInForks(Linter &linter,
                              0, getAllowedMs(linter.settings.limits, size));
         // One that takes the place of a dead fork has no drafts to compare.
         if (isChecking || std::exchange(hasDrafts, true))
-          return serialize(
-              hasDrafts &&
-              transaction.vouchesFor(deserialize<Rewritten>(item)->edits));
+          return serialize(hasDrafts && transaction.vouches());
         size_t part = *deserialize<size_t>(item);
         for (Statement *unit : units)
           if ((unit->getBegin() + unit->range.size() / 2) * forks / size ==
@@ -76,18 +76,25 @@ static std::optional<Rewritten> canonicalizeInForks(Linter &linter,
     }
   });
   all = transaction.joinWith(std::move(all));
+  if (!passes || all.edits.empty())
+    return passes ? std::optional(std::move(all)) : std::nullopt;
   isChecking = true;
-  for (size_t part = 0; part < forks && passes; ++part)
-    pool.add(serialize(all));
-  pool.finish([&](StringRef, Expected<std::string> result) {
+  for (size_t part = 0; part < forks; ++part)
+    pool.add("check");
+  auto hear = [&](StringRef, Expected<std::string> result) {
     passes &= expectedToOptional(std::move(result)) == serialize(true);
-  });
+  };
+  pool.advance(hear);
+  passes &= !errorToBool(linter.checkWatched(all.edits, {}, Checks::OfText));
+  pool.finish(hear);
   return passes ? std::optional(std::move(all)) : std::nullopt;
 }
 
 Rewritten canonicalize(Linter &linter, unsigned cores) {
   size_t forks = countForks(linter.document, cores);
-  auto all = forks < 2 ? std::nullopt : canonicalizeInForks(linter, forks);
+  bool isLarge = cores > 1 && forks &&
+                 linter.document.getText().size() >= 2 * smallestShare;
+  auto all = !isLarge ? std::nullopt : canonicalizeInForks(linter, forks);
   return all ? std::move(*all) : tlsp::canonicalize(linter);
 }
 

@@ -35,12 +35,17 @@ private:
   std::unique_ptr<State> state;
 };
 
+/// The halves of the last check can run in two processes. That of the text
+/// needs no drafts.
+enum class Checks { All, OfDrafts, OfText };
+
 /// The last check before edits reach a file or an editor: the edited text has
 /// no new error, keeps every comment, holds the IR of the drafts, and passes
 /// the checks of MlirCheck.h and TokenCheck.h. It reads all the sections that
 /// the edits touch, so check edits together.
 llvm::Error checkEdits(Document &document, llvm::ArrayRef<TextEdit> edits,
-                       llvm::ArrayRef<const Draft *> drafts);
+                       llvm::ArrayRef<const Draft *> drafts,
+                       Checks checks = Checks::All);
 
 } // namespace tlsp
 

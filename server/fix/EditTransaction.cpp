@@ -111,13 +111,13 @@ static Rewritten sorted(Rewritten rewritten) {
   return rewritten;
 }
 
-Error EditTransaction::check(ArrayRef<TextEdit> edits,
-                             ArrayRef<Proposal> group) const {
+Error EditTransaction::check(ArrayRef<TextEdit> edits, ArrayRef<Proposal> group,
+                             Checks checks) const {
   SmallVector<const Draft *> drafts;
   for (const Proposal &proposal : group)
     if (proposal.draft)
       drafts.push_back(&*proposal.draft);
-  return linter.checkWatched(edits, drafts);
+  return linter.checkWatched(edits, drafts, checks);
 }
 
 /// Halves a group that fails its check, until the culprits stand alone.
@@ -159,8 +159,9 @@ Rewritten EditTransaction::joinWith(Rewritten other) const {
   return sorted(std::move(other));
 }
 
-bool EditTransaction::vouchesFor(ArrayRef<TextEdit> edits) const {
-  return proposals.empty() || !errorToBool(check(edits, proposals));
+bool EditTransaction::vouches() const {
+  return proposals.empty() ||
+         !errorToBool(check(joinWith({}).edits, proposals, Checks::OfDrafts));
 }
 
 } // namespace tlsp

@@ -37,8 +37,8 @@ public:
   /// For two transactions that share a document: adds all of this one,
   /// unchecked, to what the other has proposed.
   Rewritten joinWith(Rewritten other) const;
-  /// Whether the joint edits pass the check as far as this one's drafts go.
-  bool vouchesFor(llvm::ArrayRef<TextEdit> edits) const;
+  /// Whether this one's edits pass the checks that need their drafts.
+  bool vouches() const;
 
 private:
   struct Proposal {
@@ -54,7 +54,8 @@ private:
     void countIn(Rewritten &rewritten) const;
   };
   llvm::Error check(llvm::ArrayRef<TextEdit> edits,
-                    llvm::ArrayRef<Proposal> group) const;
+                    llvm::ArrayRef<Proposal> group,
+                    Checks checks = Checks::All) const;
   void accept(llvm::ArrayRef<Proposal> group);
 
   Linter &linter;

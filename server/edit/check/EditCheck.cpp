@@ -262,7 +262,7 @@ static tlsp::Range findTouchedSections(const Document &document,
   return {std::min(touched.begin, touched.end), touched.end};
 }
 
-llvm::Error tlsp::checkEdits(Document &document, ArrayRef<TextEdit> edits,
+static llvm::Error readAgain(Document &document, ArrayRef<TextEdit> edits,
                              ArrayRef<const Draft *> drafts) {
   StringRef text = document.getText();
   Offset done = 0;
@@ -275,10 +275,19 @@ llvm::Error tlsp::checkEdits(Document &document, ArrayRef<TextEdit> edits,
   tlsp::Range touched = findTouchedSections(document, edits, drafts);
   std::string edited = applyEdits(text, touched, edits);
   Document after(document.getWorkspace(), edited, document.getSplitRule());
-  if (llvm::Error error = checkReading(document, touched.in(text), after,
-                                       OffsetMap(edits, touched.begin), drafts))
-    return error;
+  return checkReading(document, touched.in(text), after,
+                      OffsetMap(edits, touched.begin), drafts);
+}
+
+llvm::Error tlsp::checkEdits(Document &document, ArrayRef<TextEdit> edits,
+                             ArrayRef<const Draft *> drafts, Checks checks) {
+  if (checks != Checks::OfText)
+    if (llvm::Error error = readAgain(document, edits, drafts))
+      return error;
+  if (checks == Checks::OfDrafts)
+    return llvm::Error::success();
   if (llvm::Error error = checkUnparsedNames(document, edits))
     return error;
-  return checkWithMlir(document, edits, /*mendsErrors=*/drafts.empty());
+  return checkWithMlir(document, edits,
+                       /*mendsErrors=*/checks == Checks::All && drafts.empty());
 }
