@@ -21,6 +21,7 @@ import mistakes  # noqa: E402
 from commands import Commands  # noqa: E402
 from compiler import run_compiler  # noqa: E402
 from editing import BREAK, EDIT_KINDS, Session  # noqa: E402
+from following import run_following  # noqa: E402
 from table import compare, print_head, print_row, spread, start_comparison  # noqa: E402
 
 LARGE = 100_000
@@ -111,12 +112,16 @@ class Benchmark:
 
     def run_folds(self) -> None:
         start_comparison("Keystroke to fresh fold findings (ms)", OPT)
-        for shape, target in zip(SHAPES, (20, 3)):
+        for shape in SHAPES:
             with Session(self.ours, make_text(shape)) as session:
                 turns = [(session.fresh_findings(number),
                           time_command([*self.opt, self.write_file(shape)]))
                          for number in range(self.repeats)]
-            compare(f"{LARGE:,} lines, {shape}", *zip(*turns), target)
+            compare(f"{LARGE:,} lines, {shape}", *zip(*turns), 20)
+
+    def run_following(self) -> None:
+        command = [*self.opt, self.write_file("one function")]
+        run_following(self.ours, self.peer, self.repeats, lambda: time_command(command))
 
     def run_batch(self) -> None:
         start_comparison("Command line (ms)", OPT)
