@@ -12,7 +12,8 @@ using namespace tlsp;
 constexpr unsigned producerDepth = 4;
 /// An op up to this size is copied whole, as its verifier may want.
 constexpr unsigned smallOpSize = 200;
-/// No pattern looks at a function's return, so a wider one is left out.
+/// No pattern looks at a function's return, so a wider one is left out, unless
+/// it is among several blocks: each is known by its ops, and keeps its label.
 constexpr unsigned maxReturnedValues = 64;
 
 static bool isSmall(Operation *op) {
@@ -91,6 +92,7 @@ private:
   void chooseTerminator(Block &block) {
     if (!block.mightHaveTerminator() ||
         (block.back().getNumOperands() > maxReturnedValues &&
+         block.getParent()->hasOneBlock() &&
          block.back().getName().getStringRef() == "func.return"))
       return;
     whole.insert(&block.back());
