@@ -113,12 +113,21 @@ std::string NearbyAnalysis::seed(NameRef definition) {
     return "";
   std::string source = (seedPrefix + Twine(seeds++)).str();
   StringRef target = name.in(document.getText());
-  if (!fact->foldedType.empty())
+  auto castTo = [&](StringRef result) {
     return defineByStandIn(source, fact->foldedType) +
-           formatv("{0} = {1}.cast {2} : {3} to {4}\n", target,
+           formatv("{0} = {1}.cast {2} : {3} to {4}\n", result,
                    isa<TensorType>(type) ? "tensor" : "memref", source,
                    fact->foldedType, spell(type))
                .str();
+  };
+  // Our shape analysis looks into such a region, and MLIR's patterns do not.
+  if (fact->foldedTypeIsOurs)
+    return formatv("{0} = scf.execute_region -> ({1}) no_inline {{\n"
+                   "{2}scf.yield {3}.cast : {1}\n}\n",
+                   target, spell(type), castTo(source + ".cast"), source);
+  if (!fact->foldedType.empty())
+    return castTo(target);
+  lacksKnowledge |= fact->constantIsOurs;
   // Behind a cast, so that its users do not look as if they folded at once.
   return formatv("{0} = arith.constant {1}{2}\n"
                  "{3} = builtin.unrealized_conversion_cast {0} : {4} to {4}\n",

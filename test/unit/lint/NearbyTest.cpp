@@ -116,6 +116,18 @@ TEST(Nearby, CarriesATypeFromFarAbove) {
   EXPECT_EQ(file.find(near, "%new")->foldedType, fixed);
 }
 
+TEST(Nearby, KeepsATypeThatOnlyWeKnowFromTheCanonicalizer) {
+  Edited file(makeLarge(castHead, open, R"(
+  %item = tensor.extract %v2500[%i] : tensor<?xf32>
+  memref.store %item, %m[%i] : memref<?xf32>
+)"));
+  file.insertBefore("  %v2501 =", "\n");
+  UnitReport near = file.analyzeNear().value();
+  EXPECT_EQ(file.find(near, "%v2500")->foldedType, fixed);
+  EXPECT_TRUE(file.find(near, "%v2500")->foldedTypeIsOurs);
+  EXPECT_TRUE(near.findings.empty());
+}
+
 TEST(Nearby, GivesNothingBehindAnEditThatMayHaveChangedTheType) {
   Edited file(makeLarge(castHead, open));
   file.insertBefore("  %v7 =", "\n");
