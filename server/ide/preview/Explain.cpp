@@ -184,6 +184,10 @@ public:
       for (unsigned count = 1; count <= getStepLimit(); ++count)
         states[count];
     auto traced = trace(/*recordRefusals=*/true);
+    if (traced && !focus.empty() && missesErasure(traced->steps)) {
+      focus.clear();
+      traced = trace(/*recordRefusals=*/true);
+    }
     if (!traced)
       return traced.takeError();
     if (llvm::Error error = addSteps(traced->steps))
@@ -212,6 +216,14 @@ private:
     if (!report)
       report = linter.analyze(unit, /*withFacts=*/true);
     return {unit, *report};
+  }
+
+  /// The cause may lie outside an excerpt, as in a large loop that never runs.
+  bool missesErasure(ArrayRef<Step> steps) {
+    Operation *op = subject.op;
+    const ValueFact *fact =
+        op->getNumResults() ? getFacts().find(op->getResult(0)) : nullptr;
+    return fact && fact->erased && chooseSteps(steps, op, false).empty();
   }
 
   void addCastReasons() {

@@ -1,5 +1,7 @@
 #include "server/ide/preview/OpsThatMatter.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/IR/Operation.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -35,6 +37,12 @@ public:
     return fact && ((!fact->foldedType.empty() && !fact->foldedTypeIsOurs) ||
                     (!fact->constant.empty() && !fact->constantIsOurs));
   }
+  /// Then what is inside it may be moved out, or go with its branch.
+  bool branchesOnConstant(Operation *op) const {
+    return !isa<LoopLikeOpInterface>(op) && op->getNumOperands() == 1 &&
+           (matchPattern(op->getOperand(0), m_Constant()) ||
+            carriesKnowledge(op->getOperand(0)));
+  }
   bool isErased(Operation *op) const {
     const ValueFact *fact =
         op->getNumResults() ? facts.find(op->getResult(0)) : nullptr;
@@ -49,7 +57,12 @@ public:
 std::vector<Operation *> tlsp::findOpsThatMatter(Operation *op,
                                                  const UnitFacts &facts) {
   Search search(facts);
-  search.spread(op, userSteps, [&](Operation *from, auto offer) {
+  SmallVector<Operation *> start{op};
+  for (Operation *outer = op->getParentOp(); outer && outer != facts.unit->op;
+       outer = outer->getParentOp())
+    if (search.branchesOnConstant(outer))
+      start.push_back(outer);
+  search.spread(start, userSteps, [&](Operation *from, auto offer) {
     unsigned count = 0;
     for (Operation *user : from->getUsers()) {
       // The subject's own uses all count, and so do those that keep it alive.

@@ -184,3 +184,29 @@ TEST(Explain, FollowsAConstantFromFarAboveInALargeFunction) {
   EXPECT_THAT(explanation.steps.back().diff,
               HasSubstr("+  %last = arith.constant 84 : index"));
 }
+
+/// Explains the op at the mark in `inside`, which starts a large region.
+static Explanation explainInLargeRegion(llvm::StringRef owner,
+                                        llvm::StringRef inside) {
+  std::string text = "func.func @f(%x: f32, %m: memref<f32>) {\n"
+                     "  %never = arith.constant false\n"
+                     "  %one = arith.constant 1 : index\n  " +
+                     owner.str() + " {\n" + inside.str();
+  for (int n = 0; n < 300; ++n)
+    text += "    vector.print str \"" + std::string(500, 'x') + "\"\n";
+  Opened file(text + "  }\n  return\n}\n");
+  return explainAt(file, 0);
+}
+
+TEST(Explain, SeesThatALargeRegionNeverRuns) {
+  Explanation branch = explainInLargeRegion(
+      "scf.if %never", "    ¦memref.store %x, %m[] : memref<f32>\n");
+  ASSERT_EQ(branch.steps.size(), 1u);
+  EXPECT_THAT(branch.steps[0].diff, HasSubstr("-    memref.store"));
+  Explanation loop =
+      explainInLargeRegion("scf.for %i = %one to %one step %one",
+                           "    %¦y = math.exp %x : f32\n"
+                           "    memref.store %y, %m[] : memref<f32>\n");
+  ASSERT_EQ(loop.steps.size(), 1u);
+  EXPECT_THAT(loop.steps[0].diff, HasSubstr("-    %y = math.exp"));
+}
