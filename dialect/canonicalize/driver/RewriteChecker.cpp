@@ -72,6 +72,30 @@ static Faults runChecks(const Attempt &attempt,
   return faults;
 }
 
+/// Patterns follow a chain of vector writes to any length, and a run does not.
+/// An input from the middle of one may be a value that cannot occur.
+static bool startsInChain(const Counterexample &example) {
+  return llvm::any_of(example.inputs, [](const Counterexample::Input &input) {
+    Operation *op = input.value ? input.value.getDefiningOp() : nullptr;
+    return op && llvm::is_contained({"vector.insert", "vector.transfer_write"},
+                                    op->getName().getStringRef());
+  });
+}
+
+static Fault describeChange(const Rewrite &rewrite,
+                            const std::shared_ptr<Counterexample> &example) {
+  if (rewrite.origin->getName().getDialectNamespace() == "vector" &&
+      startsInChain(*example))
+    return {Fault::Kind::Unproven, rewrite, rewrite.origin,
+            "it rests on a chain of ops that is too long to run", false};
+  return {Fault::Kind::WrongValue,
+          rewrite,
+          rewrite.origin,
+          describeCounterexample(*example, [](Value) { return ""; }),
+          false,
+          example};
+}
+
 void RewriteChecker::judge(const Attempt &attempt, const Guard *objector,
                            function_ref<eval::Judgement()> checkValues) {
   const Rewrite &rewrite = attempt.rewrite;
@@ -110,10 +134,7 @@ void RewriteChecker::judge(const Attempt &attempt, const Guard *objector,
   const Fault *worst = findWorst(found);
   if (!isIrBroken() && (!worst || worst->kind == Fault::Kind::DropsAttribute))
     if (auto example = checkValues().counterexample)
-      return veto(vetoFor(
-          Fault{Fault::Kind::WrongValue, rewrite, rewrite.origin,
-                describeCounterexample(*example, [](Value) { return ""; }),
-                false, example}));
+      return veto(vetoFor(describeChange(rewrite, example)));
   if (worst &&
       !(allowLosingAttributes && worst->kind == Fault::Kind::DropsAttribute))
     return veto(vetoFor(*worst));
