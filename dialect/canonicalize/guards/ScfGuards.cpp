@@ -22,9 +22,9 @@ static bool keepsShape(scf::ForOp loop, OpOperand *init) {
   return llvm::all_of(llvm::seq<unsigned>(type.getRank()), [&](unsigned i) {
     if (type.isDynamicDim(i))
       return true;
-    SizeSource size = traceSize(yielded, i);
-    return size == SizeSource{argument, i} ||
-           size == SizeSource::of(type.getDimSize(i));
+    TracedSize size = traceSize(yielded, i);
+    return size == TracedSize{argument, i} ||
+           size == TracedSize::of(type.getDimSize(i));
   });
 }
 

@@ -42,11 +42,11 @@ namespace {
 /// It follows a chain of any length, and loops and branches to `maxDepth`.
 class Tracer {
 public:
-  SizeSource trace(Value tensor, unsigned dimension) {
+  TracedSize trace(Value tensor, unsigned dimension) {
     for (llvm::SmallPtrSet<Operation *, 8> followed;;) {
       auto type = dyn_cast<RankedTensorType>(tensor.getType());
       if (type && dimension < type.getRank() && !type.isDynamicDim(dimension))
-        return SizeSource::of(type.getDimSize(dimension));
+        return TracedSize::of(type.getDimSize(dimension));
       auto result = dyn_cast<OpResult>(tensor);
       if (!result || !type || dimension >= type.getRank() || depth > maxDepth)
         return {tensor, dimension};
@@ -58,7 +58,7 @@ public:
       if (!index)
         return traceOnce(result, dimension);
       if (std::optional<int64_t> constant = getConstantIntValue(index))
-        return SizeSource::of(*constant);
+        return TracedSize::of(*constant);
       auto dim = cast<Value>(index).getDefiningOp<tensor::DimOp>();
       // In a graph region, a size may come from itself.
       if (!dim || !dim.getConstantIndex() || !followed.insert(dim).second)
@@ -69,16 +69,16 @@ public:
   }
 
 private:
-  SizeSource traceOnce(OpResult result, unsigned dimension) {
+  TracedSize traceOnce(OpResult result, unsigned dimension) {
     if (auto entry = known.find({result, dimension}); entry != known.end())
       return entry->second;
     llvm::SaveAndRestore deeper(depth, depth + 1);
-    SizeSource size =
-        traceResult(result, dimension).value_or(SizeSource{result, dimension});
+    TracedSize size =
+        traceResult(result, dimension).value_or(TracedSize{result, dimension});
     return known[{result, dimension}] = size;
   }
 
-  std::optional<SizeSource> traceResult(OpResult result, unsigned dimension) {
+  std::optional<TracedSize> traceResult(OpResult result, unsigned dimension) {
     Operation *op = result.getOwner();
     if (auto loop = dyn_cast<scf::ForOp>(op))
       return traceLoop(loop, result.getResultNumber(), dimension);
@@ -87,18 +87,18 @@ private:
     return std::nullopt;
   }
 
-  std::optional<SizeSource> traceLoop(scf::ForOp loop, unsigned index,
+  std::optional<TracedSize> traceLoop(scf::ForOp loop, unsigned index,
                                       unsigned dimension) {
-    SizeSource initial = trace(loop.getInitArgs()[index], dimension);
-    SizeSource yielded = trace(loop.getYieldedValues()[index], dimension);
+    TracedSize initial = trace(loop.getInitArgs()[index], dimension);
+    TracedSize yielded = trace(loop.getYieldedValues()[index], dimension);
     if (yielded == initial ||
-        yielded == SizeSource{loop.getRegionIterArg(index), dimension})
+        yielded == TracedSize{loop.getRegionIterArg(index), dimension})
       return initial;
     return std::nullopt;
   }
 
-  std::optional<SizeSource> traceBranches(OpResult result, unsigned dimension) {
-    SmallVector<SizeSource> sizes;
+  std::optional<TracedSize> traceBranches(OpResult result, unsigned dimension) {
+    SmallVector<TracedSize> sizes;
     for (Region &branch : result.getOwner()->getRegions()) {
       Operation &yield = branch.front().back();
       if (!isa<scf::YieldOp>(yield))
@@ -109,12 +109,12 @@ private:
     return llvm::all_equal(sizes) ? std::optional(sizes.front()) : std::nullopt;
   }
 
-  DenseMap<std::pair<Value, unsigned>, SizeSource> known;
+  DenseMap<std::pair<Value, unsigned>, TracedSize> known;
   unsigned depth = 0;
 };
 } // namespace
 
-SizeSource tlsp::traceSize(Value tensor, unsigned dimension) {
+TracedSize tlsp::traceSize(Value tensor, unsigned dimension) {
   return Tracer().trace(tensor, dimension);
 }
 

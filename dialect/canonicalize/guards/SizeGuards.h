@@ -6,9 +6,9 @@
 namespace tlsp {
 
 /// Where a size comes from. Equal ones are equal at run time.
-struct SizeSource {
-  static SizeSource of(int64_t constant) { return {{}, constant}; }
-  bool operator==(const SizeSource &) const = default;
+struct TracedSize {
+  static TracedSize of(int64_t constant) { return {{}, constant}; }
+  bool operator==(const TracedSize &) const = default;
 
   /// A tensor whose dimension `number` it is, an index value, or else null.
   mlir::Value value;
@@ -17,7 +17,7 @@ struct SizeSource {
 };
 
 /// Follows a dimension of a tensor back through the ops that keep it.
-SizeSource traceSize(mlir::Value tensor, unsigned dimension);
+TracedSize traceSize(mlir::Value tensor, unsigned dimension);
 
 /// The source of the cast that defines `value`, if that cast forgets sizes.
 mlir::Value findMoreStaticSource(mlir::Value value);
