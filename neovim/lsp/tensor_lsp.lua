@@ -25,5 +25,6 @@ return {
   commands = {
     ["tensor-lsp.showPreview"] = show_with("preview"),
     ["tensor-lsp.showTrace"] = show_with("explain"),
+    ["tensor-lsp.setSize"] = require("tensor-lsp.edits").set_size,
   },
 }

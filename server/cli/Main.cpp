@@ -33,6 +33,8 @@ static int run(const Options &options, mlir::DialectRegistry &registry) {
     return runProgram(options, registry);
   case Command::Shapes:
     return runShapes(options, registry);
+  case Command::Specialize:
+    return runSpecialize(options, registry);
   case Command::Passes:
     return runPasses(options);
   case Command::Rule:

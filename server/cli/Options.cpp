@@ -227,6 +227,23 @@ void addShapesFlags(CLI::App &app, Options &options) {
   addInputFlags(app, options);
 }
 
+void addSpecializeFlags(CLI::App &app, Options &options) {
+  addOneFile(app, options);
+  app.add_option("--set", options.inputs,
+                 "b=8, '%x=tensor<8x4xf32>', 'dim(%x, 0)=8' or %n=8; repeat it")
+      ->allow_extra_args(false)
+      ->type_name("NAME=VALUE")
+      ->required();
+  app.add_option("--function", options.onlyFunction,
+                 "The function (default: main, or the only public one)")
+      ->type_name("NAME");
+  CLI::Option *inPlace =
+      app.add_flag("-i,--in-place", options.write, "Rewrite the file");
+  app.add_flag("--diff", options.diff, "Print a diff, and write nothing")
+      ->excludes(inPlace);
+  addInputFlags(app, options);
+}
+
 void addPassesFlags(CLI::App &app, Options &options) {
   app.add_option("DUMP", options.paths,
                  "A file, a folder of --mlir-print-ir-tree-dir, or - for stdin")
@@ -260,6 +277,9 @@ void addCommands(CLI::App &app, Options &options) {
   addShapesFlags(
       *add("shapes", Command::Shapes, "Show a formula for each dynamic size"),
       options);
+  addSpecializeFlags(*add("specialize", Command::Specialize,
+                          "Bind input sizes, and carry them through"),
+                     options);
   addPassesFlags(
       *add("passes", Command::Passes, "Show what each pass of a dump changed"),
       options);

@@ -19,6 +19,7 @@ enum class Command : uint8_t {
   Explain,
   Run,
   Shapes,
+  Specialize,
   Passes,
   Rule
 };
@@ -38,7 +39,7 @@ struct Options {
   /// 0 is one for each core.
   unsigned jobs = 0;
 
-  /// `check --fix` or `canonicalize -i`.
+  /// `check --fix`, or `-i`.
   bool write = false;
   bool diff = false;
   /// `canonicalize --check`.
@@ -53,8 +54,9 @@ struct Options {
   bool wholeFunction = false;
   /// For `run`.
   std::string function = "main";
+  /// Its `--input`s, or the `--set`s of `specialize`.
   std::vector<std::string> inputs;
-  /// For `shapes`; empty for all.
+  /// For `shapes` and `specialize`; empty if none is named.
   std::string onlyFunction;
   /// For `passes --diff`; it counts from 1.
   std::optional<unsigned> section;

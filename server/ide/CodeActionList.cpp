@@ -7,6 +7,8 @@
 #include "server/ide/StatementQueries.h"
 #include "server/ide/hover/UnitFacts.h"
 #include "server/ide/lit/FileCheck.h"
+#include "server/ide/specialize/CarryType.h"
+#include "server/ide/specialize/SizeChoices.h"
 #include "server/lint/mistakes/Repairs.h"
 #include "server/lint/rules/shared/PublicSignature.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -104,6 +106,8 @@ public:
   std::vector<Action> list() && {
     if (wants(kinds::quickFix))
       addQuickFixes();
+    if (wants(kinds::oneRewrite))
+      addSizeChoices();
     if (wants(kinds::rewrite))
       addCanonicalizations();
     if (wants(kinds::explain) || wants(kinds::fileCheck))
@@ -118,6 +122,7 @@ private:
   Statement *findOpAtCursor() const;
   void addQuickFixes();
   void addFixesOf(Finding finding, bool isShown);
+  void addSizeChoices();
   void addCanonicalizations();
   void addCanonicalization(StringRef scope, const Twine &subject, Range part);
   void addOpActions();
@@ -208,6 +213,22 @@ void Lister::addFixesOf(Finding finding, bool isShown) {
                        isShown ? std::optional(finding) : std::nullopt,
                        &fix == &fixes.front() && fix.safe && fix.automatic});
   }
+  if (finding.severity == Severity::Error &&
+      isStaleUse(linter.document, finding.range.begin))
+    actions.push_back({"Carry the new type through",
+                       kinds::quickFix,
+                       {Recipe::Kind::CarryType, finding.range},
+                       /*scope=*/"",
+                       finding});
+}
+
+void Lister::addSizeChoices() {
+  for (auto &[title, name, function] : findSizeChoices(linter, range.begin))
+    actions.push_back({title,
+                       kinds::oneRewrite,
+                       {.kind = Recipe::Kind::SetSize,
+                        .range = {function, function},
+                        .input = name}});
 }
 
 void Lister::addCanonicalizations() {
@@ -346,9 +367,11 @@ std::vector<Action> listActions(const ActionQuery &query) {
 }
 
 Expected<Rewritten> computeAction(Linter &linter, const Recipe &recipe) {
-  const auto &[kind, range, finding, runLine] = recipe;
+  const auto &[kind, range, finding, runLine, input] = recipe;
   if (kind == Recipe::Kind::Fix && !finding.fixes.empty())
     return toRewritten(computeFixOf(linter, finding));
+  if (kind == Recipe::Kind::CarryType)
+    return carryNewTypes(linter, range.begin);
   if (kind == Recipe::Kind::FixAll)
     return fixAll(linter);
   if (kind == Recipe::Kind::Canonicalize)

@@ -23,13 +23,15 @@ inline constexpr llvm::StringLiteral quickFix = "quickfix",
 
 /// All that computing an action's edit takes, while the text stays the same.
 struct Recipe {
-  /// Those that show something have no edit.
+  /// Those that show or ask something have no edit.
   enum class Kind : uint8_t {
     Fix,
     FixAll,
     Canonicalize,
     CanonicalizeFile,
     WriteChecks,
+    CarryType,
+    SetSize,
     ShowTrace,
     ShowReproducer
   };
@@ -39,10 +41,12 @@ struct Recipe {
   Finding finding;
   /// For `WriteChecks`.
   size_t runLine = 0;
+  /// For `SetSize`: the input, of the function at `range`.
+  std::string input;
 };
 
 void listFields(auto &archive, Recipe &x) {
-  archive(x.kind, x.range, x.finding, x.runLine);
+  archive(x.kind, x.range, x.finding, x.runLine, x.input);
 }
 
 struct Action {

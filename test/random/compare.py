@@ -84,8 +84,13 @@ class Comparison:
             self.compare(seeds[:len(seeds) // 2], pending, before)
             self.compare(seeds[len(seeds) // 2:], pending, before)
 
+    def summarize(self):
+        for outcome, count in sorted(self.counts.items()):
+            print(f"{outcome}: {count}")
+        return int(any(not outcome.endswith("same") for outcome in self.counts))
 
-def main():
+
+def main(kind=Comparison):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tensor-lsp", default="build/bin/tensor-lsp")
     parser.add_argument("--llvm", type=pathlib.Path, default="/usr/lib/llvm-22",
@@ -96,14 +101,12 @@ def main():
     parser.add_argument("--rewriter", action="append", choices=["canonicalize", "fix", "stock"],
                         help="by default the first two; stock is mlir-opt --canonicalize")
     arguments = parser.parse_args()
-    comparison = Comparison(arguments)
+    comparison = kind(arguments)
     seeds = range(arguments.first_seed, arguments.first_seed + arguments.count)
     for start in range(0, len(seeds), arguments.batch):
         comparison.compare(seeds[start:start + arguments.batch], comparison.chosen)
         print(f"{min(start + arguments.batch, len(seeds))} of {len(seeds)} done", file=sys.stderr)
-    for outcome, count in sorted(comparison.counts.items()):
-        print(f"{outcome}: {count}")
-    return int(any(not outcome.endswith("same") for outcome in comparison.counts))
+    return comparison.summarize()
 
 
 if __name__ == "__main__":

@@ -6,16 +6,17 @@ add_test(NAME folds-against-runner
           --tensor-lsp $<TARGET_FILE:tensor-lsp>
           --tools ${LLVM_TOOLS_BINARY_DIR} --runtime ${RUNNER_UTILS})
 
-add_test(NAME tosa-sizes-against-runner
-  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/compare_tosa_sizes.py
-          --tensor-lsp $<TARGET_FILE:tensor-lsp>
-          --tools ${LLVM_TOOLS_BINARY_DIR} --runtime ${RUNNER_UTILS})
-
-add_test(NAME jax-sizes-against-jaxlib
-  COMMAND sh -c [[test -n "$TENSOR_LSP_ORACLES" || exit 77 && exec "$TENSOR_LSP_ORACLES/python" -B "$@"]]
-          - ${CMAKE_CURRENT_SOURCE_DIR}/compare_jax_sizes.py
-          --tensor-lsp $<TARGET_FILE:tensor-lsp>)
-set_tests_properties(jax-sizes-against-jaxlib PROPERTIES SKIP_RETURN_CODE 77)
+foreach(kind sizes values)
+  add_test(NAME tosa-${kind}-against-runner
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/compare_tosa_${kind}.py
+            --tensor-lsp $<TARGET_FILE:tensor-lsp>
+            --tools ${LLVM_TOOLS_BINARY_DIR} --runtime ${RUNNER_UTILS})
+  add_test(NAME jax-${kind}-against-jaxlib
+    COMMAND sh -c [[test -n "$TENSOR_LSP_ORACLES" || exit 77 && exec "$TENSOR_LSP_ORACLES/python" -B "$@"]]
+            - ${CMAKE_CURRENT_SOURCE_DIR}/compare_jax_${kind}.py
+            --tensor-lsp $<TARGET_FILE:tensor-lsp>)
+  set_tests_properties(jax-${kind}-against-jaxlib PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
 
 if(TENSOR_LSP_CORPUS)
   add_test(NAME corpus-casts

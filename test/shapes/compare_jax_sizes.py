@@ -48,8 +48,11 @@ def add_probes(module: ir.Module) -> None:
             "call_target_name": ir.StringAttr.get("probe"),
             "has_side_effect": ir.BoolAttr.get(True),
             "place": ir.StringAttr.get(place)})
-    # Refinement follows calls only.
-    for op in ops:
+
+
+def call_decompositions(module: ir.Module) -> None:
+    """Refinement follows calls only."""
+    for op in list(walk(module.operation)):
         if op.name == "stablehlo.composite":
             call = ir.Operation.create(
                 "func.call", [result.type for result in op.results], list(op.operands),
@@ -74,6 +77,7 @@ def bind_arguments(module: ir.Module, shapes: list[list[int]]) -> None:
 def refine(text: str, shapes: list[list[int]]) -> formulas.Shapes:
     module = ir.Module.parse(text)
     add_probes(module)
+    call_decompositions(module)
     bind_arguments(module, shapes)
     refined = ir.Module.parse(_jax.mlir.refine_polymorphic_shapes(
         module_to_bytecode(module), enable_shape_assertions=True, validate_static_shapes=True))

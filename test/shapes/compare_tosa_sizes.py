@@ -55,39 +55,53 @@ def add_caller(text: str, batches: tuple[int, int]) -> tuple[str, dict[str, int]
     return text.replace("func.func @main", caller + "func.func @main"), inputs
 
 
+class Tools:
+    """The programs that the command line names."""
+
+    def __init__(self, description: str) -> None:
+        parser = argparse.ArgumentParser(description=description)
+        parser.add_argument("--tensor-lsp", required=True)
+        parser.add_argument("--tools", type=Path, required=True)
+        parser.add_argument("--runtime", type=Path, required=True)
+        self.options = parser.parse_args()
+        self.tensor_lsp: str = self.options.tensor_lsp
+
+    def pipe(self, tool: str, text: str, *flags: str) -> str:
+        return subprocess.run([self.options.tools / tool, *flags], input=text, text=True,
+                              check=True, stdout=subprocess.PIPE).stdout
+
+    def lower(self, text: str, passes: str) -> str:
+        return self.pipe("mlir-opt", text, f"--pass-pipeline=builtin.module({passes})")
+
+    def run(self, lowered: str) -> str:
+        runtime = self.options.runtime
+        printing = runtime.with_name(runtime.name.replace("_c_", "_"))
+        return self.pipe("mlir-runner", lowered, "-e=run", "--entry-point-result=void",
+                         f"--shared-libs={runtime},{printing}")
+
+
+def list_models(tools: Tools) -> list[tuple[str, str]]:
+    models = [(path.name, path.read_text())
+              for path in sorted(Path(__file__).with_name("tosa").glob("*.mlir"))]
+    assert models
+    return models + [(f"{name} in linalg", tools.lower(text, TO_LINALG)) for name, text in models]
+
+
+def compare(tools: Tools, name: str, text: str) -> bool:
+    entries = formulas.list_dynamic_values(tools.tensor_lsp, text)
+    runs = []
+    for batches in BATCHES:
+        program, inputs = add_caller(add_prints(text, entries), batches)
+        printed = map(int, tools.run(tools.lower(program, f"{TO_LINALG},{TO_LLVM}")).split())
+        seen = {(entry["line"], entry["value"]): [next(printed) for _ in entry["dims"]]
+                for entry in map(entries.__getitem__, printed)}
+        runs.append((inputs, seen))
+    return formulas.judge(name, entries, runs)
+
+
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tensor-lsp", required=True)
-    parser.add_argument("--tools", type=Path, required=True)
-    parser.add_argument("--runtime", required=True)
-    options = parser.parse_args()
-
-    def run(tool: str, text: str, *flags: str) -> str:
-        return subprocess.run([options.tools / tool, *flags], input=text, text=True, check=True,
-                              stdout=subprocess.PIPE).stdout
-
-    def lower(text: str, passes: str) -> str:
-        return run("mlir-opt", text, f"--pass-pipeline=builtin.module({passes})")
-
-    def compare(name: str, text: str) -> bool:
-        entries = formulas.list_dynamic_values(options.tensor_lsp, text)
-        runs = []
-        for batches in BATCHES:
-            program, inputs = add_caller(add_prints(text, entries), batches)
-            printed = map(int, run("mlir-runner", lower(program, f"{TO_LINALG},{TO_LLVM}"),
-                                   "-e=run", "--entry-point-result=void",
-                                   f"--shared-libs={options.runtime}").split())
-            seen = {(entry["line"], entry["value"]): [next(printed) for _ in entry["dims"]]
-                    for entry in map(entries.__getitem__, printed)}
-            runs.append((inputs, seen))
-        return formulas.judge(name, entries, runs)
-
-    passed = []
-    for path in sorted(Path(__file__).with_name("tosa").glob("*.mlir")):
-        text = path.read_text()
-        passed += [compare(path.name, text),
-                   compare(f"{path.name} in linalg", lower(text, TO_LINALG))]
-    return not (passed and all(passed))
+    tools = Tools(__doc__)
+    return not all([compare(tools, name, text) for name, text in list_models(tools)])
 
 
 if __name__ == "__main__":

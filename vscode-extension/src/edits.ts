@@ -3,9 +3,9 @@
 import * as vscode from "vscode";
 import { DiffTab } from "./diffs";
 import { bytecodeScheme, editorOf, wholeFile } from "./documents";
-import { count, inform, showNotes } from "./messages";
-import { rewriteRequest } from "./protocol";
-import type { Scope } from "./protocol";
+import { count, inform, plain, showNotes } from "./messages";
+import { rewriteRequest, specializeRequest } from "./protocol";
+import type { Rewritten, Scope, SizeToSet } from "./protocol";
 import type { Server } from "./server";
 
 /** In the text before the edits. */
@@ -24,18 +24,38 @@ export class Edits {
   constructor(private readonly server: Server) {}
 
   async apply(editor: vscode.TextEditor, scope: Scope): Promise<void> {
-    const { document, selection } = editor;
+    await this.applyAnswer(editor, async () => {
+      const { code2ProtocolConverter } = await this.server.client();
+      const range = code2ProtocolConverter.asRange(editor.selection);
+      return this.server.request(rewriteRequest, { ...wholeFile(editor), range, scope });
+    });
+  }
+
+  /** Asks for the number of the input that a code action names, and carries it through. */
+  async setSize({ name, ...target }: SizeToSet): Promise<void> {
+    const editor = editorOf(vscode.Uri.parse(target.textDocument.uri));
+    if (!editor) throw new Error("This action needs its file in an editor.");
+    await this.applyAnswer(editor, async () => {
+      const number = await vscode.window.showInputBox({
+        prompt: plain(`Set ${name} to`),
+        validateInput: (text) => (/^\s*\d+\s*$/.test(text) ? undefined : "Type a whole number."),
+      });
+      if (number === undefined) throw new vscode.CancellationError();
+      return this.server.request(specializeRequest, { ...target, set: [`${name}=${number}`] });
+    });
+  }
+
+  private async applyAnswer(
+    editor: vscode.TextEditor,
+    ask: () => Promise<Rewritten>,
+  ): Promise<void> {
+    const { document } = editor;
     if (document.uri.scheme === bytecodeScheme) {
       throw new Error("Bytecode opens read-only. Use Save as Text to edit it.");
     }
     const { version } = document;
-    const { code2ProtocolConverter, protocol2CodeConverter } = await this.server.client();
-    const range = code2ProtocolConverter.asRange(selection);
-    const result = await this.server.request(rewriteRequest, {
-      ...wholeFile(editor),
-      range,
-      scope,
-    });
+    const { protocol2CodeConverter } = await this.server.client();
+    const result = await ask();
     showNotes(result.notes);
     if (result.edits.length === 0) {
       inform(`${result.summary}.`);

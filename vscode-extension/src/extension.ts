@@ -9,7 +9,7 @@ import { Edits } from "./edits";
 import { log, reportingErrors } from "./messages";
 import { OfficialExtension } from "./official";
 import { Previews } from "./preview";
-import type { ExplainParams, PreviewParams } from "./protocol";
+import type { ExplainParams, PreviewParams, SizeToSet } from "./protocol";
 import { Server } from "./server";
 import { Status } from "./status";
 import { TraceView } from "./trace";
@@ -43,8 +43,7 @@ function registerLifecycle(server: Server): vscode.Disposable[] {
   ];
 }
 
-function registerEdits(server: Server): vscode.Disposable[] {
-  const edits = new Edits(server);
+function registerEdits(server: Server, edits: Edits): vscode.Disposable[] {
   server.middleware.resolveCodeAction = async (action, token, next) => {
     const resolved = await next(action, token);
     if (resolved) edits.addReport(resolved);
@@ -63,7 +62,11 @@ function registerEdits(server: Server): vscode.Disposable[] {
   ];
 }
 
-function registerViews(server: Server, context: vscode.ExtensionContext): vscode.Disposable[] {
+function registerViews(
+  server: Server,
+  edits: Edits,
+  context: vscode.ExtensionContext,
+): vscode.Disposable[] {
   const previews = new Previews(server, context.workspaceState);
   const trace = new TraceView(server);
   const dataflow = new DataflowPanel(server, context.extensionUri);
@@ -72,6 +75,7 @@ function registerViews(server: Server, context: vscode.ExtensionContext): vscode
       if (name.startsWith("tensor-lsp.showTrace")) await trace.show(args[0] as ExplainParams);
       else if (name.startsWith("tensor-lsp.showPreview"))
         await previews.show(args[0] as PreviewParams);
+      else if (name.startsWith("tensor-lsp.setSize")) await edits.setSize(args[0] as SizeToSet);
       else await next(name, args);
     });
   return [
@@ -98,12 +102,13 @@ function registerViews(server: Server, context: vscode.ExtensionContext): vscode
 export function activate(context: vscode.ExtensionContext): void {
   const status = new Status();
   const server = new Server(context, status);
+  const edits = new Edits(server);
   const official = new OfficialExtension(context.globalState);
   context.subscriptions.push(
     status,
     ...registerLifecycle(server),
-    ...registerEdits(server),
-    ...registerViews(server, context),
+    ...registerEdits(server, edits),
+    ...registerViews(server, edits, context),
     registerBytecode(server),
     followCompiler(server, status),
     command("turnOffOfficialServer", () => official.turn("off")),

@@ -67,11 +67,25 @@ export interface Pass {
 
 export type Scope = "op" | "selection" | "function" | "file" | "fixes";
 
+export interface Rewritten {
+  summary: string;
+  edits: TextEdit[];
+  notes: string[];
+}
+
+/** An input of the function at `position`. */
+export interface SizeToSet extends Target {
+  name: string;
+}
+
 export const rewriteRequest = new RequestType<
   Target & { range: Range; scope: Scope },
-  { summary: string; edits: TextEdit[]; notes: string[] },
+  Rewritten,
   void
 >("tensor-lsp/rewrite");
+export const specializeRequest = new RequestType<Target & { set: string[] }, Rewritten, void>(
+  "tensor-lsp/specialize",
+);
 export const passesRequest = new RequestType<Target, Pass[], void>("tensor-lsp/passes");
 export const explainRequest = new RequestType<ExplainParams, Trace, void>("tensor-lsp/explain");
 export const previewRequest = new RequestType<PreviewParams, Preview, void>("tensor-lsp/preview");

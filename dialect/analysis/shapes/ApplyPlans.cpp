@@ -6,6 +6,7 @@
 #include "dialect/ir/ShapeTypes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include <deque>
@@ -95,11 +96,34 @@ void PlanWriter::redirectUses() {
   }
 }
 
+/// A size of -1 is "the rest", which MLIR lowers only to a `?`.
+static void restateSliceSize(tosa::SliceOp op, OpBuilder &builder,
+                             SetVector<Operation *> &dropped) {
+  auto written = op.getSize().getDefiningOp<tosa::ConstShapeOp>();
+  auto type = dyn_cast<RankedTensorType>(op.getType());
+  if (!written || !type)
+    return;
+  auto sizes = llvm::to_vector(written.getValues().getValues<int64_t>());
+  for (auto [size, stated] : llvm::zip(sizes, type.getShape()))
+    size = ShapedType::isStatic(stated) ? stated : size;
+  DenseIntElementsAttr values = builder.getIndexTensorAttr(sizes);
+  if (values == written.getValues())
+    return;
+  if (op.getSize().hasOneUse())
+    return written.setValuesAttr(values);
+  builder.setInsertionPoint(op);
+  op.getSizeMutable().set(tosa::ConstShapeOp::create(
+      builder, op.getLoc(), written.getType(), values));
+  dropped.insert(written);
+}
+
 void PlanWriter::retype(SetVector<Operation *> &dropped) {
   for (const auto &[original, retyping] : plan.ops) {
     Operation *op = getCopy(original);
     SmallVector<Value> before(op->getOperands());
     applyRetyping(op, retyping);
+    if (auto slice = dyn_cast<tosa::SliceOp>(op))
+      restateSliceSize(slice, rewriter, dropped);
     if (op->getNumOperands() == before.size())
       continue;
     for (Value operand : before)
@@ -118,16 +142,19 @@ void PlanWriter::removeCasts() {
   }
 }
 
+void tlsp::updateSignature(Operation *op) {
+  auto function = cast<FunctionOpInterface>(op);
+  Region &body = function.getFunctionBody();
+  SmallVector<Type> results(function.getResultTypes());
+  for (Block &block : body)
+    if (block.back().hasTrait<OpTrait::ReturnLike>())
+      results = llvm::to_vector(block.back().getOperandTypes());
+  function.setType(function.cloneTypeWith(body.getArgumentTypes(), results));
+}
+
 void PlanWriter::updateSignatures() {
-  for (Operation *original : plan.functions) {
-    auto function = cast<FunctionOpInterface>(getCopy(original));
-    Region &body = function.getFunctionBody();
-    SmallVector<Type> results(function.getResultTypes());
-    for (Block &block : body)
-      if (block.back().hasTrait<OpTrait::ReturnLike>())
-        results = llvm::to_vector(block.back().getOperandTypes());
-    function.setType(function.cloneTypeWith(body.getArgumentTypes(), results));
-  }
+  for (Operation *original : plan.functions)
+    updateSignature(getCopy(original));
 }
 
 void tlsp::applyPlans(ArrayRef<CastPlan> plans, Draft &draft) {

@@ -96,8 +96,7 @@ static bool canPassTighter(Flow &flow, OpOperand &source) {
          isPlainFunction(op->getParentOp());
 }
 
-/// StableHLO's bounds are for dynamic sizes only.
-static bool hasBounds(Type type) {
+bool tlsp::hasBounds(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
   return tensor && tensor.getEncoding() &&
          tensor.getEncoding().getDialect().getNamespace() == "stablehlo";

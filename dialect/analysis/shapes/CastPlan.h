@@ -4,6 +4,7 @@
 #define TENSOR_LSP_DIALECT_ANALYSIS_SHAPES_CASTPLAN_H
 
 #include "dialect/analysis/shapes/Retyping.h"
+#include "mlir/IR/Builders.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include <vector>
@@ -36,6 +37,9 @@ struct CastPlan {
 std::vector<CastPlan> planCastRemoval(ShapeAnalysis &analysis,
                                       llvm::ArrayRef<mlir::Operation *> casts);
 
+/// StableHLO's bounds are for dynamic sizes only, so such a type stays.
+bool hasBounds(mlir::Type type);
+
 /// What becomes of a value that an unchecked op uses.
 enum class StandIns : uint8_t { Stop, GetCasts };
 
@@ -53,6 +57,9 @@ std::vector<CastPlan> planSignature(ShapeAnalysis &analysis,
 /// The draft holds a copy of every op that the plans touch, or they were made
 /// for the draft's own ops. They are from one call of a function above.
 void applyPlans(llvm::ArrayRef<CastPlan> plans, Draft &draft);
+
+/// Gives a function the types of its arguments and of what it returns.
+void updateSignature(mlir::Operation *function);
 
 /// A cast of the dialect that suits the place of `beside`.
 mlir::Value buildCast(mlir::OpBuilder &builder, mlir::Value source,

@@ -1,4 +1,5 @@
 #include "dialect/analysis/shapes/Flow.h"
+#include "dialect/analysis/shapes/ShapeOps.h"
 #include "dialect/ir/StandIn.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
@@ -105,8 +106,16 @@ void Flow::linkRegions(Operation *op) {
     return;
   }
   auto branch = dyn_cast<RegionBranchOpInterface>(op);
-  if (!branch ||
-      !hasKnownExits(op, llvm::IsaPred<RegionBranchTerminatorOpInterface>))
+  if (!branch) {
+    SmallVector<Value> inputs(op->getResults());
+    for (Region &region : op->getRegions())
+      llvm::append_range(inputs, region.getArguments());
+    for (Value input : inputs)
+      if (auto operands = findRegionSources(input); !operands.empty())
+        link(operands, input);
+    return;
+  }
+  if (!hasKnownExits(op, llvm::IsaPred<RegionBranchTerminatorOpInterface>))
     return;
   // MLIR's own mapping has the order of a hash table.
   llvm::MapVector<Value, SmallVector<OpOperand *>> passed;

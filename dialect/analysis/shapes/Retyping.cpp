@@ -266,8 +266,7 @@ static void findNumbers(ShapeAnalysis &analysis, Operation *op,
     return;
   for (OpOperand &operand : op->getOpOperands())
     if (operand.get().getType().isIndex())
-      if (auto number =
-              analysis.getExtent(Quantity::index(operand.get())).getConstant())
+      if (auto number = analysis.getNumber(Quantity::index(operand.get())))
         retyping.numbers.emplace_back(operand.getOperandNumber(), *number);
 }
 

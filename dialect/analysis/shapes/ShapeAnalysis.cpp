@@ -49,14 +49,20 @@ SmallVector<Quantity> ShapeAnalysis::findOrigins(Quantity quantity) {
   return origins;
 }
 
+std::optional<int64_t> ShapeAnalysis::getNumber(Quantity quantity) {
+  std::optional<int64_t> number = quantity.getWritten();
+  // Formulas are the quicker way round a cycle.
+  if (!number && usesFormulas)
+    number = getFormula(quantity)->getConstant();
+  return number ? number : getExtent(quantity).getConstant();
+}
+
 Type ShapeAnalysis::getTightType(Value value) {
   Type written = value.getType();
   if (!isOpen(written))
     return written;
   auto getNumber = [&](Quantity quantity) {
-    if (std::optional<int64_t> number = quantity.getWritten())
-      return *number;
-    return getExtent(quantity).getConstant().value_or(ShapedType::kDynamic);
+    return this->getNumber(quantity).value_or(ShapedType::kDynamic);
   };
   constexpr int64_t maxRank = 64;
   int64_t rank = getNumber(Quantity::rank(value));

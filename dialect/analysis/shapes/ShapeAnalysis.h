@@ -40,6 +40,11 @@ public:
     flow.maxFunctions = flow.maxCallingFunctions = SIZE_MAX;
   }
 
+  /// Lets `getNumber` rest on formulas, and so on what they take for granted.
+  void trustFormulas() { usesFormulas = true; }
+
+  /// Nothing unless it always is one number.
+  std::optional<int64_t> getNumber(Quantity quantity);
   Extent getExtent(Quantity quantity) { return getSolved(quantity).extent; }
   /// The earliest other quantity in scope that it always equals.
   std::optional<Quantity> findEqual(Quantity quantity);
@@ -92,6 +97,7 @@ private:
   FormulaPool pool;
   InputSizes inputs;
   SymbolicSolver solver;
+  bool usesFormulas = false;
 };
 
 } // namespace tlsp

@@ -25,18 +25,16 @@ local function describe_reach(edits, window)
 end
 
 ---@param client vim.lsp.Client
----@param range lsp.Range
----@param scope "op"|"selection"|"function"|"file"|"fixes"
-function M.apply(client, range, scope)
+---@param method string
+---@param params table
+local function apply_answer(client, method, params)
   local buffer, window = vim.api.nvim_get_current_buf(), vim.api.nvim_get_current_win()
   if not vim.bo[buffer].modifiable then
     server.notify("this buffer is read-only.", vim.log.levels.ERROR)
     return
   end
   local tick = vim.b[buffer].changedtick
-  local document = vim.lsp.util.make_text_document_params(buffer)
-  local params = { textDocument = document, range = range, scope = scope }
-  server.request(client, "tensor-lsp/rewrite", params, function(result)
+  server.request(client, method, params, function(result)
     if not vim.api.nvim_buf_is_loaded(buffer) or vim.b[buffer].changedtick ~= tick then
       server.notify("the buffer changed meanwhile, so nothing was applied.", vim.log.levels.WARN)
       return
@@ -48,6 +46,38 @@ function M.apply(client, range, scope)
       table.insert(notes, ("and %d more"):format(#result.notes - max_notes))
     end
     server.notify(table.concat({ result.summary .. reach .. ".", unpack(notes) }, "\n"))
+  end)
+end
+
+---@param client vim.lsp.Client
+---@param range lsp.Range
+---@param scope "op"|"selection"|"function"|"file"|"fixes"
+function M.apply(client, range, scope)
+  local document = vim.lsp.util.make_text_document_params(0)
+  local params = { textDocument = document, range = range, scope = scope }
+  apply_answer(client, "tensor-lsp/rewrite", params)
+end
+
+--- Asks for the number of the input that a code action names, and carries it through.
+---@param command lsp.Command
+---@param context {client_id: integer}
+function M.set_size(command, context)
+  local client = assert(vim.lsp.get_client_by_id(context.client_id))
+  local size, buffer = command.arguments[1], vim.api.nvim_get_current_buf()
+  local tick = vim.b[buffer].changedtick
+  vim.ui.input({ prompt = ("Set %s to: "):format(size.name) }, function(number)
+    if not number or number == "" then
+      return
+    end
+    if vim.api.nvim_get_current_buf() ~= buffer or vim.b[buffer].changedtick ~= tick then
+      server.notify("the buffer changed meanwhile, so nothing was applied.", vim.log.levels.WARN)
+      return
+    end
+    apply_answer(client, "tensor-lsp/specialize", {
+      textDocument = size.textDocument,
+      position = size.position,
+      set = { size.name .. "=" .. number },
+    })
   end)
 end
 

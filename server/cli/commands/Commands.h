@@ -14,6 +14,8 @@ ExitCode runProgram(const Options &options,
                     const mlir::DialectRegistry &registry);
 ExitCode runShapes(const Options &options,
                    const mlir::DialectRegistry &registry);
+ExitCode runSpecialize(const Options &options,
+                       const mlir::DialectRegistry &registry);
 ExitCode runPasses(const Options &options);
 ExitCode runRule(const Options &options);
 

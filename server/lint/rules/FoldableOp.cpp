@@ -42,9 +42,13 @@ static void check(UnitContext &context) {
 const Rule rules::foldableOp = {
     .name = "foldable-op",
     .severity = Severity::Hint,
-    .what = "Any other op that canonicalization rewrites.",
+    .what = "Any other op that canonicalization rewrites, or a StableHLO op "
+            "that can be simpler.",
     .why = "The compiler will see something else than what is written. "
-           "`tensor-lsp explain` shows the steps.",
+           "`tensor-lsp explain` shows the steps. In StableHLO, which "
+           "`canonicalize` leaves alone, we report constant shape arithmetic, "
+           "and a reshape, broadcast or transpose that does nothing or merges "
+           "with its producer.",
     .skips = "The hoisting and merging of constants, and rewrites that only "
              "follow from another finding.",
     .fix = "Makes that one rewrite. It is unsafe if it removes an op with side "

@@ -147,7 +147,9 @@ const Rule rules::needlessCast = {
     .what = "A cast that MLIR's canonicalizer leaves, but that is provably "
             "unnecessary.",
     .why = "The ops, branches, loops and private functions behind it can work "
-           "on the static type, which later passes then see.",
+           "on the static type, which later passes then see. A "
+           "`stablehlo.convert` is needless if it does nothing, or if the one "
+           "before it keeps every value.",
     .skips = "Casts that check something, casts with attributes or unknown "
              "encodings, and casts "
              "that would only move, as to the result of a public function. For "

@@ -34,13 +34,14 @@ static void check(UnitContext &context) {
 const Rule rules::staticShape = {
     .name = "static-shape",
     .severity = Severity::Hint,
-    .what = "A `?` that is provably a number.",
+    .what = "A `?` that is provably a number, or a dynamic StableHLO op whose "
+            "shape is constant.",
     .why = "Static sizes let later passes tile, vectorize and allocate without "
            "run-time checks.",
     .skips = "Sizes that become known only after another finding is fixed, and "
              "ops whose result goes into a `foldable-cast`.",
     .fix = "Gives the op its static type, and casts the result back for its "
-           "users.",
+           "users. A dynamic StableHLO op becomes its static form.",
     .example = R"mlir(
 func.func @scratch() -> tensor<?xf32> {
   %size = arith.constant 8 : index

@@ -2,6 +2,7 @@
 #include "server/ide/CodeActionList.h"
 #include "server/lsp/handlers/CompilerHandlers.h"
 #include "server/lsp/handlers/Handlers.h"
+#include "server/lsp/handlers/SpecializeHandlers.h"
 #include "server/lsp/protocol/Message.h"
 #include "server/lsp/worker/Diagnostics.h"
 #include "llvm/Support/Base64.h"
@@ -31,6 +32,8 @@ Expected<Rewritten> compute(Linter &linter, const Recipe &recipe) {
 /// The command of an action that makes no edit; otherwise empty.
 StringRef getCommand(const Action &action) {
   switch (action.recipe.kind) {
+  case Recipe::Kind::SetSize:
+    return setSizeCommand;
   case Recipe::Kind::ShowTrace:
     return showTraceCommand;
   case Recipe::Kind::ShowReproducer:
@@ -48,10 +51,13 @@ void writeAction(json::OStream &out, const Request &request,
   if (!action.scope.empty())
     data["scope"] = action.scope;
   json::Object command;
-  if (StringRef name = getCommand(action); !name.empty())
-    command = makeCommand(
-        request, action.title, name,
-        json::Object{{"position", request.toJson(action.recipe.range.begin)}});
+  if (StringRef name = getCommand(action); !name.empty()) {
+    json::Object argument{
+        {"position", request.toJson(action.recipe.range.begin)}};
+    if (!action.recipe.input.empty())
+      argument["name"] = toJsonString(action.recipe.input);
+    command = makeCommand(request, action.title, name, std::move(argument));
+  }
   if (!request.client.takesActionLiterals()) {
     if (!command.empty())
       out.value(std::move(command));

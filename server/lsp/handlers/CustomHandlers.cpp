@@ -10,6 +10,7 @@
 #include "server/ide/preview/PassPreview.h"
 #include "server/ide/preview/Pipeline.h"
 #include "server/lsp/handlers/Handlers.h"
+#include "server/lsp/handlers/SpecializeHandlers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -270,6 +271,8 @@ static Expected<Reply> executeCommand(const Request &request) {
       return offset.takeError();
     return (command == runCommand ? showRun : showReproducer)(request, *offset);
   }
+  if (params && command == setSizeCommand)
+    return declineToPrompt(*params);
   if (params && command == showTraceCommand) {
     auto explanations = runExplain(request, *params);
     if (!explanations)
@@ -313,6 +316,7 @@ void tlsp::addCustomRequests(Features &features) {
                                atPosition<dataflowRequest>, Scope::Document,
                                Handler::Folds::InRange});
   features.capabilities["executeCommandProvider"] = json::Object{
-      {"commands", json::Array{showPreviewCommand, showTraceCommand,
-                               showReproducerCommand, runCommand}}};
+      {"commands",
+       json::Array{showPreviewCommand, showTraceCommand, showReproducerCommand,
+                   runCommand, setSizeCommand}}};
 }

@@ -1,4 +1,5 @@
 #include "server/lsp/handlers/Handlers.h"
+#include "server/lsp/handlers/SpecializeHandlers.h"
 
 using namespace tlsp;
 using llvm::StringRef;
@@ -11,6 +12,7 @@ void tlsp::addFeatures(Features &features, const Client &client) {
   addFolds(features);
   addLenses(features);
   addCustomRequests(features);
+  addSpecialize(features);
 }
 
 json::Object tlsp::makeCommand(const Request &request, StringRef title,

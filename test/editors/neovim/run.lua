@@ -4,7 +4,8 @@ package.path = here .. "/?.lua;" .. package.path
 local Editor = require("editor")
 
 local failures = 0
-for _, suite in ipairs({ "features", "following", "passes", "setup", "highlighting", "typing" }) do
+local suites = { "features", "following", "passes", "setup", "sizes", "highlighting", "typing" }
+for _, suite in ipairs(suites) do
   for name, test in vim.spairs(require(suite)) do
     local editor = Editor.new(here)
     local passed, failure = xpcall(test, debug.traceback, editor)

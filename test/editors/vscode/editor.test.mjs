@@ -10,6 +10,7 @@ await import("./scenarios/typing.mjs");
 await import("./scenarios/views.mjs");
 await import("./scenarios/following.mjs");
 await import("./scenarios/running.mjs");
+await import("./scenarios/sizes.mjs");
 await import("./scenarios/passes.mjs");
 await import("./scenarios/server.mjs");
 await import("./scenarios/official.mjs");

@@ -5,6 +5,7 @@
 #include "dialect/analysis/shapes/ShapeOps.h"
 #include "dialect/analysis/shapes/ops/OpRules.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/IR/BuiltinTypes.h"
 #include "llvm/Support/ScopedPrinter.h"
 
 using namespace mlir;

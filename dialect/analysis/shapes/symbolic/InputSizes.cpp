@@ -174,7 +174,8 @@ void InputSizes::readFunction(Block &entry) {
       assertions.push_back(&op);
     else if (isHlo(&op, "get_dimension_size"))
       measures.push_back(&op);
-    else if (!llvm::all_of(op.getOperandTypes(), holdsNumbers) ||
+    else if (!llvm::all_of(op.getResultTypes(), holdsNumbers) ||
+             !llvm::all_of(op.getOperandTypes(), holdsNumbers) ||
              llvm::any_of(op.getOperands(), isFunctionArgument)) {
       call = dyn_cast<CallOpInterface>(op);
       break;

@@ -1,0 +1,190 @@
+#include "dialect/analysis/specialize/BoundProgram.h"
+#include "dialect/analysis/folds/KnownNumbers.h"
+#include "dialect/analysis/shapes/CastPlan.h"
+#include "dialect/analysis/shapes/ShapeOps.h"
+#include "dialect/canonicalize/draft/Changes.h"
+#include "dialect/ir/StandIn.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+using namespace mlir;
+using namespace tlsp;
+
+bool tlsp::isUnchecked(Operation *op) {
+  return !op->isRegistered() || isStandIn(op);
+}
+
+BoundProgram::BoundProgram(Operation *function, ArrayRef<ValueBinding> bindings,
+                           Symbols &host)
+    : draft(function->getParentOp()),
+      rewriter(function->getContext(), draft.getListener()),
+      entry(draft.getCopy(function)), host(host) {
+  SmallVector<Value> bound;
+  for (const ValueBinding &binding : llvm::reverse(bindings))
+    bound.push_back(bind(binding));
+  auto copy = cast<FunctionOpInterface>(entry);
+  copy.setType(copy.cloneTypeWith(copy.getFunctionBody().getArgumentTypes(),
+                                  copy.getResultTypes()));
+  draft.takeChanges(function);
+  findFunctions();
+  reach(std::move(bound));
+}
+
+/// Gives the value that its users now read.
+Value BoundProgram::bind(const ValueBinding &binding) {
+  Value value = draft.getCurrent(binding.value);
+  rewriter.setInsertionPointAfterValue(value);
+  if (binding.number) {
+    TypedAttr number =
+        rewriter.getIntegerAttr(getElementTypeOrSelf(value), *binding.number);
+    if (auto tensor = dyn_cast<ShapedType>(value.getType()))
+      number = DenseElementsAttr::get(tensor, ArrayRef<Attribute>(number));
+    Value constant = buildNumbers(rewriter, value, number);
+    value.replaceAllUsesWith(constant);
+    return constant;
+  }
+  if (!binding.type || binding.type == value.getType())
+    return value;
+  Value loose = buildCast(rewriter, value, value.getType(), value);
+  value.replaceAllUsesExcept(loose, loose.getDefiningOp());
+  value.setType(binding.type);
+  return loose;
+}
+
+ShapeAnalysis &BoundProgram::getAnalysis() {
+  if (!analysis) {
+    analysis.emplace(static_cast<Symbols &>(*this), entry);
+    analysis->lookEverywhere();
+    analysis->trustFormulas();
+  }
+  return *analysis;
+}
+
+Operation *BoundProgram::findCallee(CallOpInterface call) {
+  auto original = dyn_cast_or_null<CallOpInterface>(draft.getOriginal(call));
+  Operation *callee = original ? host.findCallee(original) : nullptr;
+  callee = callee ? draft.getCopy(callee) : nullptr;
+  return callee == entry ? nullptr : callee;
+}
+
+Operation *BoundProgram::getCallee(Operation *op) {
+  auto call = dyn_cast<CallOpInterface>(op);
+  auto callee =
+      dyn_cast_or_null<FunctionOpInterface>(call ? findCallee(call) : nullptr);
+  return callee && callee.isPrivate() && !callee.isExternal() ? callee
+                                                              : nullptr;
+}
+
+std::optional<SmallVector<Operation *>>
+BoundProgram::findUsers(Operation *function) {
+  SmallVector<Operation *> copies;
+  if (function == entry)
+    return copies;
+  auto users = host.findUsers(draft.getOriginal(function));
+  if (!users)
+    return std::nullopt;
+  for (Operation *user : *users) {
+    if (!draft.getOriginalRoot()->isAncestor(user))
+      return std::nullopt;
+    if (Operation *copy = draft.getCopy(user))
+      copies.push_back(copy);
+  }
+  return copies;
+}
+
+std::string BoundProgram::getUnknownName(Operation *op) {
+  Operation *original = draft.getOriginal(op);
+  return original ? host.getUnknownName(original) : "";
+}
+
+void BoundProgram::findFunctions() {
+  DenseMap<Operation *, bool> isDone;
+  SmallVector<std::pair<Operation *, bool>> stack{{entry, false}};
+  while (!stack.empty()) {
+    auto [function, isLeaving] = stack.pop_back_val();
+    if (isLeaving) {
+      isDone[function] = true;
+      functions.push_back(function);
+    } else if (auto [state, isNew] = isDone.try_emplace(function); isNew) {
+      stack.emplace_back(function, true);
+      function->walk([&](Operation *op) {
+        if (Operation *callee = getCallee(op))
+          stack.emplace_back(callee, false);
+      });
+    } else if (!state->second) {
+      recursive.insert(function);
+    }
+  }
+  std::reverse(functions.begin(), functions.end());
+}
+
+void BoundProgram::reach(SmallVector<Value> values) {
+  DenseSet<Operation *> seen;
+  auto enter = [&](Operation *op) {
+    if (isa<FunctionOpInterface>(op) || !seen.insert(op).second)
+      return;
+    llvm::append_range(values, op->getResults());
+    for (Region &region : op->getRegions())
+      llvm::append_range(values, region.getArguments());
+  };
+  while (!values.empty()) {
+    Value value = values.pop_back_val();
+    if (!reached.insert(value).second)
+      continue;
+    for (OpOperand &use : value.getUses()) {
+      Operation *user = use.getOwner();
+      enter(user->hasTrait<OpTrait::IsTerminator>() ? user->getParentOp()
+                                                    : user);
+      llvm::append_range(values, getAnalysis().getFlow().getTargets(use));
+    }
+  }
+}
+
+bool BoundProgram::readsReached(Operation *op) const {
+  return llvm::any_of(op->getOperands(),
+                      [&](Value operand) { return isReached(operand); });
+}
+
+Region *BoundProgram::findTakenRegion(Operation *op) {
+  bool isCase = isHlo(op, "case");
+  if (!(isCase || isHlo(op, "if") ||
+        op->getName().getStringRef() == "scf.if") ||
+      !readsReached(op))
+    return nullptr;
+  std::optional<int64_t> choice =
+      getAnalysis().getNumber(Quantity::element(op->getOperand(0), 0));
+  if (!choice)
+    return nullptr;
+  return &op->getRegion(
+      isCase ? std::min<uint64_t>(*choice, op->getNumRegions() - 1) : !*choice);
+}
+
+bool BoundProgram::neverRuns(Operation *loop) {
+  if (loop->getName().getStringRef() != "scf.for" ||
+      loop->hasAttr("unsignedCmp"))
+    return false;
+  auto lower = getAnalysis().getNumber(Quantity::index(loop->getOperand(0))),
+       upper = getAnalysis().getNumber(Quantity::index(loop->getOperand(1)));
+  return lower && upper && lower >= upper;
+}
+
+void BoundProgram::walkLive(function_ref<void(Operation *)> visit) {
+  auto walk = [&](auto &self, Operation *op) -> void {
+    visit(op);
+    if (!op->getNumRegions() || neverRuns(op))
+      return;
+    Region *taken = findTakenRegion(op);
+    for (Region &region : op->getRegions())
+      if (!taken || taken == &region)
+        for (Operation &inner : region.getOps())
+          self(self, &inner);
+  };
+  for (Operation *function : functions)
+    walk(walk, function);
+}
+
+void BoundProgram::replace(Operation *op, ValueRange values) {
+  Operation *original = draft.getOriginal(op);
+  rewriter.replaceOp(op, values);
+  draft.takeChanges(original);
+}

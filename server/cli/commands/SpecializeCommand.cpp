@@ -1,0 +1,53 @@
+#include "server/cli/WorkerPool.h"
+#include "server/cli/commands/Commands.h"
+#include "server/edit/TextEdits.h"
+#include "server/ide/specialize/Specialize.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace tlsp::cli {
+
+static Outcome specialize(Job &job, const Options &options) {
+  auto fail = [&](const Twine &why) {
+    return Outcome::failure(job.input.name + ": " + why);
+  };
+  if (job.isBytecode && options.write)
+    return fail("bytecode is never rewritten as text");
+  OpenText &file = job.getOriginal();
+  Expected<Statement *> function =
+      findEntry(file.document, options.onlyFunction);
+  Expected<Specialized> result =
+      function ? specialize(file.linter, **function, options.inputs)
+               : function.takeError();
+  if (!result)
+    return fail(toString(result.takeError()));
+  if (const std::optional<Note> &refusal = result->refusal)
+    return {.code = Unclean,
+            .messages = file.describe(refusal->range.begin) + ": " +
+                        formatError(refusal->message)};
+  Outcome outcome = {.messages = describeLeftOut(file, result->notes),
+                     .changed = !result->edits.empty()};
+  if (!options.write && !options.diff)
+    outcome.text = applyEdits(job.getText(), result->edits);
+  else if (outcome.changed)
+    job.deliver(std::move(result->edits), options, outcome);
+  return outcome;
+}
+
+ExitCode runSpecialize(const Options &options,
+                       const mlir::DialectRegistry &registry) {
+  if (sys::fs::is_directory(options.paths.front())) {
+    printError(options.paths.front() + " is a directory; name one file");
+    return Failure;
+  }
+  Inputs inputs = findInputs(options);
+  std::vector<Outcome> outcomes =
+      runInWorkers(registry, inputs.getAll(), /*workers=*/1,
+                   [&](Job &job) { return specialize(job, options); });
+  printTexts(inputs, outcomes, /*echo=*/options.write);
+  printMessages(outcomes);
+  return getExitCode(inputs, outcomes);
+}
+
+} // namespace tlsp::cli
