@@ -64,13 +64,16 @@ static Error refuseWords(StringRef text) {
 
 /// A transform script can run any pass by its name.
 static Error refuseScripts(StringRef chunk) {
-  bool isInOp = false;
+  bool isInOp = false, runsPasses = false;
+  std::string strings;
   Lexer lexer(chunk);
   for (Token token; (token = lexer.nextCode()).kind != TokenKind::End;) {
     std::string word = token.kind == TokenKind::String ? unquote(token.text)
                                                        : token.text.str();
+    if (token.kind == TokenKind::String)
+      strings += word + " ";
     if (StringRef(word).ends_with("apply_registered_pass"))
-      isInOp = true;
+      isInOp = runsPasses = true;
     else if (word == "->")
       isInOp = false;
     else if (isInOp && token.kind == TokenKind::Attribute)
@@ -79,7 +82,8 @@ static Error refuseScripts(StringRef chunk) {
       if (Error error = refuseWords(word))
         return error;
   }
-  return Error::success();
+  // It can make any string the name or an option of a pass as it runs.
+  return runsPasses ? refuseWords(strings) : Error::success();
 }
 
 Error refuseOutsideFlags(const Settings &settings, const CompilerFlags &flags,

@@ -231,6 +231,8 @@ SectionChange Dump::compare(unsigned index) {
 }
 
 std::string Dump::summarize(unsigned index) {
+  if (sections[index].isCutOff)
+    return "cut off, so not compared";
   SectionChange change = compare(index);
   unsigned cause = findCause(index);
   if (!change.changed && sections[index].isPartial)

@@ -243,6 +243,13 @@ static void findOp(StringRef text, DumpSection &section) {
   }
 }
 
+/// Whether the op opens a region that it does not close.
+static bool lacksEnd(StringRef op) {
+  op = op.rtrim();
+  return op.split('\n').first.rtrim().ends_with("{") &&
+         !op.substr(op.rfind('\n') + 1).starts_with("}");
+}
+
 std::vector<DumpSection> tlsp::indexDump(StringRef text) {
   std::vector<DumpSection> sections;
   for (const SectionExtent &extent : findSections(text)) {
@@ -254,7 +261,11 @@ std::vector<DumpSection> tlsp::indexDump(StringRef text) {
                         {begin, extent.end},
                         title,
                         PassHeader(title)});
-    findOp(text, sections.back());
+    DumpSection &section = sections.back();
+    findOp(text, section);
+    section.isCutOff = lacksEnd(section.op.in(text));
+    if (section.isCutOff)
+      section.op = {};
   }
   Indexer indexer(text, sections);
   for (unsigned index = 0; index < sections.size(); ++index)

@@ -28,6 +28,8 @@ struct DumpSection {
   /// The op that it prints, without aliases and other output.
   Range op;
   OpHead head;
+  /// The op has no end, as when the compiler was killed; `op` is then empty.
+  bool isCutOff = false;
 
   /// What to compare. Both are empty for a first section.
   std::vector<Piece> before, after;

@@ -56,7 +56,10 @@ CheckMatch::CheckMatch(FileCheckRequest request, StringRef checks,
       isRead && !isEmpty && checker.checkInput(sources, output, &results);
 
   failures = readErrors(errors.finish().value_or(""));
-  if (!passes && failures.empty())
+  // Of an empty `--implicit-check-not` it complains, and goes on.
+  if (passes)
+    failures.clear();
+  else if (failures.empty())
     failures.push_back({.message = "the output is empty"});
   auto locate = [&](unsigned line, unsigned column) {
     return sources.FindLocForLineAndColumn(outputId, line, 1).getPointer() +

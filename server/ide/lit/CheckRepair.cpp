@@ -42,8 +42,11 @@ struct Directive {
     return (lead + other + gap + std::string(padding, ' ') + pattern + rest)
         .str();
   }
-  /// What is left of the line without its comment.
+  /// What is left of the line without its comment. One with the author's own
+  /// words in front of the directive stays, and so goes on failing.
   std::string remove() const {
+    if (llvm::any_of(lead.split("//").second, llvm::isAlnum))
+      return withPattern(pattern);
     return (lead.take_front(lead.find("//")).rtrim() +
             (rest.ends_with("\r") ? "\r" : ""))
         .str();

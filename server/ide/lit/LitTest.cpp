@@ -5,7 +5,7 @@
 #include "server/ide/lit/OptRun.h"
 #include "server/ide/lit/RunLine.h"
 #include "server/lint/Linter.h"
-#include "llvm/ADT/SetOperations.h"
+#include "server/syntax/Lexer.h"
 #include "llvm/ADT/StableHashing.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -85,7 +85,8 @@ struct Runner {
   std::vector<RunLine> runLines = readRunLines(linter);
   std::vector<Range> lines;
   std::vector<Test> tests;
-  std::set<unsigned> matched, failed;
+  /// The lines that pass under any of the RUN lines.
+  std::set<unsigned> passed;
   LitReport report;
 };
 } // namespace
@@ -95,7 +96,6 @@ void Runner::addFinding(const CheckMatch &match,
   const Rule &rule = rules::failingCheck;
   Range range = runLine;
   if (failure.line) {
-    failed.insert(*failure.line);
     StringRef line = lines[*failure.line].in(text);
     StringRef check = line.substr(line.contains("//") ? line.find("//") : 0)
                           .ltrim("/ \t")
@@ -134,26 +134,41 @@ llvm::Error Runner::run(const RunLine &line, RunVerdict &verdict) {
   return watch(linter, "it", line.command, [&] {
     CheckMatch match(test.command.getRequest(), text, test.output);
     verdict.failures = match.failures.size();
-    for (const CheckMatch::Failure &failure : match.failures)
+    std::set<std::optional<unsigned>> failed;
+    for (const CheckMatch::Failure &failure : match.failures) {
       addFinding(match, failure, line.range);
+      failed.insert(failure.line);
+    }
     for (const CheckMatch::Hit &hit : match.hits)
-      matched.insert(hit.line);
+      if (!failed.contains(hit.line))
+        passed.insert(hit.line);
     tests.push_back(std::move(test));
     return llvm::Error::success();
   });
 }
 
+/// A line without its comment.
+static StringRef getCode(StringRef line) {
+  Offset end = 0;
+  Lexer lexer(line);
+  for (Token token; (token = lexer.nextCode()).kind != TokenKind::End;)
+    end = token.end();
+  return line.take_front(end);
+}
+
 std::optional<Fix> Runner::makeFix() const {
   CheckFile mended = file;
   for (const Test &test : tests)
-    if (!repairChecks(test.command.getRequest(), mended, test.output,
-                      llvm::set_difference(matched, failed)))
+    if (!repairChecks(test.command.getRequest(), mended, test.output, passed))
       return std::nullopt;
   std::vector<TextEdit> edits;
   size_t removed = 0;
   for (auto [old, line, range] : llvm::zip(file.lines, mended.lines, lines)) {
     if (line == old)
       continue;
+    // FileCheck also finds a directive in code, such as in a string.
+    if (getCode(line) != getCode(old))
+      return std::nullopt;
     removed += !StringRef(line).contains("//");
     bool isEmpty = StringRef(line).trim().empty();
     edits.push_back(

@@ -1,5 +1,6 @@
 #include "server/ide/lit/OptRun.h"
 #include "dialect/ir/Registry.h"
+#include "mlir/IR/Action.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
@@ -12,6 +13,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include <sys/resource.h>
 #include <unistd.h>
 
 using namespace tlsp;
@@ -64,8 +66,8 @@ struct OwnOpt {
 
 bool OwnOpt::set(StringRef name, StringRef value) {
   llvm::cl::Option *option = llvm::cl::getRegisteredOptions().lookup(name);
-  if (!option || llvm::is_contained(options, option))
-    return option;
+  if (!option)
+    return false;
   options.push_back(option);
   return !option->addOccurrence(0, name, value);
 }
@@ -73,14 +75,15 @@ bool OwnOpt::set(StringRef name, StringRef value) {
 bool OwnOpt::addFlag(StringRef flag) {
   using Level = mlir::SourceMgrDiagnosticVerifierHandler::Level;
   auto [name, value] = flag.ltrim('-').split('=');
-  bool isOn = value != "0" && value != "false";
+  bool isOn = meansOn(value);
   if (namesPass(flag))
     line.passFlags.push_back(flag.str());
   else if (name == "split-input-file")
     config.splitInputFile(value.empty() ? "// -----" : value.str());
   else if (name == "output-split-marker")
     config.outputSplitMarker(value.str());
-  else if (name == "verify-diagnostics")
+  else if (name == "verify-diagnostics" &&
+           llvm::is_contained({"", "all", "only-expected"}, value))
     config.verifyDiagnostics(value == "only-expected" ? Level::OnlyExpected
                                                       : Level::All);
   else if (name == "allow-unregistered-dialect")
@@ -90,12 +93,12 @@ bool OwnOpt::addFlag(StringRef flag) {
   else if (name == "verify-roundtrip")
     config.verifyRoundtrip(isOn);
   else
-    // Statistics go to stderr.
-    return name == "mlir-pass-statistics" ||
+    // Statistics go to stderr, and threads stay off.
+    return name == "mlir-pass-statistics" || name == "mlir-disable-threading" ||
            (llvm::is_contained(
-                {"mlir-disable-threading", "mlir-print-op-generic",
-                 "mlir-print-local-scope", "mlir-print-debuginfo",
-                 "mlir-print-value-users", "mlir-use-nameloc-as-prefix",
+                {"mlir-print-op-generic", "mlir-print-local-scope",
+                 "mlir-print-debuginfo", "mlir-print-value-users",
+                 "mlir-use-nameloc-as-prefix",
                  "mlir-elide-elementsattrs-if-larger",
                  "mlir-print-elementsattrs-with-hex-if-larger"},
                 name) &&
@@ -115,6 +118,17 @@ static llvm::Error describeFailure(StringRef program, StringRef errors) {
                            first);
 }
 
+/// For a diagnostic, MLIR reads and quotes any file that its `loc(...)` names.
+static bool runWithoutFiles(llvm::function_ref<mlir::LogicalResult()> work) {
+  rlimit usual{};
+  getrlimit(RLIMIT_NOFILE, &usual);
+  rlimit none{0, usual.rlim_max};
+  bool succeeded =
+      setrlimit(RLIMIT_NOFILE, &none) == 0 && mlir::succeeded(work());
+  setrlimit(RLIMIT_NOFILE, &usual);
+  return succeeded;
+}
+
 llvm::Expected<std::string> OwnOpt::run(StringRef input, const Limits &limits) {
   // Ours may have more dialects than mlir-opt has.
   mlir::DialectRegistry registry;
@@ -128,6 +142,10 @@ llvm::Expected<std::string> OwnOpt::run(StringRef input, const Limits &limits) {
           "--pass-pipeline must stand alone, and start with builtin.module");
   std::string refusal;
   config.setPassPipelineSetupFn([&](mlir::PassManager &passes) {
+    passes.getContext()->registerActionHandler([&](auto run, auto &action) {
+      if (!isRefused(action, refusal))
+        run();
+    });
     passes.addPass(std::make_unique<RefuseScripts>(refusal));
     llvm::Error error = line.passFlags.empty()
                             ? llvm::Error::success()
@@ -139,9 +157,11 @@ llvm::Expected<std::string> OwnOpt::run(StringRef input, const Limits &limits) {
   });
   StreamCapture out(STDOUT_FILENO, limits.printedMegabytes << 20),
       err(STDERR_FILENO, limits.printedMegabytes << 20);
-  bool failed = mlir::failed(mlir::MlirOptMain(
-      llvm::outs(), llvm::MemoryBuffer::getMemBufferCopy(input, inputName),
-      registry, config));
+  bool failed = !runWithoutFiles([&] {
+    return mlir::MlirOptMain(
+        llvm::outs(), llvm::MemoryBuffer::getMemBufferCopy(input, inputName),
+        registry, config);
+  });
   std::optional<std::string> output = out.finish(), errors = err.finish();
   if (!refusal.empty())
     return createStringError(refusal);

@@ -71,12 +71,23 @@ static void readCommand(StringRef command, bool isForCompiler, RunLine &line) {
   }
 }
 
+/// Behind such a line, lit reads no more.
+static bool hasEndLine(StringRef text) {
+  return llvm::any_of(llvm::split(text, '\n'), [](StringRef line) {
+    return line.rtrim().ends_with("END.");
+  });
+}
+
 std::vector<RunLine> tlsp::readRunLines(const Linter &linter) {
   std::vector<RunLine> lines;
   std::string command;
   Range first;
+  Offset done = 0;
+  StringRef file = linter.document.getText();
   for (Range range : linter.getRunLines()) {
-    StringRef text = range.in(linter.document.getText()).trim();
+    if (hasEndLine(file.slice(std::exchange(done, range.end), range.begin)))
+      break;
+    StringRef text = range.in(file).trim();
     if (command.empty())
       first = range;
     bool continues = text.consume_back("\\");

@@ -92,8 +92,10 @@ static llvm::Error readFileCheck(ArrayRef<std::string> words,
     if (!word.starts_with("-") && word != "%s")
       return refuse(word);
     if (found != std::end(switches))
-      command.switches.*found->second = value != "false" && value != "0";
-    else if (name == "check-prefix" || name == "check-prefixes")
+      command.switches.*found->second = meansOn(value);
+    else if (name == "check-prefix")
+      command.prefixes.push_back(takeValue().str());
+    else if (name == "check-prefixes")
       addEach(command.prefixes);
     else if (name == "comment-prefixes")
       addEach(command.commentPrefixes);

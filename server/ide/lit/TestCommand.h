@@ -9,6 +9,11 @@
 
 namespace tlsp {
 
+/// Reads the value of a switch as LLVM's tools do.
+inline bool meansOn(llvm::StringRef value) {
+  return value != "0" && !value.equals_insensitive("false");
+}
+
 struct OptCommand {
   std::string program;
   /// Without the input and the output.

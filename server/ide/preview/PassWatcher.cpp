@@ -3,6 +3,7 @@
 #include "mlir/Rewrite/PatternApplicator.h"
 #include "mlir/Transforms/FoldUtils.h"
 #include "server/ide/StatementQueries.h"
+#include "server/ide/preview/Pipeline.h"
 #include "llvm/ADT/StableHashing.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
@@ -53,7 +54,7 @@ Offset PassWatcher::locate(mlir::Location location) const {
 
 void PassWatcher::handle(llvm::function_ref<void()> run,
                          const mlir::tracing::Action &action) {
-  if (hasReachedDeath)
+  if (hasReachedDeath || isRefused(action, refusal))
     return;
   if (llvm::isa<mlir::ApplyPatternAction>(action)) {
     auto *op = llvm::cast<Operation *>(action.getContextIRUnits().front());

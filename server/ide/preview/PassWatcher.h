@@ -32,6 +32,9 @@ public:
   /// Blames the latest pass, and the op at `location` or else the pass's own.
   std::string describeFailure(std::optional<mlir::Location> location) const;
 
+  /// Why a pass was not run. The result is then void.
+  std::string refusal;
+
 private:
   static constexpr Offset nowhere = UINT32_MAX;
   struct Attempt {

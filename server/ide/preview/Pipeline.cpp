@@ -4,6 +4,7 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/InitAllPasses.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "server/ide/ShortText.h"
@@ -136,6 +137,15 @@ llvm::Error tlsp::refuseUnsafeScripts(mlir::Operation *module) {
   return refuseOutsideEffects(named);
 }
 
+bool tlsp::isRefused(const mlir::tracing::Action &action,
+                     std::string &refusal) {
+  const auto *execution = llvm::dyn_cast<mlir::PassExecutionAction>(&action);
+  if (execution && refusal.empty())
+    refusal = llvm::toString(
+        refuseOutsideEffects(execution->getPass().getArgument()));
+  return execution && !refusal.empty();
+}
+
 static mlir::PassManager makeManager(Document &document) {
   return {&document.getWorkspace().context, mlir::ModuleOp::getOperationName(),
           mlir::PassManager::Nesting::Implicit};
@@ -255,6 +265,8 @@ tlsp::runPipeline(Document &document, Statement &section, StringRef pipeline,
           result.notes.push_back(std::move(message));
       });
   bool failed = mlir::failed(passes.run(*result.module));
+  if (!watcher.refusal.empty())
+    return llvm::createStringError(watcher.refusal);
   if (std::optional<std::string> death = watcher.describeDeath())
     return llvm::createStringError(*death);
   if (failed)

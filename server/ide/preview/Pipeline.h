@@ -10,6 +10,9 @@
 
 namespace mlir {
 class OpPassManager;
+namespace tracing {
+class Action;
+} // namespace tracing
 } // namespace mlir
 
 namespace tlsp {
@@ -38,6 +41,9 @@ llvm::Error addSafePasses(llvm::StringRef pipeline,
                           mlir::OpPassManager &passes);
 /// A transform script can run any pass by its name.
 llvm::Error refuseUnsafeScripts(mlir::Operation *module);
+/// A script can also rewrite itself, so each pass is judged again as it starts.
+/// `refusal` keeps the first reason, and nothing runs behind that.
+bool isRefused(const mlir::tracing::Action &action, std::string &refusal);
 
 llvm::Error makeTooLargeError(const Limits &limits);
 

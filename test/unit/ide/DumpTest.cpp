@@ -51,6 +51,12 @@ TEST(Dump, ReadsTheHeadersOfEachVersion) {
     EXPECT_EQ(PassHeader(title).pass.str(), "cse");
 }
 
+TEST(Dump, BlamesNoPassForWhatIsCutOff) {
+  EXPECT_EQ(compare(inFunction("  acme.a\n  acme.b\n"),
+                    "acme.func @f(%x: !acme.t) {\n  acme.a"),
+            "cut off, so not compared");
+}
+
 TEST(Dump, NamesAndAliasesAreNoChange) {
   EXPECT_EQ(
       compare("#a = #acme.x<1>\n#b = [#a, 2]\n" +

@@ -94,6 +94,33 @@ TEST(FailingCheck, NoFixBreaksAnotherRunLine) {
             "no fix");
 }
 
+TEST(FailingCheck, NoFixDropsProseOrALineThatPassesElsewhere) {
+  EXPECT_EQ(
+      fix(run + "// CHECK: @f\n// Why it goes. CHECK-NOT: muli\n" + function),
+      "no fix");
+  EXPECT_EQ(fix(run + "// RUN: mlir-opt %s | FileCheck %s\n" +
+                "// CHECK: @f\n// CHECK: muli %0, %0\n" + function),
+            "no fix");
+}
+
+TEST(FailingCheck, ReadsFlagsAsTheToolsDo) {
+  for (auto [opt, check, verdict] :
+       {std::tuple("", "--match-full-lines=False", "FileCheck passes"),
+        {"", "--implicit-check-not ''", "FileCheck passes"},
+        {"--mlir-print-op-generic --mlir-print-op-generic=0", "",
+         "FileCheck passes"},
+        {"", "--check-prefix=CHECK,B", "FileCheck fails"},
+        {"--verify-diagnostics=false", "", "FileCheck is not run"}})
+    EXPECT_THAT(getVerdict(std::string("// RUN: mlir-opt %s ") + opt +
+                           " | FileCheck %s " + check +
+                           "\n// CHECK: = arith.addi\n// B: muli\n" + function),
+                HasSubstr(verdict))
+        << opt << check;
+  EXPECT_EQ(runLitTest(Opened(run + "// END.\n" + run + function).linter)
+                .verdicts.size(),
+            1u);
+}
+
 TEST(FailingCheck, FollowsPipesAndFlags) {
   EXPECT_EQ(getVerdict("// RUN: mlir-opt %s -mlir-print-op-generic| \\\n"
                        "// RUN: FileCheck %s --check-prefix A -DOP=muli\n"

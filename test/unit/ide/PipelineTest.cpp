@@ -71,6 +71,27 @@ module attributes {transform.with_named_sequence} {
               HasSubstr("never runs 'snapshot-op-locations'"));
 }
 
+TEST(PassPreview, RefusesAPassThatAScriptNamesAsItRuns) {
+  EXPECT_THAT(preview("transform-interpreter", R"(
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  module @payload {}
+  transform.named_sequence @later(%m: !op {transform.consumed}) {
+    %done = transform.apply_registered_pass "cse" to %m : (!op) -> !op
+    transform.yield
+  }
+  transform.named_sequence @__transform_main(%root: !op {transform.readonly}) {
+    %op = transform.structured.match ops{["transform.apply_registered_pass"]} in %root : (!op) -> !op
+    %name = transform.param.constant "transform-preload-library" -> !transform.any_param
+    transform.annotate %op "pass_name" = %name : !op, !transform.any_param
+    %m = transform.structured.match attributes {sym_name = "payload"} in %root : (!op) -> !op
+    transform.include @later failures(propagate) (%m) : (!op) -> ()
+    transform.yield
+  }
+})"),
+              HasSubstr("never runs 'transform-preload-library'"));
+}
+
 TEST(PassPreview, CanonicalizesOneFunctionInPlace) {
   std::string body = "(%x: i32) -> i32 {\n  %y = arith.andi %x, %x : i32\n  "
                      "return %y : i32\n}\n";
