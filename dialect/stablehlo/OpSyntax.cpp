@@ -272,8 +272,10 @@ static ParseResult parsePrecisionList(OpAsmParser &parser,
   SmallVector<Attribute> list;
   if (parser.parseEqual() ||
       parser.parseCommaSeparatedList(Delimiter::Square, [&] {
-        return success(
-            bool(list.emplace_back(PrecisionAttr::parse(parser, {}))));
+        PrecisionAttr precision;
+        ParseResult result = parseEnum(parser, precision);
+        list.push_back(precision);
+        return result;
       }))
     return failure();
   precisions = parser.getBuilder().getArrayAttr(list);

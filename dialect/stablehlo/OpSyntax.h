@@ -55,7 +55,17 @@ void printLeadingOperands(OpAsmPrinter &printer, Operation *,
 /// `GE`. ODS would print two spaces before it.
 template <typename EnumAttr>
 ParseResult parseEnum(OpAsmParser &parser, EnumAttr &value) {
-  return parser.parseCustomAttributeWithFallback(value);
+  using Enum = decltype(value.getValue());
+  // Completion offers the names that the parser asks for.
+  llvm::SmallVector<llvm::StringRef, 8> names;
+  while (!stringifyEnum(Enum(names.size())).empty())
+    names.push_back(stringifyEnum(Enum(names.size())));
+  llvm::StringRef name;
+  if (failed(parser.parseOptionalKeyword(&name, names)))
+    return parser.parseCustomAttributeWithFallback(value);
+  value = EnumAttr::get(parser.getContext(),
+                        Enum(llvm::find(names, name) - names.begin()));
+  return mlir::success();
 }
 void printEnum(OpAsmPrinter &printer, Operation *, auto value) {
   printer << stringifyEnum(value.getValue());

@@ -87,12 +87,10 @@ void WhileOp::getAsmBlockArgumentNames(Region &region,
 // `reduce(%a init: %b) across dimensions = [0] : ... reducer(%x: T, %y: T)
 // {...}`, or without a body, `reduce(...) applies stablehlo.add across ...`.
 
-static bool canBeApplied(StringRef name) {
-  return name.consume_front("stablehlo.") &&
-         llvm::is_contained(
-             {"add", "and", "maximum", "minimum", "multiply", "or", "xor"},
-             name);
-}
+static constexpr StringRef appliedOps[] = {
+    "stablehlo.add",     "stablehlo.and",      "stablehlo.maximum",
+    "stablehlo.minimum", "stablehlo.multiply", "stablehlo.or",
+    "stablehlo.xor"};
 
 static Type getScalarType(Type tensor) {
   return RankedTensorType::get({}, getElementTypeOrSelf(tensor));
@@ -138,9 +136,7 @@ ParseResult ReduceOp::parse(OpAsmParser &parser, OperationState &state) {
   StringRef applied;
   if (succeeded(parser.parseOptionalKeyword("applies"))) {
     SMLoc at = parser.getCurrentLocation();
-    if (parser.parseKeyword(&applied))
-      return failure();
-    if (!canBeApplied(applied))
+    if (failed(parser.parseOptionalKeyword(&applied, appliedOps)))
       return parser.emitError(at, "expected a commutative op of StableHLO, "
                                   "such as stablehlo.add");
   }
@@ -169,13 +165,14 @@ static Operation *findApplied(ReduceOp reduce) {
   Block &body = reduce.getBody().front();
   Operation &op = body.front();
   Type scalar = getScalarType(reduce.getOperand(0).getType());
-  bool isPlain =
-      canBeApplied(op.getName().getStringRef()) && op.getAttrs().empty() &&
-      llvm::equal(op.getOperands(), body.getArguments()) &&
-      llvm::count(body.getArgumentTypes(), scalar) == 2 &&
-      op.getResult(0).getType() == scalar && isa<ReturnOp>(op.getNextNode()) &&
-      body.back().getAttrs().empty() &&
-      llvm::equal(body.back().getOperands(), op.getResults());
+  bool isPlain = llvm::is_contained(appliedOps, op.getName().getStringRef()) &&
+                 op.getAttrs().empty() &&
+                 llvm::equal(op.getOperands(), body.getArguments()) &&
+                 llvm::count(body.getArgumentTypes(), scalar) == 2 &&
+                 op.getResult(0).getType() == scalar &&
+                 isa<ReturnOp>(op.getNextNode()) &&
+                 body.back().getAttrs().empty() &&
+                 llvm::equal(body.back().getOperands(), op.getResults());
   return isPlain ? &op : nullptr;
 }
 

@@ -15,6 +15,7 @@
 #include "server/model/parse/Prototype.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
+#include <utility>
 
 using namespace tlsp;
 using llvm::StringRef;
@@ -73,12 +74,16 @@ public:
     }
   }
 
-  void writeOp(Statement &statement) {
-    std::string name = document.getFullOpName(statement);
+  const OpDoc *writeSummary(StringRef name) {
     const OpDoc *doc = findOpDoc(name);
     add(markup.bold(markup.code(name)) +
         (doc && !doc->summary.empty() ? ": " + markup.convert(doc->summary)
                                       : ""));
+    return doc;
+  }
+
+  void writeOp(Statement &statement) {
+    const OpDoc *doc = writeSummary(document.getFullOpName(statement));
     if (statement.state == Statement::State::Foreign && !statement.told)
       add("Its dialect is not loaded, so this op is not checked.");
     mlir::Operation *op =
@@ -261,6 +266,20 @@ private:
 };
 } // namespace
 
+/// The op that `stablehlo.reduce ... applies` names in place of a body.
+static std::optional<Token> findAppliedAt(const Document &document,
+                                          const Statement &statement,
+                                          Offset offset) {
+  if (statement.getOpNameRange().in(document.getText()) != "stablehlo.reduce")
+    return std::nullopt;
+  StringRef before;
+  for (const Token &token : getOwnTokens(document, statement))
+    if (std::exchange(before, token.text) == "applies" &&
+        token.range().touches({offset, offset}) && findOpDoc(token.text))
+      return token;
+  return std::nullopt;
+}
+
 std::optional<Hover> tlsp::getHover(const Document &document,
                                     FindReport findReport, Offset offset,
                                     Markup markup) {
@@ -269,6 +288,12 @@ std::optional<Hover> tlsp::getHover(const Document &document,
   if (name && (name.name->kind == Name::Kind::Location ||
                name.name->kind == Name::Kind::DialectSymbol))
     return std::nullopt;
+  if (std::optional<Token> op = findAppliedAt(document, statement, offset)) {
+    HoverWriter writer(document, UnitFacts(document, findReport, offset),
+                       markup);
+    writer.writeSummary(op->text);
+    return Hover{op->range(), writer.take()};
+  }
   Range range = name ? name.getRange() : statement.getOpNameRange();
   std::optional<Range> literal;
   if (range.empty() || !range.touches({offset, offset})) {

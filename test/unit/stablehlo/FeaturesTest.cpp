@@ -40,6 +40,42 @@ func.func @f(%a: tensor<2x3xf32>) {
             "stablehlo.dot_general");
 }
 
+TEST(StablehloFeatures, CompletesEnumsAndAppliedOps) {
+  auto offer = [](const std::string &line) {
+    Opened opened(
+        "func.func @f(%a: tensor<4xf32>, %z: tensor<f32>) {\n  %r = " + line +
+        "¦\n  return\n}");
+    std::vector<std::string> labels;
+    for (const auto &item : complete(opened.document, opened.cursors[0]).items)
+      labels.push_back(item.label);
+    return labels;
+  };
+  using testing::ElementsAre;
+  EXPECT_THAT(offer("stablehlo.compare "),
+              ElementsAre("EQ", "NE", "GE", "GT", "LE", "LT"));
+  EXPECT_THAT(offer("stablehlo.compare LT, %a, %a, T"),
+              ElementsAre("TOTALORDER"));
+  EXPECT_THAT(offer("stablehlo.fft %a, type = I"),
+              ElementsAre("IFFT", "IRFFT"));
+  EXPECT_THAT(offer("stablehlo.dot %a, %a, precision = [H"),
+              ElementsAre("HIGH", "HIGHEST"));
+  EXPECT_THAT(offer("stablehlo.reduce(%a init: %z) applies stablehlo.m"),
+              ElementsAre("stablehlo.maximum", "stablehlo.minimum",
+                          "stablehlo.multiply"));
+}
+
+TEST(StablehloFeatures, HoversTheOpThatAReductionApplies) {
+  Opened opened(R"mlir(
+func.func @f(%a: tensor<4xf32>, %z: tensor<f32>) -> tensor<f32> {
+  %r = stablehlo.reduce(%a init: %z) applies «stablehlo.max¦imum» across dimensions = [0] : (tensor<4xf32>, tensor<f32>) -> tensor<f32>
+  return %r : tensor<f32>
+})mlir");
+  Hover hover = getHover(opened.document, opened, opened.cursors[0], {})
+                    .value_or(Hover());
+  EXPECT_EQ(hover.range, opened.ranges[0]);
+  EXPECT_THAT(hover.text, HasSubstr("stablehlo.maximum"));
+}
+
 TEST(StablehloFeatures, ChecksAUserAgainWhenItsConstantChanges) {
   Opened opened(R"mlir(
 func.func @f(%a: tensor<?xf32>) -> tensor<3xf32> {
