@@ -8,16 +8,16 @@ namespace tlsp {
 
 ArrayRef<const Rule *> getRules() {
   static const Rule *const all[] = {
-      &rules::syntaxError,       &rules::invalidIr,
-      &rules::compilerError,     &rules::renamedOp,
-      &rules::foldableCast,      &rules::needlessCast,
-      &rules::failingCast,       &rules::outOfBounds,
-      &rules::uninitializedRead, &rules::parallelReduction,
-      &rules::droppedAttribute,  &rules::canonicalizerFault,
-      &rules::unmetExpectation,  &rules::staticShape,
-      &rules::constantResult,    &rules::foldableOp,
-      &rules::deadCode,          &rules::unknownDialect,
-      &rules::failingCheck,
+      &rules::syntaxError,        &rules::invalidIr,
+      &rules::compilerError,      &rules::renamedOp,
+      &rules::foldableCast,       &rules::needlessCast,
+      &rules::failingCast,        &rules::shapeMismatch,
+      &rules::outOfBounds,        &rules::uninitializedRead,
+      &rules::parallelReduction,  &rules::droppedAttribute,
+      &rules::canonicalizerFault, &rules::unmetExpectation,
+      &rules::staticShape,        &rules::constantResult,
+      &rules::foldableOp,         &rules::deadCode,
+      &rules::unknownDialect,     &rules::failingCheck,
   };
   return all;
 }

@@ -83,6 +83,7 @@ extern const Rule syntaxError, invalidIr, renamedOp, foldableCast, needlessCast,
     failingCast, droppedAttribute, canonicalizerFault, unmetExpectation,
     staticShape, constantResult, foldableOp, deadCode, unknownDialect;
 extern const Rule failingCheck;
+extern const Rule shapeMismatch;
 extern const Rule compilerError;
 } // namespace rules
 

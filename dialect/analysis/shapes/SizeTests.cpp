@@ -23,13 +23,15 @@ static bool isConstant(Value value) {
   return matchPattern(value, m_Constant());
 }
 
-/// What is left of a test once the size that it read has been folded.
-static bool isDecided(Operation *op) {
+/// A loop that never runs, or what is left of a test once the size that it read
+/// has been folded.
+static bool isDecided(ShapeAnalysis &analysis, Operation *op) {
+  auto getExtent = [&](Value bound) {
+    return analysis.getExtent(Quantity::element(bound, 0));
+  };
   if (auto loop = dyn_cast<scf::ForOp>(op))
-    return isConstant(loop.getLowerBound()) &&
-           isConstant(loop.getUpperBound()) &&
-           getConstantIntValue(loop.getLowerBound()) >=
-               getConstantIntValue(loop.getUpperBound());
+    return getExtent(loop.getLowerBound()).getMin() >=
+           getExtent(loop.getUpperBound()).getMax();
   return op->getName().getStringRef() == "affine.if" && !op->getNumOperands();
 }
 
@@ -150,7 +152,7 @@ bool SizeTests::guard(Operation *cast) {
 
 bool SizeTests::guard(Operation *guarded, ArrayRef<Quantity> quantities) {
   for (Operation *outer = guarded; outer; outer = outer->getParentOp())
-    if (isDecided(outer))
+    if (isDecided(analysis, outer))
       return true;
   Values tests = findTests(guarded);
   if (tests.empty())

@@ -75,16 +75,18 @@ const Rule rules::failingCast = {
     .name = "failing-cast",
     .severity = Severity::Warning,
     .what = "A cast that must fail if it is reached.",
-    .why = "Its source never has the rank, size, stride or offset that it "
-           "asserts, so the program's behaviour is undefined. MLIR's verifier "
-           "sees only the two types, and its canonicalizer may fold the "
-           "evidence away. Notes show where each number comes from, and no fix "
-           "of any rule removes such a cast.",
+    .why =
+        "Its source never has the rank, size, stride or offset that it "
+        "asserts, or an earlier cast on each path to it has asserted another, "
+        "so the program's behaviour is undefined. MLIR's verifier "
+        "sees only the two types, and its canonicalizer may fold the "
+        "evidence away. Notes show where each number comes from, and no fix "
+        "of any rule removes such a cast.",
     .skips =
         "Casts that can succeed on some path or for some caller, casts behind "
         "a branch or an assertion that tests their own size or rank, and "
-        "sizes that come from public functions' arguments or from ops of "
-        "unknown dialects.",
+        "a single cast of a size that comes from a public function's argument "
+        "or from an op of an unknown dialect.",
     .example = R"mlir(
 func.func @head(%row: tensor<6xf32>) -> tensor<4xf32> {
   %any = tensor.cast %row : tensor<6xf32> to tensor<?xf32>
