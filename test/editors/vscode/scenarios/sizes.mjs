@@ -1,7 +1,7 @@
 import * as path from "node:path";
 import { writeFile } from "../extension.mjs";
 import { scenario } from "../scenario.mjs";
-import { ensure } from "../workbench.mjs";
+import { ensure, eventually } from "../workbench.mjs";
 
 const model = `func.func @main(%x: tensor<?xf32>) -> tensor<?xf32> {
   %e = math.exp %x : tensor<?xf32>
@@ -20,11 +20,11 @@ const steps = {
       async () => {
         await code.click("math");
         await code.press("End", ...Array(5).fill("ArrowLeft"), "Control+Period");
+        await eventually(code.shows(".action-widget .action.focused", /Set this size/), 8000);
+        await code.press("Enter");
       },
-      code.shows(".action-widget .action.focused", /Set this size/),
+      code.shows(".quick-input-message", /Set dim\(%x, 0\) to|whole number/),
     );
-    await code.press("Enter");
-    await code.sees(".quick-input-message", /Set dim\(%x, 0\) to|whole number/);
     await code.fill("8");
     await code.press("Enter");
     await code.sees(".view-line", /tensor<8xf32>/);
