@@ -17,6 +17,7 @@ sys.dont_write_bytecode = True
 
 import dumps  # noqa: E402
 import generate  # noqa: E402
+import specialize  # noqa: E402
 import symbolic  # noqa: E402
 import mistakes  # noqa: E402
 from commands import Commands  # noqa: E402
@@ -206,6 +207,9 @@ class Benchmark:
                     turns = [[session.requests(method, params[method], 1)[0]
                               for session, params in asked] for _ in range(30 * self.repeats)]
                     compare(f"`{name}`, {shape}", *zip(*turns), 0.5)
+
+    def run_specialize(self) -> None:
+        specialize.run(self.ours, self.directory, self.few, time_command)
 
     def run_symbolic(self) -> None:
         symbolic.run(self.ours, self.directory, self.few, time_command)
