@@ -22,6 +22,7 @@ import symbolic  # noqa: E402
 import mistakes  # noqa: E402
 from commands import Commands  # noqa: E402
 from compiler import run_compiler  # noqa: E402
+import stablehlo  # noqa: E402
 from editing import BREAK, EDIT_KINDS, Session  # noqa: E402
 from following import run_following  # noqa: E402
 from table import compare, print_head, print_row, spread, start_comparison  # noqa: E402
@@ -158,6 +159,9 @@ class Benchmark:
 
     def run_tenfold(self) -> None:
         Commands(self.ours, self.opt[0], self.directory, time_command).grow()
+
+    def run_stablehlo(self) -> None:
+        stablehlo.run(self.ours, self.directory, self.repeats, time_command)
 
     def run_memory(self) -> None:
         def measure(session: Session) -> list[float]:

@@ -4,6 +4,7 @@
 #define TENSOR_LSP_SERVER_MODEL_INSTANTIATE_H
 
 #include "mlir/IR/Block.h"
+#include "mlir/IR/ValueRange.h"
 #include "server/model/Statement.h"
 
 namespace tlsp {

@@ -5,6 +5,7 @@
 #include "dialect/ir/Registry.h"
 #include "dialect/ir/StandIn.h"
 #include "dialect/stablehlo/KnownSpellings.h"
+#include "mlir/Interfaces/DestinationStyleOpInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/StringSet.h"
 

@@ -85,7 +85,8 @@ public:
   void writeOp(Statement &statement) {
     const OpDoc *doc = writeSummary(document.getFullOpName(statement));
     if (statement.state == Statement::State::Foreign && !statement.told)
-      add("Its dialect is not loaded, so this op is not checked.");
+      add("Its dialect, or this version of it, is not loaded, so this op is "
+          "not checked.");
     mlir::Operation *op =
         statement.state == Statement::State::Parsed ? statement.op : nullptr;
     if (op && op->getNumResults() == 1 && facts.find(op->getResult(0)))
