@@ -1,4 +1,5 @@
 #include "server/compiler/ChunkMerge.h"
+#include "server/compiler/ChunkText.h"
 #include "server/edit/TextEdits.h"
 #include "server/edit/Trivia.h"
 #include "server/edit/diff/Align.h"
@@ -46,6 +47,15 @@ Lines getComments(StringRef text) {
     comments.push_back(comment.in(text).str());
   });
   return comments;
+}
+
+/// The `loc(...)` that ends an op's text, with the blanks before it.
+StringRef getLocation(StringRef text, const Statement &written) {
+  StringRef own = written.getRange().in(text);
+  for (const Name &name : written.names)
+    if (name.kind == Name::Kind::Location && name.range.end == own.size())
+      return own.substr(own.take_front(name.range.begin).rtrim(" \t").size());
+  return "";
 }
 
 class Merger : MergeRequest {
@@ -132,24 +142,23 @@ std::string Merger::mergeHead(Statement &written, Statement &printed) const {
               fresh = after.spellHead(printed);
   if (fidelity != Fidelity::Printed && old == fresh)
     return own;
+  std::string location = getLocation(text, written).str();
   if (fidelity == Fidelity::Tokens) {
     if (std::optional<std::string> swapped = swapNames(own, old, fresh))
       return *swapped;
     if (own.starts_with('"') == old.starts_with('"') &&
         Lexer(old).next().text == Lexer(fresh).next().text) {
+      // The location would go along with the tokens before it.
+      own.resize(own.size() - location.size());
       std::string merged = applyEdits(own, mergeTokens(own, old, fresh));
       if (StringRef(merged).count(bodyMark) == printed.bodies.size())
-        return merged;
+        return merged + location;
     }
   }
-  fresh =
-      reindent(fresh, getIndent(after.document.getText(), printed.getBegin()),
-               getIndent(text, written.getBegin()));
-  for (Name &name : written.names)
-    if (name.kind == Name::Kind::Location &&
-        name.range.end == written.range.size())
-      fresh += " " + NameRef{&written, &name}.getRange().in(text).str();
-  return fresh;
+  return reindent(fresh,
+                  getIndent(after.document.getText(), printed.getBegin()),
+                  getIndent(text, written.getBegin())) +
+         location;
 }
 
 /// Puts the bodies in place of their marks.
@@ -173,9 +182,11 @@ std::string Merger::writeContinued(Statement &printed) {
   std::string old =
       text.substr(written.getBegin(), written.opName.begin).str() +
       getHead(author, written);
-  std::string head = mayChange(written) ? after.spellResults(printed) +
-                                              mergeHead(written, printed)
-                                        : old;
+  std::string head =
+      mayChange(written)
+          ? after.spellResults(printed) +
+                keepArgumentLocations(old, mergeHead(written, printed))
+          : old;
   // The comments that stood inside it, and lost their place, go above it.
   std::string above;
   Lines kept = getComments(head);
@@ -207,7 +218,9 @@ std::string Merger::writeNew(Statement &printed, StringRef indent) {
   std::string head =
       reindent(after.spellResults(printed) + after.spellHead(printed),
                getIndent(after.document.getText(), printed.getBegin()), indent);
-  return fillBodies(head, write, printed.bodies.size());
+  Statement *written = after.getAuthor(printed);
+  return fillBodies(head, write, printed.bodies.size()) +
+         (written ? getLocation(text, *written).str() : "");
 }
 
 /// Those in a statement that goes, but for those that move with a part of it.

@@ -1,6 +1,8 @@
 #include "server/compiler/ChunkText.h"
+#include "server/edit/TextEdits.h"
 #include "server/syntax/Brackets.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
@@ -30,6 +32,45 @@ std::string blankLocations(StringRef text) {
     std::replace_if(&blanked[range.begin], &blanked[range.end],
                     std::not_fn(isLineBreak), ' ');
   return blanked;
+}
+
+/// For each `%name: type` in a list, what is between the type and the `,` or
+/// `)` behind it: a location, or nothing.
+static StringMap<Range> findArgumentLocations(StringRef head) {
+  StringMap<Range> found;
+  Lexer lexer(head);
+  for (Token name; (name = lexer.nextCode()).kind != TokenKind::End;) {
+    if (name.kind != TokenKind::Value || !Lexer(lexer).nextCode().is(':'))
+      continue;
+    Lexer rest = lexer;
+    Token token = rest.nextCode();
+    Range location;
+    for (bool isLocated = false;
+         token.kind != TokenKind::End && token.kind != TokenKind::Value &&
+         !token.is(',') && !token.is(')');
+         token = rest.nextCode()) {
+      isLocated |= token.text == "loc";
+      location.end =
+          (isOpener(token) ? skipBrackets(rest, token) : token).end();
+      if (!isLocated)
+        location.begin = location.end;
+    }
+    if (token.is(',') || token.is(')'))
+      found[name.text] = location;
+  }
+  return found;
+}
+
+std::string keepArgumentLocations(StringRef written, StringRef merged) {
+  if (findTrailingLocations(written).empty())
+    return merged.str();
+  StringMap<Range> old = findArgumentLocations(written);
+  std::vector<TextEdit> edits;
+  for (const auto &[name, location] : findArgumentLocations(merged))
+    if (!location.size())
+      edits.push_back({location, old.lookup(name).in(written).str()});
+  sort(edits, [](auto &a, auto &b) { return a.range < b.range; });
+  return applyEdits(merged, edits);
 }
 
 std::string blankMarks(StringRef text) {

@@ -12,6 +12,10 @@ namespace tlsp {
 std::vector<Range> findTrailingLocations(llvm::StringRef text);
 /// With spaces for those, so that the compiler speaks of places in this text.
 std::string blankLocations(llvm::StringRef text);
+/// Gives the arguments of an op's or a label's `merged` text the locations that
+/// their namesakes have in `written`.
+std::string keepArgumentLocations(llvm::StringRef written,
+                                  llvm::StringRef merged);
 
 /// With spaces for a byte order mark, and for the dashes of comments that the
 /// compiler could take for a split marker or an expectation. MLIR 22 reads

@@ -53,6 +53,12 @@ public:
         Offset(std::min<size_t>(offset, next[-1].end) - next[-1].begin)};
   }
 
+  StringRef getLine(Place place) const {
+    StringRef front =
+        StringRef(text).take_front(ranges[place.chunk].begin + place.offset);
+    return StringRef(text).substr(front.rfind('\n') + 1).split('\n').first;
+  }
+
   std::string text;
 
 private:
@@ -79,6 +85,14 @@ std::string placeInChunk(StringRef output, const Batch &batch, size_t chunk) {
 
 bool isCaretLine(StringRef line) { return line.trim(" \t\r~") == "^"; }
 
+/// LLVM shows a tab as spaces.
+bool isSameLine(StringRef shown, StringRef source) {
+  auto dropSpaces = [](StringRef line) {
+    return make_filter_range(line, std::not_fn(isSpace));
+  };
+  return equal(dropSpaces(shown), dropSpaces(source));
+}
+
 /// Hands the diagnostics to the answers. One without a place goes to a sole
 /// chunk, and otherwise nowhere.
 void readMessages(StringRef errors, const Batch &batch,
@@ -87,9 +101,12 @@ void readMessages(StringRef errors, const Batch &batch,
   errors.split(lines, '\n');
   Answer *blamed = nullptr;
   std::string *open = nullptr;
+  std::optional<Batch::Place> place;
   for (auto [index, line] : enumerate(lines)) {
-    // The source line that it shows may hold anything.
+    // The source line that it shows may hold anything, and has no caret below
+    // it unless it is ASCII.
     if (isCaretLine(line) ||
+        (place && !isASCII(line) && isSameLine(line, batch.getLine(*place))) ||
         (index + 1 < lines.size() && isCaretLine(lines[index + 1]))) {
       open = nullptr;
       continue;
@@ -107,7 +124,7 @@ void readMessages(StringRef errors, const Batch &batch,
     }
     StringRef head = line.take_front(at);
     head.consume_front(splitPrefix);
-    auto place =
+    place =
         head.consume_front(inputName) ? batch.takePlace(head) : std::nullopt;
     Answer *answer = place                 ? &answers[place->chunk]
                      : answers.size() == 1 ? &answers.front()

@@ -36,7 +36,8 @@ bool mayReachOutside(StringRef name) {
       "jit|sparsifier)([-_.]|$)|^(o|load|output|out)$|^(load|export)-.*(pass|"
       "dialect)|(import|export|generate-splat)-parameter|-actions-to$|"
       "(substitute|preprocess)-executable|gpu-lower-to-[a-z]+-pipeline|"
-      "reduction-(tree|pass)|pdl-patterns|save-temps");
+      "reduction-(tree|pass)|pdl-patterns|save-temps|remark-format|"
+      "ptxas|link-module$");
   return outside.match(name);
 }
 

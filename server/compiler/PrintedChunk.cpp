@@ -40,6 +40,19 @@ unsigned countResults(Statement &statement) {
   return count;
 }
 
+bool isLeaf(Statement &statement) {
+  return statement.bodies.empty() && countResults(statement) == 1 &&
+         getNames(statement, Role::Use).empty();
+}
+
+bool isMadeOfLeaves(const Document &document, NameRef use, unsigned depth = 4) {
+  NameRef definition = document.findDefinition(use);
+  return depth && definition && definition.name->role == Role::Result &&
+         all_of(getNames(*definition.statement, Role::Use), [&](NameRef each) {
+           return isMadeOfLeaves(document, each, depth - 1);
+         });
+}
+
 /// Without its dialect, which the text may leave out.
 StringRef getShortName(const Document &document, const Statement &statement) {
   StringRef name = statement.getOpNameRange().in(document.getText()).trim('"');
@@ -109,6 +122,8 @@ PrintedChunk::PrintedChunk(const Document &author, Statement &section,
   for (Statement *printed : all)
     if (Statement *written = getAuthor(*printed)) {
       adoptResults(*printed, *written);
+      if (unchanged && countResults(*printed) < countResults(*written))
+        adoptRemainingResults(*printed, *unchanged);
       adoptArguments(*printed, *written);
     }
 }
@@ -143,25 +158,24 @@ void PrintedChunk::matchByPlace(ArrayRef<Statement *> all) {
   for (bool needsName : {true, false})
     for (Statement *printed : reverse(all)) {
       Offset end = printed->getRange().end;
-      for (auto [at, place] : getPlacesIn({end, end})) {
-        Statement *written = findOpAt(author, section, place);
-        if (written &&
-            (needsName ? getShortName(author, *written) ==
-                             getShortName(document, *printed)
-                       : countResults(*written) &&
-                             countResults(*written) == countResults(*printed)))
-          match(*printed, written);
-      }
+      auto places = getPlacesIn({end, end});
+      // Of several ops that became one, the last gives it its value.
+      Statement *written =
+          places.empty()
+              ? nullptr
+              : findOpAt(author, section, max_element(places)->second);
+      if (written &&
+          (needsName ? getShortName(author, *written) ==
+                           getShortName(document, *printed)
+                     : countResults(*written) &&
+                           countResults(*written) == countResults(*printed)))
+        match(*printed, written);
     }
 }
 
 /// A constant that is hoisted or merged loses its location.
 void PrintedChunk::matchConstants(ArrayRef<Statement *> all,
                                   const PrintedChunk &unchanged) {
-  auto isLeaf = [](Statement &statement) {
-    return statement.bodies.empty() && countResults(statement) == 1 &&
-           getNames(statement, Role::Use).empty();
-  };
   StringMap<std::map<Offset, Statement *>> open;
   section.walk([&](Statement &written) {
     Statement *before = unchanged.getPrinted(written);
@@ -182,22 +196,38 @@ void PrintedChunk::matchConstants(ArrayRef<Statement *> all,
   }
 }
 
-/// The constant that an op folded to takes its place among its user's operands.
-void PrintedChunk::matchByUse(Statement &user, const PrintedChunk &unchanged) {
+/// The operands that an op had, if it is still the same op with as many. One
+/// that has swallowed another has the places of both, and other operands.
+SmallVector<NameRef>
+PrintedChunk::findOldUses(Statement &user,
+                          const PrintedChunk &unchanged) const {
+  Offset end = user.getRange().end;
   Statement *written = getAuthor(user);
   Statement *before = written ? unchanged.getPrinted(*written) : nullptr;
-  if (!before ||
+  if (!before || getPlacesIn({end, end}).size() > 1 ||
       getShortName(document, user) != getShortName(unchanged.document, *before))
-    return;
+    return {};
+  SmallVector<NameRef> oldUses = getNames(*before, Role::Use);
+  if (oldUses.size() != getNames(user, Role::Use).size())
+    return {};
+  return oldUses;
+}
+
+/// The constant that an op folded to takes its place among its user's operands.
+void PrintedChunk::matchByUse(Statement &user, const PrintedChunk &unchanged) {
   SmallVector<NameRef> uses = getNames(user, Role::Use),
-                       oldUses = getNames(*before, Role::Use);
-  if (uses.size() != oldUses.size())
-    return;
+                       oldUses = findOldUses(user, unchanged);
+  // A commutative op has moved its constant to the right.
+  if (oldUses.size() == 2 && isMadeOfLeaves(unchanged.document, oldUses[0]) &&
+      !isMadeOfLeaves(document, uses[0]))
+    std::swap(oldUses[0], oldUses[1]);
   for (auto [use, oldUse] : zip(uses, oldUses)) {
     NameRef now = document.findDefinition(use),
             old = unchanged.document.findDefinition(oldUse);
-    if (now && old && now.name->role == Role::Result &&
-        old.name->role == Role::Result && countResults(*now.statement) == 1 &&
+    // The name of a constant would be untrue of another.
+    if (now && old && !isLeaf(*old.statement) &&
+        now.name->role == Role::Result && old.name->role == Role::Result &&
+        countResults(*now.statement) == 1 &&
         countResults(*old.statement) == 1 && !getOrigin(*now.statement))
       match(*now.statement, unchanged.getAuthor(*old.statement));
   }
@@ -271,7 +301,38 @@ void PrintedChunk::adoptResults(Statement &printed, Statement &written) {
     next += name.name->number;
   }
   if (isSameCount)
-    withAuthorsResults.insert(&printed);
+    resultLists[&printed] =
+        author.getText().substr(written.getBegin(), written.opName.begin);
+}
+
+/// Of `%a, %b =` some are gone. The users tell which the others are.
+void PrintedChunk::adoptRemainingResults(Statement &printed,
+                                         const PrintedChunk &unchanged) {
+  Statement &written = *getAuthor(printed);
+  SmallVector<NameRef> group = getNames(printed, Role::Result);
+  if (group.size() != 1 ||
+      getNames(written, Role::Result).size() != countResults(written) ||
+      !all_of(getNames(written, Role::Result),
+              [&](NameRef name) { return keepsItsName(printed, *name.name); }))
+    return;
+  SmallVector<std::string, 1> names(countResults(printed));
+  for (NameRef use : document.findUses(group.front())) {
+    size_t number = use.getRange().in(document.getText()).contains('#')
+                        ? use.name->number
+                        : 0;
+    for (auto [each, oldUse] : zip(getNames(*use.statement, Role::Use),
+                                   findOldUses(*use.statement, unchanged)))
+      if (each == use && number < names.size() &&
+          unchanged.document.findDefinition(oldUse).statement ==
+              unchanged.getPrinted(written))
+        if (std::string name = unchanged.spell(oldUse);
+            !is_contained(names, name))
+          names[number] = name;
+  }
+  if (is_contained(names, ""))
+    return;
+  resultLists[&printed] = join(names, ", ") + " = ";
+  spellings[group.front().name] = std::move(names);
 }
 
 void PrintedChunk::adoptArguments(Statement &printed, Statement &written) {
@@ -353,12 +414,9 @@ std::string PrintedChunk::spell(Statement &printed, Range part) const {
 }
 
 std::string PrintedChunk::spellResults(Statement &printed) const {
-  if (!withAuthorsResults.contains(&printed))
-    return spell(printed, {printed.getBegin(), printed.getOpNameRange().begin});
-  Statement &written = *getAuthor(printed);
-  return author.getText()
-      .substr(written.getBegin(), written.opName.begin)
-      .str();
+  if (auto known = resultLists.find(&printed); known != resultLists.end())
+    return known->second;
+  return spell(printed, {printed.getBegin(), printed.getOpNameRange().begin});
 }
 
 std::string PrintedChunk::spellHead(Statement &printed) const {

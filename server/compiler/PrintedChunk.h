@@ -54,10 +54,13 @@ private:
   void matchByPlace(llvm::ArrayRef<Statement *> all);
   void matchConstants(llvm::ArrayRef<Statement *> all,
                       const PrintedChunk &unchanged);
+  llvm::SmallVector<NameRef> findOldUses(Statement &user,
+                                         const PrintedChunk &unchanged) const;
   void matchByUse(Statement &user, const PrintedChunk &unchanged);
   void matchLabel(Statement &label);
   bool keepsItsName(Statement &printed, const Name &written);
   void adoptResults(Statement &printed, Statement &written);
+  void adoptRemainingResults(Statement &printed, const PrintedChunk &unchanged);
   void adoptArguments(Statement &printed, Statement &written);
   std::string getFreshName(llvm::StringRef printed) const;
   std::string spell(NameRef name) const;
@@ -69,7 +72,8 @@ private:
   llvm::DenseMap<Statement *, Statement *> authors, counterparts;
   /// For each printed definition, how to use each value of its group.
   llvm::DenseMap<const Name *, llvm::SmallVector<std::string, 1>> spellings;
-  llvm::DenseSet<Statement *> withAuthorsResults;
+  /// See `spellResults`; for the statements that have the author's names.
+  llvm::DenseMap<Statement *, std::string> resultLists;
   /// How often each name is defined inside one of the author's statements.
   llvm::DenseMap<Statement *, llvm::DenseMap<uint64_t, unsigned>> definitions;
   mutable llvm::DenseSet<uint64_t> takenNames;

@@ -10,18 +10,35 @@ using namespace llvm;
 
 namespace tlsp {
 
-/// One that the op does not define itself, and that its rebuilt form lacks.
+/// The ops that stay, and those whose results lead to one. The others are
+/// unused, or in a branch that never runs.
+static DenseSet<const GenericOp *> findNeeded(const GenericIr &written,
+                                              const GenericIr &canonical) {
+  DenseSet<const GenericOp *> needed;
+  auto isNeeded = [&](const GenericValue *result) {
+    return any_of(result->users,
+                  [&](const GenericOp *user) { return needed.contains(user); });
+  };
+  for (const GenericOp &op : reverse(written.ops))
+    if (canonical.findSuccessor(op) || any_of(op.results, isNeeded))
+      needed.insert(&op);
+  return needed;
+}
+
+/// One that the op does not define itself, and that what it has become lacks.
 static StringRef findLostAttribute(const GenericOp &op,
                                    const Statement &statement,
-                                   const GenericIr &canonical) {
-  const GenericOp *after = canonical.findSuccessor(op);
-  if (!after || after->name != op.name || after->attributes == op.attributes)
+                                   const GenericOp *after) {
+  if (after && after->attributes == op.attributes)
     return "";
+  bool isKnown = statement.prototype && statement.op->isRegistered();
   for (auto [key, value] : GenericOp::getEntries(op.attributes)) {
     // Some dialects keep their own attributes there too, but without a dot.
-    bool isDiscardable = key.contains('.') || !op.properties.empty() ||
-                         (statement.prototype && statement.op->isRegistered());
-    if (isDiscardable && after->find(key).empty())
+    bool isDiscardable =
+        key.contains('.') || !op.properties.empty() ||
+        (isKnown &&
+         !is_contained(statement.op->getName().getAttributeNames(), key));
+    if (isDiscardable && (!after || after->find(key).empty()))
       return key;
   }
   return "";
@@ -56,12 +73,22 @@ CompilerLosses findCompilerLosses(Linter &linter, Statement &section,
                   linter.settings.compiler.getName() + " " + harm)
                      .str()}});
   };
+  DenseSet<const GenericOp *> needed = findNeeded(written, canonical);
+  // A constant that is hoisted loses its location.
+  DenseSet<std::pair<StringRef, StringRef>> constants;
+  for (const GenericOp &op : canonical.ops)
+    if (op.isConstant())
+      constants.insert({op.properties, op.attributes});
   for (const GenericOp &op : written.ops) {
+    if (!needed.contains(&op) ||
+        (op.isConstant() && constants.contains({op.properties, op.attributes})))
+      continue;
     Statement *statement = op.attributes.empty() || op.places.empty()
                                ? nullptr
                                : findOpAt(document, section, op.places.front());
-    StringRef lost =
-        statement ? findLostAttribute(op, *statement, canonical) : "";
+    StringRef lost = statement ? findLostAttribute(op, *statement,
+                                                   canonical.findSuccessor(op))
+                               : "";
     Statement *unit =
         lost.empty() ? nullptr : linter.getUnitAt(statement->getBegin());
     if (unit && seen.insert(unit).second)

@@ -118,7 +118,7 @@ class Editing(CompilerTest):
         for flag in ("--load-pass-plugin=made.so", "--load=made.so", "--log-actions-to=made",
                      "--mlir-print-ir-tree-dir=made", "--mlir-generate-reproducer=made",
                      "--pass-pipeline='builtin.module(snapshot-op-locations{filename=made})'",
-                     "--run-reproducer", "--gpu-module-to-binary"):
+                     "--run-reproducer", "--gpu-module-to-binary", "--remark-format=yaml"):
             with self.subTest(flag), self.assertRaisesRegex(ServerError, "a preview never passes"):
                 self.preview("--cse " + flag, "--trust-plugins")
         self.assertFalse([run for run in self.runs() if "cse" in run])

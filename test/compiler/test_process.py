@@ -107,6 +107,12 @@ class Verdicts(CompilerTest):
                 found = self.check("--compiler", MLIR_OPT, "-", text=text)
                 self.assertEqual([each[:2] for each in found], [("compiler-error", line)])
 
+    def test_a_source_line_that_is_not_ascii_is_no_part_of_the_message(self):
+        for comment in ("\tgröße", "größe: error: none", "é expected-error {{other words}}"):
+            text = BAD.replace(": i32\n", f": i32 // {comment}\n").replace("\n", "\r\n")
+            self.assertEqual(*(self.check("--compiler", MLIR_OPT, "--select=compiler-error", "-",
+                                          text=each) for each in (text, BAD)))
+
     def test_an_expected_error_is_none(self):
         expecting = BAD.replace("  return", "  // expected-error@+1 {{%s}}\n  return")
         for pattern, rules in (("type of return", []), ("other words", ["compiler-error"])):
@@ -181,6 +187,57 @@ func.func @f(%row: !row, %n: index) -> f32 {
                          spared + other.replace("  %unused = arith.muli %a, %b : i32\n", ""))
         self.assertRegex(run.stderr,
                          "would drop the attribute 'my.tag'(.|\n)*would change its values")
+
+    def function(self, body):
+        return ("func.func @f(%x: i32, %y: i32, %n: index) -> i32 {\n"
+                + "".join(f"  {line}\n" for line in body) + "  return %r : i32\n}\n")
+
+    def assert_becomes(self, body, wanted):
+        self.assertEqual(self.canonicalize(self.function(body)).stdout, self.function(wanted))
+
+    def test_an_op_that_vanishes_keeps_its_attribute_unless_it_is_unused(self):
+        zero, square = "%zero = arith.constant 0 : i32", "%r = arith.muli %x, %x : i32"
+        for body in ([zero, "%r = arith.addi %x, %zero {my.tag} : i32"],
+                     [zero.replace("0", "{my.tag} 0"), "%r = arith.addi %x, %zero : i32"]):
+            self.assert_becomes(body, body)
+        self.assert_becomes(["%unused = arith.addi %x, %y {my.tag} : i32", square], [square])
+        two, use = "%two = arith.constant {my.tag} 2 : i32", "%r = arith.xori %s, %two : i32"
+        square = square.replace("%r", "%s")
+        self.assert_becomes([square, two, use], [two, square, use])
+
+    def test_a_name_never_passes_to_another_value(self):
+        self.assert_becomes(
+            ["%batch = arith.constant 8 : i32", "%p = arith.addi %x, %batch : i32",
+             "%r = arith.addi %p, %batch : i32"],
+            ["%c16_i32 = arith.constant 16 : i32", "%r = arith.addi %x, %c16_i32 : i32"])
+        self.assert_becomes(
+            ["%two = arith.constant 2 : i32", "%four = arith.muli %two, %two : i32",
+             "%same = arith.andi %x, %x : i32", "%r = arith.muli %four, %same : i32"],
+            ["%four = arith.constant 4 : i32", "%r = arith.muli %x, %four : i32"])
+        self.assert_becomes(
+            ["%yes = arith.constant true", "%less = arith.cmpi slt, %x, %y : i32",
+             "%more = arith.xori %less, %yes : i1", "%r = arith.extui %more : i1 to i32"],
+            ["%more = arith.cmpi sge, %x, %y : i32", "%r = arith.extui %more : i1 to i32"])
+
+    def test_a_loop_that_loses_a_result_keeps_names_and_locations(self):
+        self.assert_becomes(
+            ["%same, %r = scf.for %i = %x to %y step %y iter_args(%b = %y, %a = %x) -> (i32, i32)"
+             " : i32 {", "  %next = arith.muli %a, %b : i32",
+             '  scf.yield %b, %next : i32, i32 loc("yield")', '} loc("loop")'],
+            ["%r = scf.for %i = %x to %y step %y iter_args(%a = %x) -> (i32) : i32 {",
+             "  %next = arith.muli %a, %y : i32", '  scf.yield %next : i32 loc("yield")',
+             '} loc("loop")'])
+
+    def test_an_argument_keeps_its_location_when_another_goes(self):
+        self.assert_becomes(
+            ["%r, %other = scf.while (%i = %x, %j = %y) : (i32, i32) -> (i32, i32) {",
+             "  %c = arith.cmpi slt, %i, %j : i32", "  scf.condition(%c) %i, %j : i32, i32",
+             "} do {", '^loop(%a: i32 loc("a"), %b: i32 loc("b")):',
+             "  %m = arith.muli %a, %b : i32", "  scf.yield %m, %b : i32, i32", "}"],
+            ["%r = scf.while (%i = %x) : (i32) -> i32 {",
+             "  %c = arith.cmpi slt, %i, %y : i32", "  scf.condition(%c) %i : i32",
+             "} do {", '^loop(%a: i32 loc("a")):',
+             "  %m = arith.muli %a, %y : i32", "  scf.yield %m : i32", "}"])
 
 
 class WithoutOne(CompilerTest):
