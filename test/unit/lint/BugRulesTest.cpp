@@ -94,6 +94,43 @@ TEST(OutOfBounds, NotWhereThatIterationIsSpared) {
 
 constexpr StringRef vectors = "%a: tensor<8xf32>, %m: memref<8xf32>, %flag: i1";
 
+TEST(UninitializedRead, NotWhatTheFirstIterationPassesOver) {
+  check("uninitialized-read", vectors, R"(
+  %sum = memref.alloca() : memref<f32>
+  %relu = memref.alloca() : memref<f32>
+  %sliced = memref.alloc() : memref<8xf32>
+  %masked = memref.alloc() : memref<8xf32>
+  %ahead = memref.alloc() : memref<8xf32>
+  scf.for %i = %c0 to %c8 step %c1 {
+    %x = memref.load %m[%i] : memref<8xf32>
+    %first = arith.cmpi eq, %i, %c0 : index
+    %old = memref.load %sum[] : memref<f32>
+    %more = arith.addf %old, %x : f32
+    %new = arith.select %first, %x, %more : f32
+    memref.store %new, %sum[] : memref<f32>
+
+    %blank = «memref.load» %relu[] : memref<f32>
+    %positive = arith.cmpf ogt, %blank, %zero : f32
+    %kept = arith.select %positive, %blank, %zero : f32
+    memref.store %kept, %relu[] : memref<f32>
+
+    %done = memref.subview %sliced[0] [%i] [1] : memref<8xf32> to memref<?xf32, strided<[1]>>
+    linalg.reduce { arith.addf } ins(%done : memref<?xf32, strided<[1]>>) outs(%sum : memref<f32>) dimensions = [0]
+    memref.store %x, %sliced[%i] : memref<8xf32>
+
+    %before = vector.create_mask %i : vector<8xi1>
+    %some = vector.transfer_read %masked[%c0], %zero, %before : memref<8xf32>, vector<8xf32>
+    vector.print %some : vector<8xf32>
+    memref.store %x, %masked[%i] : memref<8xf32>
+
+    %next = arith.addi %i, %c1 : index
+    %upTo = vector.create_mask %next : vector<8xi1>
+    %early = «vector.transfer_read» %ahead[%c0], %zero, %upTo : memref<8xf32>, vector<8xf32>
+    vector.print %early : vector<8xf32>
+    memref.store %x, %ahead[%i] : memref<8xf32>
+  })");
+}
+
 TEST(UninitializedRead, Tensors) {
   check("uninitialized-read", vectors, R"(
   %e = tensor.empty() : tensor<8xf32>

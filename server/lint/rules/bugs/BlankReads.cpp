@@ -34,6 +34,55 @@ static bool needsValue(OpOperand &use) {
          !isa<LoopLikeOpInterface>(user) && !isStandIn(user);
 }
 
+/// Whether what `reader` gives is needed, and so is what comes of that: a first
+/// iteration may compute with an element only to select another.
+static bool isNeeded(Operation *reader) {
+  constexpr size_t maxOps = 16;
+  llvm::SmallSetVector<Operation *, maxOps> computed;
+  computed.insert(reader);
+  for (size_t next = 0; next < computed.size(); ++next) {
+    for (OpOperand &use : computed[next]->getUses()) {
+      if (!needsValue(use))
+        continue;
+      Operation *user = use.getOwner();
+      if (!user->hasTrait<OpTrait::Elementwise>() || user->use_empty() ||
+          computed.size() == maxOps)
+        return true;
+      computed.insert(user);
+    }
+  }
+  return false;
+}
+
+/// Whether the operand, or its mask, has no element in the first iteration of
+/// the loops around it, as the part that earlier iterations wrote has none.
+static bool startsEmpty(OpOperand &use, LinearIndices &indices) {
+  Operation *op = use.getOwner();
+  SmallVector<LinearIndex> sizes;
+  if (auto type = dyn_cast<ShapedType>(use.get().getType());
+      type && type.hasRank())
+    for (unsigned dim : llvm::seq<unsigned>(type.getRank()))
+      if (type.isDynamicDim(dim))
+        sizes.push_back(indices.getSize(use.get(), dim));
+  if (auto transfer = dyn_cast<vector::TransferReadOp>(op)) {
+    auto masking = dyn_cast<vector::MaskOp>(op->getParentOp());
+    Value mask = masking ? masking.getMask() : transfer.getMask();
+    if (auto bounds = mask ? mask.getDefiningOp<vector::CreateMaskOp>()
+                           : vector::CreateMaskOp())
+      for (Value bound : bounds.getOperands())
+        sizes.push_back(indices.get(bound));
+  }
+  while (!sizes.empty() && (op = op->getParentOp()) &&
+         !op->hasTrait<OpTrait::IsIsolatedFromAbove>())
+    if (auto counters = indices.getCounters(op))
+      for (const Counter &counter : *counters)
+        for (LinearIndex &size : sizes)
+          size = size.substitute(counter.variable, counter.first);
+  return llvm::any_of(sizes, [](const LinearIndex &size) {
+    return size.getConstant().value_or(1) <= 0;
+  });
+}
+
 static bool readsElements(linalg::LinalgOp op, OpOperand &use) {
   if (!op.payloadUsesValueFromOperand(&use) ||
       llvm::is_contained(op.getStaticLoopRanges(), 0))
@@ -60,12 +109,12 @@ static bool reads(OpOperand &use) {
            arith::AtomicRMWKind::assign;
   if (isa<tensor::ExtractOp, memref::LoadOp, affine::AffineLoadOp,
           vector::LoadOp, vector::TransferReadOp>(op))
-    return llvm::any_of(op->getUses(), needsValue);
-  return isa<TensorType>(use.get().getType()) && !op->use_empty() &&
-         needsValue(use) &&
+    return isNeeded(op);
+  return isa<TensorType>(use.get().getType()) && needsValue(use) &&
          (op->hasTrait<OpTrait::Elementwise>() ||
           (op->getName().getDialectNamespace() == "tosa" &&
-           op->hasTrait<OpTrait::ResultsBroadcastableShape>()));
+           op->hasTrait<OpTrait::ResultsBroadcastableShape>())) &&
+         isNeeded(op);
 }
 
 /// Whether `op` runs each time that `block` does. Loops are taken to run if
@@ -110,7 +159,7 @@ static SmallVector<BlankRead, 1> findInTensor(Value blank,
             cast<LoopLikeOpInterface>(op).getTiedLoopRegionIterArg(&use);
         if (inner)
           open.push_back({inner, first, body ? body : inner.getParentBlock()});
-      } else if (reads(use) &&
+      } else if (reads(use) && !startsEmpty(use, indices) &&
                  (!body ||
                   runsWith(op, body, body->getParent()->getParentRegion(),
                            indices))) {
@@ -142,7 +191,7 @@ static SmallVector<BlankRead, 1> findInBuffer(Value blank,
         continue;
       }
       Offset at = getOffset(op);
-      bool isRead = reads(use);
+      bool isRead = reads(use) && !startsEmpty(use, indices);
       if (isRead && at < firstRead) {
         first = {&use, firstUse ? firstUse : &use};
         firstRead = at;
