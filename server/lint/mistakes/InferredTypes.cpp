@@ -126,6 +126,17 @@ Types inferForMemRef(Operation *op, MemRefType source, MemRefType written) {
   return {};
 }
 
+/// TOSA's inference takes any second operand of these ops for a `!tosa.shape`,
+/// and asks for as much memory as its bytes tell.
+bool lacksTosaShape(Operation *op) {
+  StringRef name = op->getName().getStringRef();
+  return name.consume_front("tosa.") &&
+         (name == "pad" || name == "reshape" || name == "slice" ||
+          name == "tile") &&
+         (op->getNumOperands() < 2 ||
+          op->getOperand(1).getType().getDialect().getNamespace() != "tosa");
+}
+
 Types askInterfaces(Operation *op) {
   if (auto writer = dyn_cast<DestinationStyleOpInterface>(op))
     return llvm::to_vector(writer.getDpsInits().getTypes());
@@ -157,7 +168,8 @@ Types askInterfaces(Operation *op) {
 } // namespace
 
 Types inferResultTypes(Operation *op) {
-  if (op->getNumResults() != 1 || op->getNumOperands() == 0)
+  if (op->getNumResults() != 1 || op->getNumOperands() == 0 ||
+      lacksTosaShape(op))
     return {};
   ScopedDiagnosticHandler silence(op->getContext(), [](Diagnostic &) {});
   Type source = op->getOperandTypes().front();
