@@ -76,7 +76,8 @@ private:
   void addOperand(StringRef role, const std::string &definition,
                   const std::string &type);
   void addShape(StringRef role, const Integers &sizes);
-  void addTensor(StringRef role, const Integers &numbers, Type element);
+  void addTensor(StringRef role, const Integers &numbers, Type element,
+                 bool isUnsigned = false);
   void addZeroPoints(StringRef first, StringRef second, Type secondType);
   Attribute findConstant(size_t operand) const;
   void setEnum(StringRef name, StringRef kind, StringRef value);
@@ -122,8 +123,14 @@ void TosaUpgrade::addShape(StringRef role, const Integers &sizes) {
 }
 
 void TosaUpgrade::addTensor(StringRef role, const Integers &numbers,
-                            Type element) {
-  isStuck |= !numbers || numbers->empty();
+                            Type element, bool isUnsigned) {
+  // The attribute was wider, and a constant would wrap what does not fit.
+  auto fits = [&](int64_t number) {
+    auto integer = dyn_cast<IntegerType>(element);
+    return !integer || (isUnsigned ? llvm::isUIntN(integer.getWidth(), number)
+                                   : llvm::isIntN(integer.getWidth(), number));
+  };
+  isStuck |= !numbers || numbers->empty() || !llvm::all_of(*numbers, fits);
   if (isStuck)
     return;
   std::string type =
@@ -150,12 +157,14 @@ void TosaUpgrade::addZeroPoints(StringRef first, StringRef second,
     points[0] = one.getInputZp(), points[1] = one.getOutputZp();
   else
     isStuck |= info || op.has("quantization_info");
-  auto add = [&](StringRef role, int64_t point, Type element) {
+  auto add = [&](StringRef role, int64_t point, Type type, StringRef flag) {
+    auto marked = dyn_cast_if_present<BoolAttr>(op.get(flag));
     addTensor(role, op.has(role) ? readIntegers(op.take(role)) : only(point),
-              element);
+              getStoredElement(type),
+              holdsUnsigned(type) || (marked && marked.getValue()));
   };
-  add(first, points[0], getElement(0));
-  add(second, points[1], getStoredElement(secondType));
+  add(first, points[0], op.operands[0].type, "input_unsigned");
+  add(second, points[1], secondType, "output_unsigned");
 }
 
 /// The definition may be in old syntax too, and so is read as text.
@@ -285,7 +294,7 @@ void TosaUpgrade::upgradePad() {
     return addTensor("pad_const",
                      point ? readIntegers(point)
                            : only(pad ? pad.getInputZp() : 0),
-                     getElement(0));
+                     getElement(0), holdsUnsigned(op.operands[0].type));
   }
   op.operands.push_back(*value);
   if (auto type = dyn_cast<RankedTensorType>(value->type);

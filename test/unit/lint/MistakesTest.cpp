@@ -376,6 +376,25 @@ TEST(Upgrades, TosaConvolutionLosesWhatNoWindowReaches) {
        "tosa.conv2d %c_input, %w, %b, %c_input_zp, %c_weight_zp"});
 }
 
+TEST(Upgrades, NoneThatWrapsANumber) {
+  auto rescale = [](StringRef attributes) {
+    return ("%r = tosa.rescale %a {input_zp = 0 : i32, shift = array<i8: 15>, "
+            "scale32 = false, double_round = false, per_channel = false, " +
+            attributes + "} : (tensor<2xi8>) -> tensor<2xi8>")
+        .str();
+  };
+  for (StringRef attributes :
+       {"output_zp = 200 : i32, multiplier = array<i32: 1>",
+        "output_zp = 0 : i32, multiplier = array<i32: 40000>"}) {
+    std::string text = wrap("%a: tensor<2xi8>", rescale(attributes));
+    EXPECT_EQ(Linted(text, onlyErrors()).fixAll(), text);
+  }
+  checkUpgrade("%a: tensor<2xi8>",
+               rescale("output_zp = 200 : i32, multiplier = array<i32: 1>, "
+                       "output_unsigned = true"),
+               {"dense<200> : tensor<1xi8>"});
+}
+
 TEST(Upgrades, NoneThatLosesAComment) {
   std::string text =
       wrap("%a: tensor<6xf32>",
