@@ -226,7 +226,7 @@ void SectionIr::Lists::fill(const SectionIr &whole, unsigned Mention::*key) {
 }
 
 SectionIr::SectionIr(StringRef text, llvm::ArrayRef<Piece> pieces,
-                   GetAliases getAliases)
+                     GetAliases getAliases)
     : pieces(pieces) {
   Reader reader(text, *this);
   for (const Piece &piece : pieces) {

@@ -16,7 +16,7 @@ struct SectionIr {
   using GetAliases =
       llvm::function_ref<const SectionAliases &(unsigned section)>;
   SectionIr(llvm::StringRef text, llvm::ArrayRef<Piece> pieces,
-           GetAliases getAliases);
+            GetAliases getAliases);
 
   /// A block's label counts as one, unless it is the first of its region.
   struct Op {

@@ -265,6 +265,8 @@ def main():
     sweep = Sweep(options)
     chunks = list(read_chunks(options.corpus))
     outputs = sweep.opt.to_generic([chunk.text for chunk in chunks])
+    # It reads generic StableHLO without knowing it, and so is no judge of that.
+    outputs = [None if '"stablehlo.' in c.text else output for c, output in zip(chunks, outputs)]
     sweep.sweep_accepted([c for c, output in zip(chunks, outputs) if output])
     sweep.sweep_rejected([c for c, output in zip(chunks, outputs) if not output])
     return 0 if sweep.tally.report() else 1

@@ -38,7 +38,8 @@ class Sweep:
             for path in sorted(directory.rglob("*.mlir")):
                 for chunk in split_chunks(decode(path.read_bytes())):
                     chunk = re.sub(r"\n\s*\n", "\n", strip_comments(chunk)).strip() + "\n"
-                    if "%" in chunk and len(chunk) <= MAX_BYTES:
+                    # mlir-opt is no judge of StableHLO; test/stablehlo asks jaxlib.
+                    if "%" in chunk and len(chunk) <= MAX_BYTES and "stablehlo." not in chunk:
                         # Some builds of mlir-opt have LLVM's `test` dialect.
                         yield re.sub(r'(?<=["#!])test\.', "other.", chunk)
 

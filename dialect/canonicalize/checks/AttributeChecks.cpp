@@ -1,4 +1,5 @@
 #include "dialect/canonicalize/checks/Checks.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -80,7 +81,9 @@ static void checkRemoval(const Attempt &attempt, const Removal &removal,
                          Faults &faults) {
   if (Operation *heir = removal.heir) {
     Names carried = carryInherent(removal.inherent, removal.name, heir);
-    if (heir->getName() == removal.name && attempt.isMade(heir))
+    // An heir that is left with nothing to do would take them along.
+    if (heir->getName() == removal.name && attempt.isMade(heir) &&
+        (removal.nested || !isOpTriviallyDead(heir)))
       carried.append(carry(removal.discardable, heir));
     if (!carried.empty())
       faults.push_back(describe(attempt, removal.origin, carried, true));

@@ -1,5 +1,6 @@
 #include "server/ide/lit/FileCheck.h"
 #include "dialect/ir/Foreign.h"
+#include "dialect/stablehlo/KnownSpellings.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/Operation.h"
 #include "server/ide/StatementQueries.h"
@@ -154,7 +155,7 @@ describeFunction(const Document &document, mlir::Operation *module,
 
 /// Unless the RUN line says otherwise, its tool knows the dialects that we do
 /// not, and may fold or print their ops in its own way. mlir-opt may know
-/// `test`.
+/// `test`, and does not know StableHLO.
 static bool isPredictable(const Document &document, Statement &section,
                           const RunLine &line) {
   bool allowsUnknown = llvm::is_contained(line.otherFlags, unregisteredFlag);
@@ -167,6 +168,8 @@ static bool isPredictable(const Document &document, Statement &section,
     if (statement.op && !statement.op->isRegistered())
       predictable &= allowsUnknown &&
                      statement.op->getName().getDialectNamespace() != "test";
+    else if (statement.op)
+      predictable &= !hlo::isBuiltIn(statement.op->getDialect());
   });
   return predictable;
 }
@@ -204,8 +207,8 @@ describeByOwnPasses(Linter &linter, Statement &function, const RunLine &line) {
   Document &document = linter.document;
   Statement &section = function.getSection();
   if (!isPredictable(document, section, line))
-    return llvm::createStringError(
-        "this chunk has errors or unknown ops, so its output is not known");
+    return llvm::createStringError("this chunk has errors, StableHLO or "
+                                   "unknown ops, so its output is not known");
 
   SoundView view(document, section);
   const Limits &limits = linter.settings.limits;

@@ -56,7 +56,7 @@ tlsp::Range Linker::findSpelledType(Value value) const {
   auto result = dyn_cast_if_present<OpResult>(value);
   Statement *definer = result ? getDefiner(value) : nullptr;
   if (!definer || definer->state != Statement::State::Foreign ||
-      !definer->bodies.empty() || !state.getText(*definer).contains("->"))
+      (definer->bodies.empty() && !state.getText(*definer).contains("->")))
     return {};
   SmallVector<Range> types = SyntaxGuesses(*definer, state.getText(*definer))
                                  .findSpelledTypes()

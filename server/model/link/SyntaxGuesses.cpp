@@ -196,12 +196,18 @@ SyntaxGuesses::findResultTypes(unsigned results) const {
 }
 
 SyntaxGuesses::SpelledTypes SyntaxGuesses::findSpelledTypes() const {
-  auto isColon = [](const OwnToken &token) {
-    return token.depth == 0 && token.is(':');
+  auto isColon = [&](const OwnToken &token) {
+    return token.depth == 0 && token.is(':') &&
+           token.begin > statement.opName.begin;
   };
-  if (!statement.bodies.empty() || llvm::count_if(tokens, isColon) != 1)
+  if (llvm::count_if(tokens, isColon) != 1)
     return {};
   size_t index = llvm::find_if(tokens, isColon) - tokens.begin();
+  // With regions, only a function type behind them is sure to be the op's own.
+  bool hasBodies = !statement.bodies.empty();
+  if (hasBodies && (tokens[index].begin < statement.bodies.back()->range.end ||
+                    !is(index + 1, '(')))
+    return {};
   auto takeList = [&] {
     bool isList = is(index + 1, '(');
     index += isList;
@@ -221,7 +227,8 @@ SyntaxGuesses::SpelledTypes SyntaxGuesses::findSpelledTypes() const {
   for (const Name &name : statement.names)
     if (name.role == Name::Role::Result)
       results += name.number;
-    else if (name.kind == Name::Kind::Value)
+    else if (name.kind == Name::Kind::Value &&
+             !(hasBodies && is(find(name) + 1, ':')))
       spelled.operands.push_back({&name, {}});
   if (types.empty() || spelled.operands.size() != types.size() ||
       spelled.results.size() != results ||

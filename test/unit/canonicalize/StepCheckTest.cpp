@@ -105,6 +105,20 @@ TEST(StepCheck, FreeSizesHideNoFaultAtALargeIndex) {
   }
 }
 
+TEST(StepCheck, ABranchWithAnAttributeDoesNotBecomeASelect) {
+  Outcome outcome(R"(
+    func.func @f(%c: i1, %a: i32, %b: i32) -> i32 {
+      %r = scf.if %c -> i32 {
+        scf.yield %a : i32
+      } else {
+        scf.yield %b : i32
+      } {my.hot}
+      return %r : i32
+    })");
+  EXPECT_THAT(outcome.text, testing::HasSubstr("my.hot"));
+  EXPECT_EQ(outcome.describeFaults(Kind::DropsAttribute).size(), 1u);
+}
+
 TEST(StepCheck, ALoopThatEndedMustNotRunOn) {
   Outcome outcome(R"(
     func.func @f(%limit: i32) -> i32 {

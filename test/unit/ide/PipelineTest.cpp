@@ -162,4 +162,10 @@ TEST(FileCheck, WritesNothingFromAGuess) {
           "// RUN: my-opt %s --cse | FileCheck %s\n\"acme.op\"() : () -> ()\n" +
           repeated.str()),
       HasSubstr("unknown ops"));
+  EXPECT_THAT(
+      writeChecks("// RUN: mlir-opt %s --allow-unregistered-dialect --cse | "
+                  "FileCheck %s\n%t = \"stablehlo.create_token\"() : () -> "
+                  "!stablehlo.token\n" +
+                  repeated.str()),
+      HasSubstr("StableHLO"));
 }

@@ -491,9 +491,17 @@ func.func @f(%t: tensor<4xf32>, %i: index) {
   %short = v.load %t[%i] : tensor<4xf32> -> f32
   %more = v.wrap %t : tensor<4xf32> -> f32 as !v.box
   %d = arith.addi %short, %more : i32
+  %mapped:2 = v.map(%t) (%part: tensor<2xf32>) {
+    v.yield %part : tensor<2xf32>
+  } : (tensor<4xf32>) -> (f32, tensor<4xf32>)
+  %e = arith.negf «%mapped#1» : tensor<2xf32>
+  %later = v.launch %t : tensor<4xf32> -> f32 {
+    v.end
+  }
+  %f = arith.addi %later, %later : i32
   return
 })",
-                 {"different type", "different type"});
+                 {"different type", "different type", "different type"});
 }
 
 TEST(Problems, OneForAnOpBelowItsResults) {
