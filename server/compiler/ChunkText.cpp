@@ -67,7 +67,7 @@ std::string keepArgumentLocations(StringRef written, StringRef merged) {
   StringMap<Range> old = findArgumentLocations(written);
   std::vector<TextEdit> edits;
   for (const auto &[name, location] : findArgumentLocations(merged))
-    if (!location.size())
+    if (location.empty())
       edits.push_back({location, old.lookup(name).in(written).str()});
   sort(edits, [](auto &a, auto &b) { return a.range < b.range; });
   return applyEdits(merged, edits);
