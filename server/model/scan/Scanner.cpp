@@ -43,7 +43,8 @@ Scanner::Result Scanner::scan(Body &body, Offset origin, Range range,
   seek(range);
   Result result;
   Place place{body, origin, topDepth = getDepth(body)};
-  if (body.owner->parent)
+  // A detached statement's text does not hold its owner.
+  if (body.owner->parent && body.owner->getBegin() < range.begin)
     place.ownerIndent = getIndentOf(body.owner->getBegin());
   if (trustsIndentation && isInFunction(text, body))
     place.indentedUnder = body.owner->getBegin();
