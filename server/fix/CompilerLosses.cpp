@@ -38,7 +38,8 @@ static StringRef findLostAttribute(const GenericOp &op,
         key.contains('.') || !op.properties.empty() ||
         (isKnown &&
          !is_contained(statement.op->getName().getAttributeNames(), key));
-    if (isDiscardable && (!after || after->find(key).empty()))
+    if (isDiscardable && key != "linalg.memoized_indexing_maps" &&
+        (!after || after->find(key).empty()))
       return key;
   }
   return "";

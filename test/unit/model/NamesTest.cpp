@@ -4,6 +4,7 @@
 #include "test/unit/Marked.h"
 #include "test/unit/TestWorkspace.h"
 #include <gmock/gmock.h>
+#include <sys/mman.h>
 
 using namespace tlsp;
 
@@ -122,4 +123,24 @@ TEST(Views, TheLastOpOfAnUnknownRegionMayBeItsResult) {
   SoundView view(document, *document.getUnits().front());
   EXPECT_FALSE(
       mlir::isOpTriviallyDead(document.getStatementAt(marked.cursors[0]).op));
+}
+
+TEST(Names, ADetachedStatementIsReadNoFurtherThanItsEnd) {
+  constexpr size_t farAway = 1 << 20;
+  std::string text =
+      std::string(farAway, '\n') + "func.func @f() {\n  return\n}";
+  Document document(getTestWorkspace(), text);
+  // Nothing may be read where the function's offset would fall in this text.
+  void *pages =
+      mmap(nullptr, 2 * farAway, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  ASSERT_EQ(mprotect(pages, farAway / 2, PROT_READ | PROT_WRITE), 0);
+  llvm::StringRef statement = "return";
+  char *copy = static_cast<char *>(pages);
+  llvm::copy(statement, copy);
+  EXPECT_EQ(document
+                .parseDetached({copy, statement.size()},
+                               *document.getUnits()[0]->bodies[0])
+                .error,
+            "");
+  munmap(pages, 2 * farAway);
 }
