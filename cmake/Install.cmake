@@ -7,23 +7,26 @@ include(CMakePackageConfigHelpers)
 # was built against. A DT_RPATH, unlike a DT_RUNPATH, holds for the libraries'
 # own dependencies too. CMake would pad a separate path for the build tree with
 # empty entries, which the loader takes for the current directory.
-set_target_properties(tensor-lsp PROPERTIES
+set_target_properties(tensor-lsp tensor-lsp-shared PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH "$ORIGIN/../lib/tensor-lsp/lib;$ORIGIN/../lib;${LLVM_LIBRARY_DIR}")
-target_link_options(tensor-lsp PRIVATE LINKER:--disable-new-dtags)
+target_link_options(tensor-lsp-shared PRIVATE LINKER:--disable-new-dtags)
 
-function(install_program)
+function(install_data)
   set(data ${CMAKE_INSTALL_DATADIR}/tensor-lsp)
-  install(TARGETS tensor-lsp ${ARGN})
   install(FILES server/settings/tensor-lsp.schema.json
     DESTINATION ${data} ${ARGN})
   install(DIRECTORY neovim examples DESTINATION ${data} ${ARGN})
   install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} ${ARGN})
   install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} ${ARGN})
 endfunction()
-install_program(COMPONENT Program)
-install_program(COMPONENT Portable EXCLUDE_FROM_ALL)
-install(CODE "set(program \"$<TARGET_FILE:tensor-lsp>\")"
+install_data(COMPONENT Program)
+install(TARGETS tensor-lsp tensor-lsp-shared COMPONENT Program)
+install_data(COMPONENT Portable EXCLUDE_FROM_ALL)
+# With the libraries that plugins need, both programs would be MLIR twice.
+install(PROGRAMS $<TARGET_FILE:tensor-lsp-shared> TYPE BIN RENAME tensor-lsp
+  COMPONENT Portable EXCLUDE_FROM_ALL)
+install(CODE "set(program \"$<TARGET_FILE:tensor-lsp-shared>\")"
   COMPONENT Portable EXCLUDE_FROM_ALL)
 install(SCRIPT cmake/BundleLibraries.cmake COMPONENT Portable EXCLUDE_FROM_ALL)
 

@@ -13,7 +13,5 @@ target_link_libraries(tlsp-server-cli PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 set_property(SOURCE cli/Options.cpp PROPERTY
   COMPILE_DEFINITIONS TENSOR_LSP_VERSION="${PROJECT_VERSION}")
 
-add_executable(tensor-lsp tensor-lsp.cpp)
-target_link_libraries(tensor-lsp PRIVATE mimalloc tlsp-server-cli)
-
+include(${PROJECT_SOURCE_DIR}/cmake/Program.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/OpDocs.cmake)

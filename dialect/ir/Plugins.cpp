@@ -9,6 +9,7 @@
 #include "mlir/Tools/Plugins/PassPlugin.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include <dlfcn.h>
 
 using namespace mlir;
 using namespace tlsp;
@@ -41,8 +42,13 @@ static llvm::Error describeFailure(const std::string &path, llvm::Error error) {
                                  path + ")");
 }
 
+bool tlsp::canLoadLibraries() { return dlsym(RTLD_DEFAULT, "LLVMGetVersion"); }
+
 static llvm::Error loadLibraries(const Plugins &plugins,
                                  DialectRegistry &registry) {
+  if (plugins.hasLibraries() && !canLoadLibraries())
+    return llvm::createStringError(
+        "cannot load a plugin: tensor-lsp-shared is not beside this program");
   for (const std::string &path : plugins.dialectLibraries) {
     llvm::Expected<DialectPlugin> plugin = DialectPlugin::load(path);
     if (!plugin)

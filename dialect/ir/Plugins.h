@@ -16,6 +16,9 @@ namespace tlsp {
 struct Plugins {
   std::vector<std::string> dialectLibraries, passLibraries, irdlFiles;
 
+  bool hasLibraries() const {
+    return !dialectLibraries.empty() || !passLibraries.empty();
+  }
   auto operator<=>(const Plugins &) const = default;
 };
 
@@ -30,6 +33,9 @@ struct PluginChoice {
 /// the user (`--trust-plugins`, or the editor), never from a repository's file.
 PluginChoice choosePlugins(const Plugins &fromUser, const Plugins &fromSettings,
                            bool trustSettings);
+
+/// False where MLIR is linked in: a plugin would bring a second copy of it.
+bool canLoadLibraries();
 
 /// As `createContext` of Registry.h, with the plugins' dialects and passes. A
 /// library stays loaded and may crash, so call this in a worker process. The

@@ -187,7 +187,7 @@ void serveJobs(Channel &parent, Watch &watch,
                ArrayRef<const Input *> inputs, Task task) {
   // A finding tells of a crash better than MLIR's last words do. A plugin's
   // author may want to see what it prints.
-  if (plugins.dialectLibraries.empty() && plugins.passLibraries.empty())
+  if (!plugins.hasLibraries())
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
   auto context = createContext(registry, plugins);
   if (!context) {

@@ -2,8 +2,11 @@
 #include "dialect/ir/Registry.h"
 #include "server/cli/Terminal.h"
 #include "server/cli/commands/Commands.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include <csignal>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace tlsp::cli;
@@ -16,6 +19,19 @@ static int serve(const Options &options,
     printNote("waiting for an editor to speak LSP on stdin; "
               "'tensor-lsp --help' lists the other commands");
   return runServer(registry, options.server);
+}
+
+/// Becomes the program that can load plugins, if one may be asked for. An
+/// editor gives its trust only later.
+static void makeWayForPlugins(const Options &options, char **argv) {
+  if (canLoadLibraries() ||
+      !(options.command == Command::Server || options.server.trustPlugins ||
+        options.server.plugins.hasLibraries()))
+    return;
+  SmallString<128> path(sys::path::parent_path(
+      sys::fs::getMainExecutable(argv[0], /*MainExecAddr=*/nullptr)));
+  sys::path::append(path, "tensor-lsp-shared");
+  execv(path.c_str(), argv);
 }
 
 static int run(const Options &options, mlir::DialectRegistry &registry) {
@@ -51,6 +67,8 @@ int tensorLspMain(int argc, char **argv, mlir::DialectRegistry &registry) {
 
   Options options;
   std::optional<ExitCode> early = parseCommandLine(argc, argv, options);
+  if (!early)
+    makeWayForPlugins(options, argv);
   int code = early ? *early : run(options, registry);
   outs().flush();
   if (std::error_code error = outs().error()) {
