@@ -1,6 +1,8 @@
 #include "server/analysis/DocumentAnalysis.h"
 #include "server/compiler/Acceptance.h"
 #include "server/edit/Originals.h"
+#include "server/process/ForkPool.h"
+#include "server/settings/Allowance.h"
 #include "server/syntax/Directives.h"
 #include "llvm/ADT/StableHashing.h"
 #include "llvm/Support/xxhash.h"
@@ -187,6 +189,30 @@ DocumentAnalysis::buildWatched(Statement &unit, const Draft &draft) const {
   return edits;
 }
 
+/// A fork only confirms. What it does not pass is checked here again, for the
+/// message.
+Error DocumentAnalysis::checkOnTwoCores(ArrayRef<TextEdit> edits,
+                                        ArrayRef<const Draft *> drafts) const {
+  size_t size = document.getText().size();
+  Watch &watch = document.getWorkspace().watch;
+  ForkPool pool(watch, 1, [&](StringRef) {
+    Watch::Task task(watch, Phase::Idle, 0, settings.limits.getFoldMs(size));
+    return toString(checkEdits(document, edits, drafts, Checks::OfDrafts));
+  });
+  pool.memoryLimit = getAllowedBytes(settings.limits, size);
+  pool.add("check");
+  bool passes = false;
+  auto hear = [&](StringRef, Expected<std::string> complaint) {
+    passes = expectedToOptional(std::move(complaint)) == "";
+  };
+  pool.advance(hear);
+  bool textPasses =
+      !errorToBool(checkEdits(document, edits, drafts, Checks::OfText));
+  pool.finish(hear);
+  return passes && textPasses ? Error::success()
+                              : checkEdits(document, edits, drafts);
+}
+
 Error DocumentAnalysis::checkWatched(ArrayRef<TextEdit> edits,
                                      ArrayRef<const Draft *> drafts,
                                      Checks checks) const {
@@ -197,7 +223,10 @@ Error DocumentAnalysis::checkWatched(ArrayRef<TextEdit> edits,
                               xxh3_64bits(edit.text));
   if (Error error =
           runWatched(Phase::Print, key, size, "checking the result", [&] {
-            return checkEdits(document, edits, drafts, checks);
+            return checks == Checks::All && !drafts.empty() && cores > 1 &&
+                           size >= 2 * smallestShare
+                       ? checkOnTwoCores(edits, drafts)
+                       : checkEdits(document, edits, drafts, checks);
           }))
     return error;
   // In an editor, a user may mend one error of several.

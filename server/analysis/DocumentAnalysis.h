@@ -13,6 +13,9 @@
 
 namespace tlsp {
 
+/// Below this many bytes, a fork costs about as much as it saves.
+constexpr size_t smallestShare = 128 << 10;
+
 /// All its arguments outlive it. One canonicalizer serves all documents of a
 /// context.
 class DocumentAnalysis {
@@ -63,8 +66,12 @@ public:
   Document &document;
   Canonicalizer &canonicalizer;
   const Settings &settings;
+  /// How many processes may share the work on a large text.
+  unsigned cores = 1;
 
 private:
+  llvm::Error checkOnTwoCores(llvm::ArrayRef<TextEdit> edits,
+                              llvm::ArrayRef<const Draft *> drafts) const;
   bool failsStockPass(Statement &unit) const;
 
   /// What holds for one version of the text, made when first asked for.

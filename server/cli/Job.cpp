@@ -139,7 +139,10 @@ void appendEdits(std::vector<TextEdit> &all, std::vector<TextEdit> edits,
 }
 
 OpenText &Job::open(std::string text) {
-  return texts.emplace_back(std::move(text), input, workspace, canonicalizer);
+  OpenText &file =
+      texts.emplace_back(std::move(text), input, workspace, canonicalizer);
+  file.linter.cores = cores;
+  return file;
 }
 
 void Job::deliver(std::vector<TextEdit> edits, const Options &options,

@@ -9,16 +9,15 @@ using namespace llvm;
 
 namespace tlsp::cli {
 
-/// Below this, a fork costs about as much as it saves.
-constexpr size_t smallestShare = 128 << 10;
-
-static size_t countForks(const Document &document, unsigned cores) {
-  return std::min<size_t>({cores, document.getText().size() / smallestShare,
+static size_t countForks(const Linter &linter) {
+  const Document &document = linter.document;
+  return std::min<size_t>({linter.cores,
+                           document.getText().size() / smallestShare,
                            document.getUnits().size()});
 }
 
-std::vector<Finding> checkAll(Linter &linter, unsigned cores) {
-  size_t forks = countForks(linter.document, cores);
+std::vector<Finding> checkAllOnAllCores(Linter &linter) {
+  size_t forks = countForks(linter);
   if (forks < 2 || linter.isLitTest())
     return linter.checkAll();
   ReportCache reports(linter.document);
@@ -90,12 +89,12 @@ static std::optional<Rewritten> canonicalizeInForks(Linter &linter,
   return passes ? std::optional(std::move(all)) : std::nullopt;
 }
 
-Rewritten canonicalize(Linter &linter, unsigned cores) {
-  size_t forks = countForks(linter.document, cores);
-  bool isLarge = cores > 1 && forks &&
-                 linter.document.getText().size() >= 2 * smallestShare;
-  auto all = !isLarge ? std::nullopt : canonicalizeInForks(linter, forks);
-  return all ? std::move(*all) : tlsp::canonicalize(linter);
+Rewritten canonicalizeOnAllCores(Linter &linter) {
+  size_t forks = countForks(linter);
+  auto all = forks < 2 || linter.compiler.isOn()
+                 ? std::nullopt
+                 : canonicalizeInForks(linter, forks);
+  return all ? std::move(*all) : canonicalize(linter);
 }
 
 } // namespace tlsp::cli

@@ -8,8 +8,8 @@
 
 namespace tlsp::cli {
 
-std::vector<Finding> checkAll(Linter &linter, unsigned cores);
-Rewritten canonicalize(Linter &linter, unsigned cores);
+std::vector<Finding> checkAllOnAllCores(Linter &linter);
+Rewritten canonicalizeOnAllCores(Linter &linter);
 
 } // namespace tlsp::cli
 

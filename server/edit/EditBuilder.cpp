@@ -4,6 +4,7 @@
 #include "server/edit/Originals.h"
 #include "server/edit/plan/DraftNames.h"
 #include "server/edit/plan/Plan.h"
+#include "server/edit/plan/Precedents.h"
 #include "server/model/Document.h"
 #include "server/syntax/Lexer.h"
 
@@ -83,8 +84,9 @@ llvm::Expected<std::vector<TextEdit>> EditBuilder::build(const Draft &draft) {
   Layout layout(draft);
   DraftNames names(state->document, draft, layout, state->index);
   OpTextContext::Printings printings;
-  OpTextContext context{state->document, draft, names, state->aliases,
-                        printings};
+  Precedents precedents;
+  OpTextContext context{state->document, draft,     names,
+                        state->aliases,  printings, precedents};
   llvm::Expected<StatementPlan> plan = planDraft(context, layout);
   if (!plan)
     return plan.takeError();

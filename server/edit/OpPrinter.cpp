@@ -3,6 +3,7 @@
 #include "dialect/ir/StandIn.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/IRMapping.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "server/syntax/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -11,6 +12,10 @@ using namespace mlir;
 using namespace tlsp;
 
 namespace {
+/// How far a printer looks into the regions that it is told to skip. That of a
+/// function looks only at the arguments.
+constexpr unsigned glanceDepth = 3;
+
 /// A copy of an op inside one that defines all it uses. MLIR numbers every
 /// value of the op that holds those it prints, so this must be small.
 class Isolated {
@@ -58,15 +63,14 @@ private:
           copies.map(argument, to.back().addArgument(argument.getType(),
                                                      argument.getLoc()));
       }
+      if (isa<FunctionOpInterface>(op) && depth <= glanceDepth)
+        continue;
       for (Operation &inner : from.getOps())
         copies.lookup(inner.getBlock())->push_back(copy(&inner, depth - 1));
     }
     return made;
   }
 };
-
-/// How far a printer looks into the regions that it is told to skip.
-constexpr unsigned glanceDepth = 3;
 
 /// Goes through the printer's text and puts the right names in. The printer
 /// reuses names in sibling regions, so they are learnt op by op.

@@ -147,11 +147,16 @@ static bool isWorthMaking(const CastPlan &plan) {
 /// The changes among `members`, in parts that have nothing to do with each
 /// other.
 static std::vector<CastPlan> planParts(ShapeAnalysis &analysis,
-                                       const ValueSet &members) {
+                                       const ValueSet &members,
+                                       bool areTied = false) {
   Tightening tightening(analysis, members);
   auto changes = [&](Value value) { return tightening.changes(value); };
-  Flood flood(analysis.getFlow(), changes, Flood::Direction::Both);
   std::vector<CastPlan> plans;
+  if (areTied && llvm::all_of(members, changes)) {
+    plans.push_back(tightening.getPlan(members));
+    return plans;
+  }
+  Flood flood(analysis.getFlow(), changes, Flood::Direction::Both);
   for (Value member : members)
     if (ValueSet part = flood.collect(member); !part.empty())
       plans.push_back(tightening.getPlan(part));
@@ -196,7 +201,8 @@ std::vector<CastPlan> tlsp::planTightening(ShapeAnalysis &analysis,
   std::vector<CastPlan> plans;
   for (Value seed : seeds)
     if (ValueSet members = flood.collect(seed); !members.empty())
-      llvm::move(planParts(analysis, members), std::back_inserter(plans));
+      llvm::move(planParts(analysis, members, /*areTied=*/true),
+                 std::back_inserter(plans));
   return plans;
 }
 

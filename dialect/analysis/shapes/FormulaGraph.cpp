@@ -55,8 +55,14 @@ Node *FormulaGraph::get(Quantity quantity) {
     Node *formula = quantity.kind == Kind::Index ? define(quantity) : nullptr;
     return formula ? formula : given(getDomain(quantity));
   }
-  Node *&node =
-      nodes[{quantity.value, quantity.dim * 8 + unsigned(quantity.kind)}];
+  constexpr unsigned maxSiblings = 8;
+  Node **link = &firstNodes[quantity.value.getAsOpaquePointer()];
+  for (unsigned place = 1; *link && (*link)->quantity != quantity; ++place)
+    link = place < maxSiblings
+               ? &(*link)->sibling
+               : &otherNodes[{quantity.value,
+                              quantity.dim * 8 + unsigned(quantity.kind)}];
+  Node *&node = *link;
   if (!node)
     node = new (allocator) Node{.op = Node::Op::Pending,
                                 .isWhole = true,

@@ -70,6 +70,8 @@ struct Node {
   Extent extent;
   /// The earliest node known to be equal to it; null while it is not reached.
   Node *leader = nullptr;
+  /// The next whole node of the same value.
+  Node *sibling = nullptr;
 };
 
 /// Makes nodes on demand, so its size follows the questions asked.
@@ -124,7 +126,10 @@ private:
 
   llvm::BumpPtrAllocator allocator;
   unsigned nodeCount = 0;
-  llvm::DenseMap<std::pair<mlir::Value, unsigned>, Node *> nodes;
+  /// By the address of their value, which keeps neighbours close.
+  llvm::DenseMap<const void *, Node *> firstNodes;
+  /// For the quantities past the first few of a value.
+  llvm::DenseMap<std::pair<mlir::Value, unsigned>, Node *> otherNodes;
   Quantity expanding;
   llvm::ArrayRef<mlir::Operation *> temporaryOps;
 };

@@ -61,6 +61,8 @@ Type ShapeAnalysis::getTightType(Value value) {
   Type written = value.getType();
   if (!isOpen(written))
     return written;
+  if (Type given = tightTypes.lookup(value))
+    return given;
   auto getNumber = [&](Quantity quantity) {
     return this->getNumber(quantity).value_or(ShapedType::kDynamic);
   };

@@ -53,6 +53,10 @@ public:
 
   /// The type of `value`, with a number for each `?` that always is one.
   mlir::Type getTightType(mlir::Value value);
+  /// For one that an earlier analysis has found, to spare the search for it.
+  void giveTightType(mlir::Value value, mlir::Type type) {
+    tightTypes[value] = type;
+  }
   /// Nothing unless there is proof. `cast` is a tensor.cast or memref.cast.
   std::optional<CastFailure> findFailure(mlir::Operation *cast);
 
@@ -97,6 +101,7 @@ private:
   FormulaPool pool;
   InputSizes inputs;
   SymbolicSolver solver;
+  llvm::DenseMap<mlir::Value, mlir::Type> tightTypes;
   bool usesFormulas = false;
 };
 

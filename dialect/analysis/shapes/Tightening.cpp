@@ -15,6 +15,8 @@ bool tlsp::isPlainCast(Operation *op) {
 
 Tightening::Tightening(ShapeAnalysis &analysis, const ValueSet &members)
     : analysis(analysis) {
+  types.reserve(members.size());
+  retypings.reserve(members.size());
   for (Value member : members)
     types[member] = Type();
   for (Value member : members)
@@ -166,6 +168,8 @@ void Tightening::addUses(CastPlan &plan, Value value) const {
 
 CastPlan Tightening::getPlan(const ValueSet &values) const {
   CastPlan plan;
+  plan.types.reserve(values.size());
+  plan.ops.reserve(values.size());
   for (Value value : values) {
     plan.types[value] = getType(value);
     addUses(plan, value);

@@ -93,7 +93,7 @@ BoundProgram::findUsers(Operation *function) {
 }
 
 std::string BoundProgram::getUnknownName(Operation *op) {
-  Operation *original = draft.getOriginal(op);
+  Operation *original = isUnchecked(op) ? draft.getOriginal(op) : nullptr;
   return original ? host.getUnknownName(original) : "";
 }
 

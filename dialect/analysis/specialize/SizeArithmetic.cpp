@@ -4,6 +4,7 @@
 #include "dialect/analysis/shapes/ShapeOps.h"
 #include "dialect/analysis/specialize/Stages.h"
 #include "dialect/canonicalize/draft/Changes.h"
+#include "dialect/ir/ShapeTypes.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
@@ -178,6 +179,25 @@ void Folder::fold() {
 
 void tlsp::foldSizeArithmetic(BoundProgram &program) {
   Folder folder(program);
-  program.walkLive([&](Operation *op) { folder.decide(op); });
+  Draft &draft = program.draft;
+  // No fold can add to a static type, so it need not be found again.
+  std::vector<std::pair<Value, Type>> settled;
+  auto settle = [&](ValueRange values) {
+    for (Value value : values)
+      if (isOpen(value.getType()) && program.isReached(value))
+        if (Type tight = program.getAnalysis().getTightType(value);
+            !isOpen(tight))
+          settled.emplace_back(draft.getPredecessor(value), tight);
+  };
+  program.walkLive([&](Operation *op) {
+    folder.decide(op);
+    settle(op->getResults());
+    if (isa<FunctionOpInterface>(op))
+      settle(op->getRegion(0).getArguments());
+  });
   folder.fold();
+  for (auto [original, type] : settled)
+    if (Value value = original ? draft.getCurrent(original) : Value();
+        value && draft.getPredecessor(value) == original)
+      program.getAnalysis().giveTightType(value, type);
 }

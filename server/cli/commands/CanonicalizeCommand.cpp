@@ -27,8 +27,7 @@ static Outcome canonicalize(Job &job, const Options &options) {
     std::vector<Finding> errors = file.linter.checkText();
     erase_if(errors,
              [](auto &each) { return each.severity != Severity::Error; });
-    Rewritten rewritten =
-        canonicalize(file.linter, file.linter.compiler.isOn() ? 1 : job.cores);
+    Rewritten rewritten = canonicalizeOnAllCores(file.linter);
     outcome.messages += formatConcise({file, errors}, Painter(Stream::Err)) +
                         describeLeftOut(file, rewritten.leftOut);
     outcome.uncheckedSteps += rewritten.unchecked;

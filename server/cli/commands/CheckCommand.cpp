@@ -70,7 +70,7 @@ static void addFailingChecks(const OpenText &file,
 
 static void report(Job &job, OpenText &file, const Options &options,
                    Painter paint, Outcome &outcome) {
-  std::vector<Finding> findings = checkAll(file.linter, job.cores);
+  std::vector<Finding> findings = checkAllOnAllCores(file.linter);
   addFailingChecks(file, findings, outcome);
   if (job.isBytecode && !findings.empty())
     outcome.messages +=

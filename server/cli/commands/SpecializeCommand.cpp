@@ -43,7 +43,7 @@ ExitCode runSpecialize(const Options &options,
   }
   Inputs inputs = findInputs(options);
   std::vector<Outcome> outcomes =
-      runInWorkers(registry, inputs.getAll(), /*workers=*/1,
+      runInWorkers(registry, inputs.getAll(), options.jobs,
                    [&](Job &job) { return specialize(job, options); });
   printTexts(inputs, outcomes, /*echo=*/options.write);
   printMessages(outcomes);

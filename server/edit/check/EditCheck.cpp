@@ -262,6 +262,47 @@ static tlsp::Range findTouchedSections(const Document &document,
   return {std::min(touched.begin, touched.end), touched.end};
 }
 
+/// Cuts out the units that no edit or draft is in, and that no symbol ties to
+/// another.
+static std::vector<TextEdit> cutBystanders(const Document &document,
+                                           tlsp::Range touched,
+                                           ArrayRef<TextEdit> edits,
+                                           ArrayRef<const Draft *> drafts) {
+  // A text fix may make a symbol, and an old error may excuse a new one.
+  if (drafts.empty() || !document.getProblems().empty())
+    return {};
+  DenseSet<const Statement *> drafted;
+  for (const Draft *draft : drafts)
+    drafted.insert(&getRoot(*draft));
+  auto isBystander = [&](Statement &unit) {
+    tlsp::Range range = unit.getRange();
+    const TextEdit *next =
+        llvm::partition_point(edits, [&](const TextEdit &edit) {
+          return edit.range.end < range.begin;
+        });
+    if (!unit.parent || !touched.contains(range) ||
+        (next != edits.end() && next->range.touches(range)))
+      return false;
+    bool isTied = false;
+    for (Statement *at = unit.getParent(); at; at = at->getParent())
+      isTied |= drafted.contains(at);
+    if (!isTied)
+      unit.walk([&](Statement &inner) {
+        isTied |= drafted.contains(&inner);
+        for (const Name &name : inner.names)
+          isTied = isTied || (name.kind == Name::Kind::Symbol &&
+                              (name.role != Name::Role::Definition ||
+                               document.findMentions(name).size() > 1));
+      });
+    return !isTied;
+  };
+  std::vector<TextEdit> cuts;
+  for (Statement *unit : document.getUnits())
+    if (isBystander(*unit))
+      cuts.push_back({unit->getRange()});
+  return cuts;
+}
+
 static llvm::Error readAgain(Document &document, ArrayRef<TextEdit> edits,
                              ArrayRef<const Draft *> drafts) {
   StringRef text = document.getText();
@@ -273,9 +314,18 @@ static llvm::Error readAgain(Document &document, ArrayRef<TextEdit> edits,
     done = edit.range.end;
   }
   tlsp::Range touched = findTouchedSections(document, edits, drafts);
+  std::vector<TextEdit> changes,
+      cuts = cutBystanders(document, touched, edits, drafts);
+  std::string rest;
+  if (!cuts.empty()) {
+    std::ranges::merge(cuts, edits, std::back_inserter(changes), {},
+                       &TextEdit::range, &TextEdit::range);
+    edits = changes;
+    rest = applyEdits(text, touched, cuts);
+  }
   std::string edited = applyEdits(text, touched, edits);
   Document after(document.getWorkspace(), edited, document.getSplitRule());
-  return checkReading(document, touched.in(text), after,
+  return checkReading(document, cuts.empty() ? touched.in(text) : rest, after,
                       OffsetMap(edits, touched.begin), drafts);
 }
 

@@ -9,6 +9,7 @@
 #include "server/edit/Originals.h"
 #include "server/edit/TextEdits.h"
 #include "server/edit/plan/DraftNames.h"
+#include "server/edit/plan/Precedents.h"
 #include "server/edit/plan/TokenMerge.h"
 #include "server/model/Document.h"
 #include "server/model/parse/Prototype.h"
@@ -296,7 +297,9 @@ llvm::Expected<OpText> tlsp::writeOpText(const OpTextContext &context,
   if (item.kind == Item::Kind::Label)
     return writeLabel(context, item);
   std::optional<OpText> opText =
-      item.source ? renameOpText(context, item) : std::nullopt;
+      item.source && haveSameHead(item.op, item.source->op)
+          ? renameOpText(context, item)
+          : std::nullopt;
   if (isStandIn(item.op)) {
     if (opText && renamesOnlyOperands(*opText, *item.source))
       return std::move(*opText);
@@ -304,7 +307,9 @@ llvm::Expected<OpText> tlsp::writeOpText(const OpTextContext &context,
         "the change would alter an op that could not be checked");
   }
   if (!opText)
-    opText = OpTextWriter(context, item).run();
+    opText = context.precedents.follow(context, item);
+  if (!opText && (opText = OpTextWriter(context, item).run()))
+    context.precedents.add(context, item, *opText);
   if (opText)
     return std::move(*opText);
   return llvm::createStringError("the new " +

@@ -10,6 +10,7 @@ class Aliases;
 class Document;
 class Draft;
 class DraftNames;
+class Precedents;
 struct Item;
 
 /// How to write a statement's own text, which is all but its bodies.
@@ -28,7 +29,7 @@ struct OpText {
 
   /// Of the source's text, or of an empty one for an item without a source.
   std::vector<TextEdit> edits;
-  llvm::SmallVector<Hole, 0> holes;
+  std::vector<Hole> holes;
   /// Owns the implicit terminators.
   std::shared_ptr<const Prototype> prototype;
 };
@@ -43,6 +44,7 @@ struct OpTextContext {
   using Printings =
       llvm::DenseMap<std::pair<const Prototype *, uint64_t>, std::string>;
   Printings &printings;
+  Precedents &precedents;
 };
 
 /// For an op or a label. The error says why it cannot be written.
@@ -51,7 +53,8 @@ llvm::Expected<OpText> writeOpText(const OpTextContext &context,
 
 OpText writeLabel(const OpTextContext &context, const Item &item);
 
-/// The own text of an op that differs from its source at most in names.
+/// The source's own text with the op's names, which is all that it needs if the
+/// two have the same head. Nothing if their regions differ too.
 std::optional<OpText> renameOpText(const OpTextContext &context,
                                    const Item &item);
 

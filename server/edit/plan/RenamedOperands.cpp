@@ -21,8 +21,7 @@ public:
         original(source.op) {}
 
   std::optional<OpText> run() {
-    if (!haveSameHead(op, original) || !findHoles() || !renameOperands() ||
-        !renameSuccessors())
+    if (!findHoles() || !renameOperands() || !renameSuccessors())
       return std::nullopt;
     writeResults(context, item, opText);
     renameArguments();

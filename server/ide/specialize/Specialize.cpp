@@ -27,6 +27,7 @@ Linter &Revised::getLinter() {
     text = applyEdits(original.document.getText(), getEdits());
     document.emplace(original.document.getWorkspace(), text);
     linter.emplace(*document, original.canonicalizer, original.settings);
+    linter->cores = original.cores;
   }
   return linter ? *linter : original;
 }

@@ -44,12 +44,12 @@ std::optional<RepeatedOps::List> RepeatedOps::getList(Value value) {
 bool RepeatedOps::describeOperands(Operation *op, Example &example) {
   // A call's results may take long to find, and nobody may ask for them.
   if (isa<CallOpInterface>(op) || op->getNumRegions() || !op->isRegistered() ||
-      isStandIn(op) || !llvm::all_of(op->getResultTypes(), isPlain))
+      isStandIn(op) || !llvm::all_of(op->getResultTypes(), isPlain) ||
+      !llvm::all_of(op->getOperandTypes(), isPlain))
     return false;
   for (Value operand : op->getOperands()) {
     // To look up a broken callee takes the operands from its calls.
-    std::optional<List> list =
-        operand && isPlain(operand.getType()) ? getList(operand) : std::nullopt;
+    std::optional<List> list = operand ? getList(operand) : std::nullopt;
     if (!list)
       return false;
     llvm::append_values(example.operands,
@@ -59,8 +59,12 @@ bool RepeatedOps::describeOperands(Operation *op, Example &example) {
 }
 
 void RepeatedOps::visit(Operation *op, function_ref<bool()> accepts) {
-  if (llvm::none_of(op->getOperandTypes(), hasOpenQuantities) &&
-      llvm::none_of(op->getResultTypes(), hasOpenQuantities)) {
+  // Few integers are sizes, so theirs are found only if a tensor needs them.
+  auto isOpenTensor = [](Type type) {
+    return !isNumber(type) && hasOpenQuantities(type);
+  };
+  if (llvm::none_of(op->getOperandTypes(), isOpenTensor) &&
+      llvm::none_of(op->getResultTypes(), isOpenTensor)) {
     accepts();
     return;
   }
