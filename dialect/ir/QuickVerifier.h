@@ -12,8 +12,11 @@ namespace tlsp {
 
 /// Whether MLIR keeps this discardable attribute for itself and never prints
 /// it.
+inline bool isCacheName(llvm::StringRef name) {
+  return name == "linalg.memoized_indexing_maps";
+}
 inline bool isCache(mlir::NamedAttribute attribute) {
-  return attribute.getName() == "linalg.memoized_indexing_maps";
+  return isCacheName(attribute.getName());
 }
 
 /// Verifies `op` without the ops inside it.

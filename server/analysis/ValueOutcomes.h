@@ -2,6 +2,7 @@
 #define TENSOR_LSP_SERVER_ANALYSIS_VALUEOUTCOMES_H
 
 #include "dialect/canonicalize/Canonicalizer.h"
+#include "dialect/ir/ValueMaps.h"
 
 namespace tlsp {
 
@@ -31,7 +32,7 @@ public:
 private:
   void observe(mlir::Value original, const Draft &draft);
 
-  llvm::DenseMap<mlir::Value, ValueOutcome> outcomes;
+  DenseValueMap<ValueOutcome> outcomes;
 };
 
 /// Without its type, and with only the first elements of a large one.

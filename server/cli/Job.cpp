@@ -7,7 +7,6 @@
 #include "server/edit/TextEdits.h"
 #include "server/edit/diff/Diff.h"
 #include "server/settings/Allowance.h"
-#include "llvm/Support/FormatVariadic.h"
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -38,8 +37,9 @@ Position OpenText::locate(Offset offset) const {
 
 std::string OpenText::describe(Offset offset) const {
   Position position = locate(offset);
-  return formatv("{0}:{1}:{2}", neutralize(input.name), position.line,
-                 position.column);
+  return (neutralize(input.name) + ":" + Twine(position.line) + ":" +
+          Twine(position.column))
+      .str();
 }
 
 Expected<std::vector<TextEdit>> OpenText::listFix(const Finding &finding,

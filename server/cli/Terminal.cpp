@@ -20,7 +20,8 @@ std::string neutralize(StringRef text) {
     const UTF8 *start = next;
     UTF32 code = 0;
     if (isPrint(*next)) {
-      safe += char(*next++);
+      next = std::find_if_not(next, end, isPrint);
+      safe.append(reinterpret_cast<const char *>(start), next - start);
     } else if (convertUTF8Sequence(&next, end, &code, strictConversion)) {
       safe += formatv("<{0:X-2}>", unsigned(*start));
       next = start + 1;

@@ -1,6 +1,7 @@
 #include "server/fix/CompilerLosses.h"
 #include "dialect/evaluate/Machine.h"
 #include "dialect/evaluate/ValueChecker.h"
+#include "dialect/ir/QuickVerifier.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "server/analysis/CompilerFacts.h"
 #include "server/compiler/Acceptance.h"
@@ -38,7 +39,7 @@ static StringRef findLostAttribute(const GenericOp &op,
         key.contains('.') || !op.properties.empty() ||
         (isKnown &&
          !is_contained(statement.op->getName().getAttributeNames(), key));
-    if (isDiscardable && key != "linalg.memoized_indexing_maps" &&
+    if (isDiscardable && !isCacheName(key) &&
         (!after || after->find(key).empty()))
       return key;
   }

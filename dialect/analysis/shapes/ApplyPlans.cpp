@@ -4,6 +4,7 @@
 #include "dialect/analysis/shapes/ShapeOps.h"
 #include "dialect/canonicalize/draft/Draft.h"
 #include "dialect/ir/ShapeTypes.h"
+#include "dialect/ir/ValueMaps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -43,7 +44,7 @@ private:
   const CastPlan &plan;
   Draft &draft;
   IRRewriter rewriter;
-  DenseMap<Value, Value> substitutes;
+  DenseValueMap<Value> substitutes;
   DenseMap<std::pair<Value, Type>, Value> addedCasts;
 };
 

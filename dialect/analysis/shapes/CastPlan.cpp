@@ -4,6 +4,7 @@
 #include "dialect/analysis/shapes/Tightening.h"
 #include "dialect/ir/ShapeTypes.h"
 #include "dialect/ir/StandIn.h"
+#include "dialect/ir/ValueMaps.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
@@ -73,7 +74,7 @@ private:
   function_ref<bool(Value)> isMember;
   Direction direction;
   ValueSet found;
-  DenseSet<Value> seenValues;
+  DenseValueSet seenValues;
   DenseSet<void *> seen;
 };
 

@@ -56,7 +56,7 @@ Node *FormulaGraph::get(Quantity quantity) {
     return formula ? formula : given(getDomain(quantity));
   }
   constexpr unsigned maxSiblings = 8;
-  Node **link = &firstNodes[quantity.value.getAsOpaquePointer()];
+  Node **link = &firstNodes[quantity.value];
   for (unsigned place = 1; *link && (*link)->quantity != quantity; ++place)
     link = place < maxSiblings
                ? &(*link)->sibling

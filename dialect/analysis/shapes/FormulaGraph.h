@@ -6,6 +6,7 @@
 
 #include "dialect/analysis/shapes/Extent.h"
 #include "dialect/analysis/shapes/Quantity.h"
+#include "dialect/ir/ValueMaps.h"
 #include "mlir/IR/OpDefinition.h"
 #include "llvm/Support/Allocator.h"
 
@@ -126,8 +127,7 @@ private:
 
   llvm::BumpPtrAllocator allocator;
   unsigned nodeCount = 0;
-  /// By the address of their value, which keeps neighbours close.
-  llvm::DenseMap<const void *, Node *> firstNodes;
+  DenseValueMap<Node *> firstNodes;
   /// For the quantities past the first few of a value.
   llvm::DenseMap<std::pair<mlir::Value, unsigned>, Node *> otherNodes;
   Quantity expanding;

@@ -7,6 +7,7 @@
 
 #include "dialect/analysis/shapes/Flow.h"
 #include "dialect/analysis/shapes/symbolic/InputSizes.h"
+#include "dialect/ir/ValueMaps.h"
 
 namespace tlsp {
 
@@ -101,7 +102,7 @@ private:
   FormulaPool pool;
   InputSizes inputs;
   SymbolicSolver solver;
-  llvm::DenseMap<mlir::Value, mlir::Type> tightTypes;
+  DenseValueMap<mlir::Type> tightTypes;
   bool usesFormulas = false;
 };
 

@@ -218,9 +218,29 @@ struct Demand {
   function_ref<bool(Node &)> isSolved;
 };
 
+struct Demanded : std::pair<const Demand *, Node *> {
+  using pair::pair;
+};
+
+} // namespace
+
+/// Nodes are visited in about the order of their making, and so is this table.
+template <>
+struct llvm::DenseMapInfo<Demanded> {
+  using Address = DenseMapInfo<Node *>;
+  static Demanded getEmptyKey() { return {nullptr, Address::getEmptyKey()}; }
+  static Demanded getTombstoneKey() {
+    return {nullptr, Address::getTombstoneKey()};
+  }
+  static unsigned getHashValue(Demanded key) { return key.second->id; }
+  static bool isEqual(Demanded a, Demanded b) { return a.second == b.second; }
+};
+
+namespace {
+
 /// The unsolved nodes that a demand reaches.
 struct DemandTraits {
-  using NodeRef = std::pair<const Demand *, Node *>;
+  using NodeRef = Demanded;
   struct Pair {
     const Demand *demand;
     NodeRef operator()(Node *node) const { return {demand, node}; }

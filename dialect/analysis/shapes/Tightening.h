@@ -2,11 +2,13 @@
 #define TENSOR_LSP_DIALECT_ANALYSIS_SHAPES_TIGHTENING_H
 
 #include "dialect/analysis/shapes/CastPlan.h"
+#include "dialect/ir/ValueMaps.h"
 #include <deque>
 
 namespace tlsp {
 
-using ValueSet = llvm::SetVector<mlir::Value>;
+using ValueSet = llvm::SetVector<mlir::Value, llvm::SmallVector<mlir::Value, 0>,
+                                 DenseValueSet>;
 
 /// A cast whose removal loses nothing that the author wrote on it.
 bool isPlainCast(mlir::Operation *op);
@@ -39,7 +41,7 @@ private:
   void addUses(CastPlan &plan, mlir::Value value) const;
 
   ShapeAnalysis &analysis;
-  llvm::DenseMap<mlir::Value, mlir::Type> types;
+  DenseValueMap<mlir::Type> types;
   llvm::DenseMap<mlir::Operation *, Retyping> retypings;
   std::deque<mlir::Value> changedValues;
   std::deque<mlir::Operation *> staleOps;

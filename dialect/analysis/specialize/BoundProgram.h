@@ -7,6 +7,7 @@
 
 #include "dialect/analysis/shapes/ShapeAnalysis.h"
 #include "dialect/canonicalize/draft/Draft.h"
+#include "dialect/ir/ValueMaps.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace tlsp {
@@ -70,7 +71,7 @@ private:
 
   Symbols &host;
   std::optional<ShapeAnalysis> analysis;
-  llvm::DenseSet<mlir::Value> reached;
+  DenseValueSet reached;
 };
 
 } // namespace tlsp

@@ -39,7 +39,7 @@ bool leavesNullOperand(const Attempt &attempt);
 /// Checks the ops that were made or changed, but for those known as `broken`.
 void checkValidity(const Attempt &attempt,
                    const llvm::DenseSet<mlir::Operation *> &broken,
-                   Faults &faults);
+                   QuickVerifier &verifier, Faults &faults);
 
 /// Why `scope` does not verify or, with `reparse`, print and parse again.
 std::optional<std::string> findInvalidity(mlir::Operation *scope, bool reparse);

@@ -67,16 +67,23 @@ bool tlsp::leavesNullOperand(const Attempt &attempt) {
 }
 
 static LogicalResult verifyChanges(const Attempt &attempt,
-                                   const DenseSet<Operation *> &broken) {
+                                   const DenseSet<Operation *> &broken,
+                                   QuickVerifier &verifier) {
+  auto isValid = [&](Operation *op) {
+    return succeeded(checkSpellable(op)) &&
+           verifier.verifyOnce(op, [&](bool isKnown) {
+             return isKnown || succeeded(verifyAlone(op));
+           });
+  };
   // Verifiers of outer ops rely on the inner ones being valid.
   for (Operation *op : llvm::reverse(attempt.changes.made))
-    if (failed(checkSpellable(op)) || failed(verifyAlone(op)))
+    if (!isValid(op))
       return failure();
   for (Operation *op : attempt.changes.modified) {
     if (broken.contains(op))
       continue;
     if (attempt.edited.contains(op)) {
-      if (failed(checkSpellable(op)) || failed(verifyAlone(op)))
+      if (!isValid(op))
         return failure();
     } else if (op->getNumOperands() <= maxOperandsToRecheck &&
                failed(op->getName().verifyInvariants(op))) {
@@ -87,9 +94,11 @@ static LogicalResult verifyChanges(const Attempt &attempt,
 }
 
 void tlsp::checkValidity(const Attempt &attempt,
-                         const DenseSet<Operation *> &broken, Faults &faults) {
-  Complaint complaint = listen(attempt.draft.getRoot()->getContext(),
-                               [&] { return verifyChanges(attempt, broken); });
+                         const DenseSet<Operation *> &broken,
+                         QuickVerifier &verifier, Faults &faults) {
+  Complaint complaint = listen(attempt.draft.getRoot()->getContext(), [&] {
+    return verifyChanges(attempt, broken, verifier);
+  });
   if (!complaint && !attempt.typeMismatch.empty())
     complaint = attempt.typeMismatch;
   if (complaint)

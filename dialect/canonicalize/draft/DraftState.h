@@ -5,6 +5,7 @@
 
 #include "dialect/canonicalize/draft/Changes.h"
 #include "dialect/canonicalize/draft/Draft.h"
+#include "dialect/ir/ValueMaps.h"
 #include "mlir/IR/IRMapping.h"
 #include <vector>
 
@@ -84,10 +85,10 @@ struct Draft::State : mlir::RewriterBase::Listener {
   /// For the blocks that an excerpt holds in part.
   llvm::DenseMap<mlir::Block *, llvm::SmallVector<mlir::Operation *>> excerpts;
   /// Overrides the rule that a copy continues its original.
-  llvm::DenseMap<mlir::Value, mlir::Value> predecessors;
+  DenseValueMap<mlir::Value> predecessors;
 
   std::vector<Slot> slots;
-  llvm::DenseMap<mlir::Value, unsigned> slotOfLive, slotOfOriginal;
+  DenseValueMap<unsigned> slotOfLive, slotOfOriginal;
 
   Changes pending;
   std::vector<Estate> estates;

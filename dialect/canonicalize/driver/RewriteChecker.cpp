@@ -56,7 +56,8 @@ static const Fault *findWorst(ArrayRef<Fault> faults) {
 }
 
 static Faults runChecks(const Attempt &attempt,
-                        const DenseSet<Operation *> &broken) {
+                        const DenseSet<Operation *> &broken,
+                        QuickVerifier &verifier) {
   Faults faults;
   RewriteKind kind = attempt.rewrite.kind;
   if (kind == RewriteKind::EraseDead || kind == RewriteKind::Regions)
@@ -68,7 +69,7 @@ static Faults runChecks(const Attempt &attempt,
   checkEncodings(attempt, faults);
   checkNewCasts(attempt, faults);
   checkConstantSizes(attempt, faults);
-  checkValidity(attempt, broken, faults);
+  checkValidity(attempt, broken, verifier, faults);
   return faults;
 }
 
@@ -120,7 +121,7 @@ void RewriteChecker::judge(const Attempt &attempt, const Guard *objector,
                               rewrite.origin, "null operand found", false}));
   }
   judgeErasures(attempt);
-  Faults found = runChecks(attempt, broken);
+  Faults found = runChecks(attempt, broken, verifier);
   if (llvm::any_of(found, [](const Fault &fault) {
         return fault.kind == Fault::Kind::InvalidResult && !fault.repaired;
       }))

@@ -37,6 +37,8 @@ private:
 
   Vetoes &vetoes;
   bool allowLosingAttributes;
+  /// Its own, as it is asked about ops without those inside them.
+  QuickVerifier verifier;
   bool lost = false;
   bool stopped = false;
   llvm::DenseSet<mlir::Operation *> broken, quarantined;

@@ -56,7 +56,10 @@ void Writer::writeHeading(const Finding &finding) {
 }
 
 void Writer::writeRow(const Twine &number, const Twine &rest) {
-  out << paint(Ink::Blue, formatv("{0,6} |", number.str())) << rest << "\n";
+  constexpr size_t width = 6;
+  std::string label = number.str();
+  label.insert(0, width - std::min(width, label.size()), ' ');
+  out << paint(Ink::Blue, label + " |") << rest << "\n";
 }
 
 void Writer::writeSource(Range range, Ink ink, char mark) {

@@ -9,6 +9,7 @@
 #include "server/edit/TextExcerpt.h"
 #include "server/edit/Trivia.h"
 #include "server/edit/ValueSpelling.h"
+#include "server/edit/check/Bystanders.h"
 #include "server/edit/check/MlirCheck.h"
 #include "server/edit/check/TokenCheck.h"
 #include "server/model/Document.h"
@@ -262,47 +263,6 @@ static tlsp::Range findTouchedSections(const Document &document,
   return {std::min(touched.begin, touched.end), touched.end};
 }
 
-/// Cuts out the units that no edit or draft is in, and that no symbol ties to
-/// another.
-static std::vector<TextEdit> cutBystanders(const Document &document,
-                                           tlsp::Range touched,
-                                           ArrayRef<TextEdit> edits,
-                                           ArrayRef<const Draft *> drafts) {
-  // A text fix may make a symbol, and an old error may excuse a new one.
-  if (drafts.empty() || !document.getProblems().empty())
-    return {};
-  DenseSet<const Statement *> drafted;
-  for (const Draft *draft : drafts)
-    drafted.insert(&getRoot(*draft));
-  auto isBystander = [&](Statement &unit) {
-    tlsp::Range range = unit.getRange();
-    const TextEdit *next =
-        llvm::partition_point(edits, [&](const TextEdit &edit) {
-          return edit.range.end < range.begin;
-        });
-    if (!unit.parent || !touched.contains(range) ||
-        (next != edits.end() && next->range.touches(range)))
-      return false;
-    bool isTied = false;
-    for (Statement *at = unit.getParent(); at; at = at->getParent())
-      isTied |= drafted.contains(at);
-    if (!isTied)
-      unit.walk([&](Statement &inner) {
-        isTied |= drafted.contains(&inner);
-        for (const Name &name : inner.names)
-          isTied = isTied || (name.kind == Name::Kind::Symbol &&
-                              (name.role != Name::Role::Definition ||
-                               document.findMentions(name).size() > 1));
-      });
-    return !isTied;
-  };
-  std::vector<TextEdit> cuts;
-  for (Statement *unit : document.getUnits())
-    if (isBystander(*unit))
-      cuts.push_back({unit->getRange()});
-  return cuts;
-}
-
 static llvm::Error readAgain(Document &document, ArrayRef<TextEdit> edits,
                              ArrayRef<const Draft *> drafts) {
   StringRef text = document.getText();
@@ -315,7 +275,10 @@ static llvm::Error readAgain(Document &document, ArrayRef<TextEdit> edits,
   }
   tlsp::Range touched = findTouchedSections(document, edits, drafts);
   std::vector<TextEdit> changes,
-      cuts = cutBystanders(document, touched, edits, drafts);
+      cuts = cutBystanders(document, touched, edits,
+                           llvm::map_to_vector(drafts, [](const Draft *draft) {
+                             return &getRoot(*draft);
+                           }));
   std::string rest;
   if (!cuts.empty()) {
     std::ranges::merge(cuts, edits, std::back_inserter(changes), {},

@@ -1,5 +1,6 @@
 #include "server/edit/plan/DraftNames.h"
 #include "dialect/canonicalize/draft/Draft.h"
+#include "dialect/ir/ValueMaps.h"
 #include "server/edit/Originals.h"
 #include "server/model/Document.h"
 #include "llvm/ADT/StringSet.h"
@@ -123,7 +124,7 @@ void DraftNames::countNames() {
           all.add(argument.definition, argument.value, root, 1);
     });
   changes.emplace();
-  DenseSet<Value> isKept(kept.begin(), kept.end());
+  DenseValueSet isKept(kept.begin(), kept.end());
   forEachCopied(draft, [&](Operation *op) {
     forEachValue(op, [&](Value value) {
       if (isKept.contains(value))

@@ -1,6 +1,7 @@
 #ifndef TENSOR_LSP_SERVER_EDIT_PLAN_DRAFTNAMES_H
 #define TENSOR_LSP_SERVER_EDIT_PLAN_DRAFTNAMES_H
 
+#include "dialect/ir/ValueMaps.h"
 #include "server/edit/ValueSpelling.h"
 #include "server/edit/plan/Layout.h"
 #include "llvm/ADT/DenseSet.h"
@@ -64,7 +65,7 @@ private:
   Statement &root;
 
   /// For the values that are not simply spelt as their predecessors.
-  llvm::DenseMap<mlir::Value, Spelling> spellings;
+  DenseValueMap<Spelling> spellings;
   llvm::DenseMap<mlir::Block *, std::string> labels;
   /// The originals whose names are still defined where they were.
   std::vector<mlir::Value> kept;
@@ -73,7 +74,7 @@ private:
   /// What the draft adds to the counts of `index`, or takes from them.
   std::optional<NameCounts> changes;
   /// For a new value, the first original that it replaced.
-  llvm::DenseMap<mlir::Value, mlir::Value> replaced;
+  DenseValueMap<mlir::Value> replaced;
   llvm::StringMap<unsigned> suffixes;
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver{allocator};

@@ -6,6 +6,7 @@
 #define TENSOR_LSP_DIALECT_ANALYSIS_SHAPES_SYMBOLIC_REPEATEDOPS_H
 
 #include "dialect/analysis/shapes/ShapeAnalysis.h"
+#include "dialect/ir/ValueMaps.h"
 
 namespace tlsp {
 
@@ -34,7 +35,7 @@ private:
   ShapeAnalysis &analysis;
   llvm::BumpPtrAllocator allocator;
   llvm::DenseSet<List> knownLists;
-  llvm::DenseMap<mlir::Value, std::optional<List>> lists;
+  DenseValueMap<std::optional<List>> lists;
   llvm::DenseMap<llvm::hash_code, Example> examples;
 };
 

@@ -283,6 +283,8 @@ class SymbolicSolver::Cycle {
 public:
   Cycle(SymbolicSolver &solver, ArrayRef<Node *> nodes)
       : solver(solver), nodes(nodes) {
+    readers.reserve(nodes.size());
+    missing.reserve(nodes.size());
     for (Node *node : nodes)
       solver.getState(*node).isInCycle = true;
     for (Node *node : nodes)
@@ -325,7 +327,7 @@ private:
 
   void settle(Node *node, Ref formula) {
     solver.settle(*node, formula);
-    for (Node *reader : readers.lookup(node)) {
+    for (Node *reader : readers[node]) {
       if (--missing[reader] == 0)
         ready.push_back(reader);
       if (mayGuess(reader))
