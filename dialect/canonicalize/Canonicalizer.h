@@ -114,6 +114,9 @@ struct CanonicalizeOptions {
   /// Make rewrites that lose an attribute too: the unsafe fix.
   bool allowLosingAttributes = false;
   bool recordRefusals = false;
+  /// Off, a step tells only its rewrite and what it touched, and `tidy` erases
+  /// no original.
+  bool recordsCauses = true;
   /// Off, only running the ops finds a wrong value: to measure how well it
   /// does.
   bool usesValueGuards = true;

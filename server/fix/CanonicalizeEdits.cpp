@@ -117,7 +117,7 @@ void EditTransaction::canonicalize(Statement &unit) {
   if (linter.hasErrors(unit))
     leaveOut(unit, createStringError("it has errors"));
   else
-    addRun(linter, *this, unit, linter.trace(unit, {}));
+    addRun(linter, *this, unit, linter.trace(unit, {.recordsCauses = false}));
 }
 
 Rewritten canonicalize(Linter &linter) {

@@ -281,7 +281,7 @@ void GreedyRun::commit() {
   rewriter.recorder.end();
   if (checker.mustStop())
     return;
-  trace.record(attempt);
+  trace.record(attempt, options.recordsCauses);
   if (!onlyRetypesLoop(current))
     trace.steps.back().whyNotChecked = std::move(values.reason);
   for (const Removal &removal : attempt.changes.removed)

@@ -150,7 +150,7 @@ static bool matters(Value value, const Attempt &attempt,
 
 void StepTracer::findCauses(const Attempt &attempt, Step &step) const {
   auto add = [&](std::optional<unsigned> cause) {
-    if (cause && steps[*cause].rewrite.kind != RewriteKind::MergeConstant)
+    if (cause)
       step.causes.push_back(*cause);
   };
   auto root = histories.find(attempt.root.op);
@@ -214,10 +214,16 @@ void StepTracer::remember(const Attempt &attempt) {
       histories[operand.producer].lostUseBy = index;
 }
 
-void StepTracer::record(const Attempt &attempt) {
+void StepTracer::record(const Attempt &attempt, bool withCauses) {
   Step step{attempt.rewrite, !attempt.root.original};
   step.touched = findTouched(attempt);
   RewriteKind kind = attempt.rewrite.kind;
+  // To merge constants is the cause of nothing.
+  if (!withCauses || kind == RewriteKind::MergeConstant) {
+    histories.erase(attempt.root.op);
+    steps.push_back(std::move(step));
+    return;
+  }
   if (kind == RewriteKind::Pattern || kind == RewriteKind::Fold) {
     step.casts = findCastFolds(attempt);
     step.gainsShape = gainsShape(attempt, step.casts);

@@ -8,7 +8,7 @@ namespace tlsp {
 /// Turns the attempts of one run into steps, and finds what led to each.
 class StepTracer {
 public:
-  void record(const Attempt &attempt);
+  void record(const Attempt &attempt, bool withCauses);
   /// Whether a step took a user away from `op`.
   bool hasLostUse(mlir::Operation *op) const;
 
