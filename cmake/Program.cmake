@@ -10,14 +10,20 @@ add_dependencies(tensor-lsp tensor-lsp-shared)
 
 # Files, since the targets of MLIR's archives and of ours all link libLLVM.so.
 file(GLOB archives ${LLVM_LIBRARY_DIR}/libMLIR*.a ${LLVM_LIBRARY_DIR}/libLLVM*.a)
+find_package(ZLIB QUIET)
 find_package(zstd QUIET)
+set(canLinkIn OFF)
 if(archives MATCHES "libMLIRIR[.]a" AND archives MATCHES "libLLVMSupport[.]a"
-   AND TARGET zstd::libzstd_static)
+   AND TARGET ZLIB::ZLIB AND TARGET zstd::libzstd_static)
+  set(canLinkIn ON)
+endif()
+option(TENSOR_LSP_LINK_MLIR_IN "Link MLIR's archives, to start sooner" ${canLinkIn})
+if(TENSOR_LSP_LINK_MLIR_IN)
   get_property(layers GLOBAL PROPERTY TENSOR_LSP_LAYERS)
   list(TRANSFORM layers REPLACE ".+" "$<TARGET_FILE:\\0>")
   target_link_libraries(tensor-lsp PRIVATE mimalloc
     -Wl,--start-group ${layers} ${archives} -Wl,--end-group
-    z zstd::libzstd_static)
+    ZLIB::ZLIB zstd::libzstd_static)
   target_link_options(tensor-lsp PRIVATE
     -no-pie -static-libstdc++ -static-libgcc LINKER:--gc-sections)
 else()

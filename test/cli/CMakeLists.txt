@@ -6,6 +6,7 @@ add_test(NAME command-line
           -Dbuild=${PROJECT_BINARY_DIR} -Dllvm_tools=${LLVM_TOOLS_BINARY_DIR}
           -Dcmake=${CMAKE_COMMAND} -Dcxx=${CMAKE_CXX_COMPILER}
           -Dgenerator=${CMAKE_GENERATOR}
+          -Dlinked_in=$<BOOL:${TENSOR_LSP_LINK_MLIR_IN}>
           -Dpackages=$<BOOL:${TENSOR_LSP_PACKAGE_TESTS}>
           ${CMAKE_CURRENT_SOURCE_DIR})
 

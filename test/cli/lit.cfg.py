@@ -48,5 +48,7 @@ config.substitutions += [
     ("%{source}", os.path.join(here, "..", "..")),
 ]
 
+if params["linked_in"] == "1":
+    config.available_features.add("linked-in")
 if params.get("packages") == "1":
     config.available_features.add("packages")

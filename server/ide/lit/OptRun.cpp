@@ -186,8 +186,11 @@ static bool usesTestDialect(StringRef input) {
 
 static llvm::Expected<std::string>
 runOwnOpt(const Linter &linter, const OptCommand &tool, StringRef input) {
-  auto askForCompiler = [](const llvm::Twine &what) {
-    return createStringError(what + " needs the 'compiler' setting");
+  auto askForCompiler = [&](const llvm::Twine &what) {
+    return createStringError(
+        what + (linter.compiler.isOn() ? " needs the compiler, which runs RUN "
+                                         "lines only in a trusted repository"
+                                       : " needs the 'compiler' setting"));
   };
   if (tool.program != "mlir-opt")
     return askForCompiler(tool.program);

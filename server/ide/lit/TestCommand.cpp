@@ -20,9 +20,12 @@ splitPipe(StringRef command) {
   char quote = 0;
   for (auto [at, c] : llvm::enumerate(command)) {
     StringRef rest = command.substr(at);
+    // A shell makes two words of `a{b,c}`.
+    bool expands =
+        c == '{' && rest.split(' ').first.split('}').first.contains(',');
     if (c == '\\' || (c == '%' && rest.take_front(3).rtrim(" |") != "%s") ||
         (quote != '\'' && StringRef("$`").contains(c)) ||
-        (!quote && StringRef("&;>*?(").contains(c)))
+        (!quote && (expands || StringRef("&;>*?(").contains(c))))
       return refuse(
           command.slice(command.rfind(' ', at) + 1, command.find(' ', at)));
     if (quote ? c == quote : c == '"' || c == '\'')

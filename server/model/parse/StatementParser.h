@@ -54,7 +54,6 @@ public:
 
 private:
   using Key = std::pair<uint64_t, uint64_t>;
-  class Job;
   struct Template {
     std::shared_ptr<const Prototype> prototype;
     Numbers::Sizes sizes;

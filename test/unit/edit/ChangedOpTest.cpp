@@ -141,3 +141,22 @@ util.func @f(%a: i32) {
   util.return
 })");
 }
+
+TEST(ChangedOp, TakesTheEditsOfALikeOneInItsOwnNamesAndLayout) {
+  checkChange(R"(
+func.func @f(%a: tensor<4xf32>, %longer: tensor<4xf32>, %i: index) -> (f32, f32, f32, f32) {
+- %x = tensor.cast %a : tensor<4xf32> to tensor<?xf32>
+- %loose = tensor.cast %longer : tensor<4xf32> to tensor<?xf32>
+- %0 = tensor.extract %x[%i] : tensor<?xf32> loc("a.py":1:2)
+- %second = tensor.extract %loose[%i] : tensor<?xf32> loc("longer.py":10:20)
+- %2 = tensor.extract %loose[%i] // apart
+-     : tensor<?xf32>
+- %3 = tensor.extract %x[%i] :  tensor<?xf32>
++ %0 = tensor.extract %a[%i] : tensor<4xf32> loc("a.py":1:2)
++ %second = tensor.extract %longer[%i] : tensor<4xf32> loc("longer.py":10:20)
++ %2 = tensor.extract %longer[%i] // apart
++     : tensor<4xf32>
++ %3 = tensor.extract %a[%i] :  tensor<4xf32>
+  return %0, %second, %2, %3 : f32, f32, f32, f32
+})");
+}

@@ -1,6 +1,7 @@
 // The checks that share nothing with the model, given edits that it would not
 // make.
 
+#include "server/edit/check/Bystanders.h"
 #include "server/edit/check/MlirCheck.h"
 #include "server/edit/check/TokenCheck.h"
 #include "test/unit/Marked.h"
@@ -95,4 +96,35 @@ TEST(TokenCheck, AllowsOnlySpaceAndTheRenamedName) {
                   "%i"),
             "");
   EXPECT_THAT(judge(check, "vendor.use a« »b"), HasSubstr("'ab'"));
+}
+
+TEST(Bystanders, AreTheFunctionsThatNoSymbolTiesToTheEdit) {
+  Marked marked(R"(
+func.func private @callee() {
+  return
+}
+«func.func @apart() {
+  return
+}»
+func.func @edited() {
+  func.call @callee() : () -> ()
+  ¦return
+}
+func.func @caller() {
+  func.call @edited() : () -> ()
+  return
+}
+«func.func @other_caller() {
+  func.call @callee() : () -> ()
+  return
+}»
+)");
+  Document document(getTestWorkspace(), marked.text);
+  Offset at = marked.cursors.at(0);
+  std::vector<Range> cut;
+  for (const TextEdit &edit :
+       cutBystanders(document, {0, Offset(marked.text.size())},
+                     TextEdit{{at, at}, " "}, document.getUnits()[2]))
+    cut.push_back(edit.range);
+  EXPECT_THAT(cut, testing::ElementsAreArray(marked.ranges));
 }

@@ -149,6 +149,7 @@ TEST(FailingCheck, GivesNoVerdictWhereTheOutputIsNotKnown) {
         {"mlir-opt %s --snapshot-op-locations", "never runs"},
         {"mlir-opt %s 2>&1", "has '2>&1'"},
         {"mlir-opt %{flags} %s", "has '%{flags}'"},
+        {"mlir-opt %s --{cse,sccp}", "has '--{cse,sccp}'"},
         {"mlir-opt %s -o out.mlir", "has '-o'"},
         {"mlir-opt %s --mlir-print-debuginfo", "path of the file"},
         {"not mlir-opt %s", "runs not"},
