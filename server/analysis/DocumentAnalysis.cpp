@@ -152,8 +152,15 @@ bool DocumentAnalysis::failsStockPass(Statement &unit) const {
 
 bool DocumentAnalysis::isStockToBlame(Statement &unit) const {
   Watch &watch = document.getWorkspace().watch;
-  return !watch.findCrashes(Phase::Rewrite, getKey(unit)).empty() &&
-         failsStockPass(unit);
+  // A run that we had to stop may only be slow.
+  auto hasCrashed = [&](uint64_t key) {
+    return !all_of(watch.findCrashes(Phase::Rewrite, key),
+                   std::mem_fn(&CrashRecord::wasStopped));
+  };
+  uint64_t key = getKey(unit);
+  return hasCrashed(key) && failsStockPass(unit) &&
+         (hasCrashed(key + 1) ||
+          watch.findCrashes(Phase::Rewrite, key + 1).empty());
 }
 
 std::vector<Note> DocumentAnalysis::describeCrashes(Statement &unit) const {
@@ -165,7 +172,7 @@ std::vector<Note> DocumentAnalysis::describeCrashes(Statement &unit) const {
       continue;
     Note note = {document.getStatementAt(unit.getBegin() + crash.offset)
                      .getOpNameRange(),
-                 (isStockToBlame(unit)
+                 (!crash.wasStopped && isStockToBlame(unit)
                       ? "--canonicalize would crash or hang here: "
                       : "a rewrite was not checked, and is left out: ") +
                      crash.rewrite + " " + crash.cause};

@@ -139,9 +139,12 @@ void Child::reap() {
   const char *rewrite = activity->rewrite;
   killedFromOutside = exceededLimit.empty() && WIFSIGNALED(status) &&
                       WTERMSIG(status) == SIGKILL;
-  crash = {activity->phase, activity->key, activity->offset,
+  crash = {activity->phase,
+           activity->key,
+           activity->offset,
            std::string(rewrite, strnlen(rewrite, sizeof Activity::rewrite)),
-           exceededLimit.empty() ? describeStatus(status) : exceededLimit};
+           exceededLimit.empty() ? describeStatus(status) : exceededLimit,
+           killedFromOutside || !exceededLimit.empty()};
 }
 
 bool Child::hasEnded() {

@@ -35,6 +35,8 @@ struct CrashRecord {
   std::string rewrite;
   /// Ends a sentence: "crashed (SIGSEGV)", "ran past its limit of 2 s".
   std::string cause;
+  /// It was killed, by a limit of ours or from outside, and might have ended.
+  bool wasStopped = false;
 
   /// If so, nothing steered around the first, and another try is futile.
   bool repeats(const CrashRecord &other) const {

@@ -90,7 +90,8 @@ class LongWork(ServerTest):
 
     def test_a_runaway_is_cut_off(self):
         diagnostics = self.open_runaway(fold_ms=200).diagnostics()
-        self.assertTrue(lines_of(diagnostics, "canonicalizer-fault"))
+        self.assertEqual(lines_of(diagnostics, "canonicalizer-fault"), [])
+        self.assertRegex(str(diagnostics), "not checked, and is left out: .* limit of 0.2 s")
         self.assertEqual(lines_of(diagnostics, "foldable-cast"), [29])
 
     def test_other_functions_do_not_wait_for_it(self):

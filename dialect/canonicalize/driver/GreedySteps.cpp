@@ -269,6 +269,15 @@ void GreedyRun::checkBudget() {
   isOutOfBudget |= trace.steps.size() > spareSteps + budgetsInAll * stepBudget;
 }
 
+/// Each fold of a chain fuses the locations of all before it, which takes
+/// quadratic time and memory. We read only the first.
+static void shortenLocation(Operation *op) {
+  constexpr size_t maxFused = 16;
+  if (auto fused = dyn_cast<FusedLoc>(op->getLoc());
+      fused && fused.getLocations().size() > maxFused)
+    op->setLoc(fused.getLocations().front());
+}
+
 void GreedyRun::commit() {
   Attempt attempt = rewriter.finish(current, root);
   eval::Judgement values;
@@ -289,6 +298,7 @@ void GreedyRun::commit() {
   if (isFolding(current.kind))
     metPlugin = metPlugin || isFromPlugin(current.origin) ||
                 llvm::any_of(attempt.changes.made, isFromPlugin);
+  llvm::for_each(attempt.changes.made, shortenLocation);
   // Inlining may bring blocks into a region that had one.
   for (Operation *op : attempt.changes.made)
     mayHaveCycles |= op->getNumSuccessors() != 0;

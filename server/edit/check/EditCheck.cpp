@@ -274,22 +274,25 @@ static llvm::Error readAgain(Document &document, ArrayRef<TextEdit> edits,
     done = edit.range.end;
   }
   tlsp::Range touched = findTouchedSections(document, edits, drafts);
-  std::vector<TextEdit> changes,
-      cuts = cutBystanders(document, touched, edits,
-                           llvm::map_to_vector(drafts, [](const Draft *draft) {
-                             return &getRoot(*draft);
-                           }));
-  std::string rest;
+  auto read = [&](StringRef oldText, ArrayRef<TextEdit> changes) {
+    std::string edited = applyEdits(text, touched, changes);
+    Document after(document.getWorkspace(), edited, document.getSplitRule());
+    return checkReading(document, oldText, after,
+                        OffsetMap(changes, touched.begin), drafts);
+  };
+  std::vector<TextEdit> cuts = cutBystanders(
+      document, touched, edits, llvm::map_to_vector(drafts, [](auto *draft) {
+        return &getRoot(*draft);
+      }));
+  // A cut may itself cause an error, so only the whole text can refuse.
   if (!cuts.empty()) {
+    std::vector<TextEdit> changes;
     std::ranges::merge(cuts, edits, std::back_inserter(changes), {},
                        &TextEdit::range, &TextEdit::range);
-    edits = changes;
-    rest = applyEdits(text, touched, cuts);
+    if (!llvm::errorToBool(read(applyEdits(text, touched, cuts), changes)))
+      return llvm::Error::success();
   }
-  std::string edited = applyEdits(text, touched, edits);
-  Document after(document.getWorkspace(), edited, document.getSplitRule());
-  return checkReading(document, cuts.empty() ? touched.in(text) : rest, after,
-                      OffsetMap(edits, touched.begin), drafts);
+  return read(touched.in(text), edits);
 }
 
 llvm::Error tlsp::checkEdits(Document &document, ArrayRef<TextEdit> edits,

@@ -33,8 +33,9 @@ const Rule rules::canonicalizerFault = {
     .skips =
         "A change of value that no sampled input shows, or in an op that "
         "cannot be evaluated; see "
-        "[guarantees](guarantees.md). A crash or a hang that the stock pass "
-        "does not repeat is no fault of that pass, and counts as not checked.",
+        "[guarantees](guarantees.md). A crash that the stock pass "
+        "does not repeat, or a run that our limit on time or memory stops, "
+        "counts as not checked.",
     .example = R"mlir(
 func.func @zero(%x: tensor<?xi32>) -> tensor<?xi32> {
   %none = arith.xori %x, %x : tensor<?xi32>

@@ -79,7 +79,7 @@ void listFields(auto &archive, Update &x) {
           x.version, x.continues);
 }
 void listFields(auto &archive, CrashRecord &x) {
-  archive(x.phase, x.key, x.offset, x.rewrite, x.cause);
+  archive(x.phase, x.key, x.offset, x.rewrite, x.cause, x.wasStopped);
 }
 
 /// A worker's outermost task has the phase `Idle` and, as its key, this or the

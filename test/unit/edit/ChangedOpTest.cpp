@@ -160,3 +160,17 @@ func.func @f(%a: tensor<4xf32>, %longer: tensor<4xf32>, %i: index) -> (f32, f32,
   return %0, %second, %2, %3 : f32, f32, f32, f32
 })");
 }
+
+TEST(ChangedOp, IsMadeBesideAModuleThatMayNotBeEmpty) {
+  checkChange(R"(
+"builtin.module"() <{sym_name = "lib"}> ({
+  func.func @only() {
+    return
+  }
+}) : () -> ()
+func.func @f(%a: tensor<4xf32>) -> tensor<4xf32> {
+- %same = tensor.cast %a : tensor<4xf32> to tensor<4xf32>
+- return %same : tensor<4xf32>
++ return %a : tensor<4xf32>
+})");
+}
