@@ -86,6 +86,8 @@ static std::optional<Rewritten> canonicalizeInForks(Linter &linter,
   pool.advance(hear);
   passes &= !errorToBool(linter.checkWatched(all.edits, {}, Checks::OfText));
   pool.finish(hear);
+  // So that they end together, and not one after the other.
+  pool.stop();
   return passes ? std::optional(std::move(all)) : std::nullopt;
 }
 
