@@ -19,7 +19,6 @@ if(archives MATCHES "libMLIRIR[.]a" AND archives MATCHES "libLLVMSupport[.]a"
 endif()
 option(TENSOR_LSP_LINK_MLIR_IN "Link MLIR's archives, to start sooner" ${canLinkIn})
 if(TENSOR_LSP_LINK_MLIR_IN)
-  target_sources(tensor-lsp PRIVATE HugePages.cpp)
   get_property(layers GLOBAL PROPERTY TENSOR_LSP_LAYERS)
   list(TRANSFORM layers REPLACE ".+" "$<TARGET_FILE:\\0>")
   target_link_libraries(tensor-lsp PRIVATE mimalloc
