@@ -90,6 +90,11 @@ Expected<std::vector<Examination>> examine(const Settings &settings,
           /*blanks=*/true,
           [](Open &chunk) {
             const Answer &verdict = chunk.result.verdict;
+            // The flag that shortens the output also shortens the messages.
+            if (any_of(verdict.errors, [](const CompilerMessage &error) {
+                  return StringRef(error.text).contains("__elided__");
+                }))
+              return !verdict.died;
             return chunk.blanked.empty() || verdict.isAccepted ? chunk.wantsIr
                                                                : !verdict.died;
           },

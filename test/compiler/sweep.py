@@ -48,7 +48,8 @@ class Oracle:
         unexpected = [error for error in self.ask(chunk, "--verify-diagnostics")[2]
                       if error.startswith("unexpected error")]
         # Newer versions tell of unmet expectations even without the flag.
-        return len(unexpected) >= sum(not error.startswith('expected error "') for error in errors)
+        unmet = re.compile(r'expected (error|warning|remark|note) "')
+        return len(unexpected) >= sum(not unmet.match(error) for error in errors)
 
     def save(self):
         if self.cache:

@@ -113,6 +113,11 @@ class Verdicts(CompilerTest):
             self.assertEqual(*(self.check("--compiler", MLIR_OPT, "--select=compiler-error", "-",
                                           text=each) for each in (text, BAD)))
 
+    def test_a_message_keeps_the_constant_that_it_quotes(self):
+        text = '"builtin.module"() <{sym_name = dense<[1, 2]> : tensor<2xi8>}> ({}) : () -> ()\n'
+        found = self.check("--compiler", MLIR_OPT, "--select=compiler-error", "-", text=text)
+        self.assertIn("dense<[1, 2]>", found[0][2])
+
     def test_an_expected_error_is_none(self):
         expecting = BAD.replace("  return", "  // expected-error@+1 {{%s}}\n  return")
         for pattern, rules in (("type of return", []), ("other words", ["compiler-error"])):
