@@ -210,8 +210,8 @@ ExitCode runOnOneFile(const Options &options,
   }
   Inputs inputs = findInputs(options);
   std::vector<Outcome> outcomes =
-      runInWorkers(registry, inputs.getAll(), /*workers=*/1, task);
-  printTexts(inputs, outcomes, /*echo=*/false);
+      runInWorkers(registry, inputs.getAll(), options.jobs, task);
+  printTexts(inputs, outcomes, /*echo=*/options.write);
   printMessages(outcomes);
   return getExitCode(inputs, outcomes);
 }

@@ -22,7 +22,7 @@ void printTexts(const Inputs &inputs, llvm::ArrayRef<Outcome> outcomes,
 /// Those that several files share, as of a plugin, are printed once.
 void printMessages(llvm::ArrayRef<Outcome> outcomes);
 ExitCode getExitCode(const Inputs &inputs, llvm::ArrayRef<Outcome> outcomes);
-/// All of that, for a command that prints what it finds in one named file.
+/// All of that, for a command that works on one named file.
 ExitCode runOnOneFile(const Options &options,
                       const mlir::DialectRegistry &registry, Task task);
 

@@ -50,6 +50,14 @@ bool tlsp::normalizeEdits(StringRef text, std::vector<TextEdit> &edits) {
   return true;
 }
 
+std::vector<TextEdit> tlsp::mergeEdits(ArrayRef<TextEdit> first,
+                                       ArrayRef<TextEdit> second) {
+  std::vector<TextEdit> merged;
+  std::ranges::merge(first, second, std::back_inserter(merged), {},
+                     &TextEdit::range, &TextEdit::range);
+  return merged;
+}
+
 llvm::ArrayRef<TextEdit> tlsp::getEditsIn(llvm::ArrayRef<TextEdit> edits,
                                           Range range) {
   const TextEdit *first = llvm::partition_point(

@@ -18,6 +18,10 @@ std::string applyEdits(llvm::StringRef text, Range range,
 /// Insertions at one place keep their order. False if two overlap.
 bool normalizeEdits(llvm::StringRef text, std::vector<TextEdit> &edits);
 
+/// Both lists are sorted, and so is the result.
+std::vector<TextEdit> mergeEdits(llvm::ArrayRef<TextEdit> first,
+                                 llvm::ArrayRef<TextEdit> second);
+
 /// Those of the sorted `edits` that lie in `range`.
 llvm::ArrayRef<TextEdit> getEditsIn(llvm::ArrayRef<TextEdit> edits,
                                     Range range);

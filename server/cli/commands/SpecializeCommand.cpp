@@ -2,7 +2,6 @@
 #include "server/cli/commands/Commands.h"
 #include "server/edit/TextEdits.h"
 #include "server/ide/specialize/Specialize.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -37,17 +36,8 @@ static Outcome specialize(Job &job, const Options &options) {
 
 ExitCode runSpecialize(const Options &options,
                        const mlir::DialectRegistry &registry) {
-  if (sys::fs::is_directory(options.paths.front())) {
-    printError(options.paths.front() + " is a directory; name one file");
-    return Failure;
-  }
-  Inputs inputs = findInputs(options);
-  std::vector<Outcome> outcomes =
-      runInWorkers(registry, inputs.getAll(), options.jobs,
-                   [&](Job &job) { return specialize(job, options); });
-  printTexts(inputs, outcomes, /*echo=*/options.write);
-  printMessages(outcomes);
-  return getExitCode(inputs, outcomes);
+  return runOnOneFile(options, registry,
+                      [&](Job &job) { return specialize(job, options); });
 }
 
 } // namespace tlsp::cli

@@ -285,13 +285,9 @@ static llvm::Error readAgain(Document &document, ArrayRef<TextEdit> edits,
         return &getRoot(*draft);
       }));
   // A cut may itself cause an error, so only the whole text can refuse.
-  if (!cuts.empty()) {
-    std::vector<TextEdit> changes;
-    std::ranges::merge(cuts, edits, std::back_inserter(changes), {},
-                       &TextEdit::range, &TextEdit::range);
-    if (!llvm::errorToBool(read(applyEdits(text, touched, cuts), changes)))
-      return llvm::Error::success();
-  }
+  if (!cuts.empty() && !llvm::errorToBool(read(applyEdits(text, touched, cuts),
+                                               mergeEdits(cuts, edits))))
+    return llvm::Error::success();
   return read(touched.in(text), edits);
 }
 

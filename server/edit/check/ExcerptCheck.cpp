@@ -147,9 +147,7 @@ void ExcerptCheck::keepMentions(StringRef name, Range unit) {
 /// Null if the excerpt is no help.
 std::unique_ptr<Reading> ExcerptCheck::read() {
   cuts = excerpt.getCuts();
-  std::vector<TextEdit> changes;
-  std::ranges::merge(cuts, edits, std::back_inserter(changes), {},
-                     &TextEdit::range, &TextEdit::range);
+  std::vector<TextEdit> changes = mergeEdits(cuts, edits);
   for (auto [first, second] : zip(changes, drop_begin(changes)))
     if (first.range.end > second.range.begin)
       return nullptr;

@@ -90,10 +90,8 @@ static std::vector<TextEdit> cutAround(const Document &document,
 static void findVerified(const Document &document, Statement &section,
                          ArrayRef<TextEdit> renames, const StringSet<> &known,
                          DenseSet<Offset> &verified) {
-  std::vector<TextEdit> edits;
-  std::ranges::merge(cutAround(document, section, renames), renames,
-                     std::back_inserter(edits), {}, &TextEdit::range,
-                     &TextEdit::range);
+  std::vector<TextEdit> edits =
+      mergeEdits(cutAround(document, section, renames), renames);
   std::string text = applyEdits(document.getText(), edits);
   Document renamed(document.getWorkspace(), text, document.getSplitRule());
   OffsetMap offsets(edits, 0);

@@ -1,5 +1,5 @@
 #include "server/ide/specialize/CarryType.h"
-#include "test/unit/ide/Opened.h"
+#include "test/unit/specialize/Shown.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace tlsp;
@@ -9,10 +9,7 @@ static std::string carry(llvm::StringRef text) {
   auto result = carryNewTypes(file.linter, file.cursors.front());
   if (!result)
     return file.apply(result.takeError());
-  std::string shown = file.apply(result->edits);
-  for (const Note &note : result->leftOut)
-    shown += "\nnote: " + note.message;
-  return shown;
+  return show(file, result->edits, result->leftOut);
 }
 
 TEST(CarryType, TightensOnlyWhatFollowsFromTheEdit) {

@@ -1,6 +1,6 @@
 #include "server/ide/specialize/Specialize.h"
 #include "server/ide/specialize/SizeChoices.h"
-#include "test/unit/ide/Opened.h"
+#include "test/unit/specialize/Shown.h"
 
 using namespace tlsp;
 
@@ -14,10 +14,7 @@ static std::string set(llvm::StringRef text,
     return "error: " + toString(result.takeError());
   if (result->refusal)
     return "refused: " + result->refusal->message;
-  std::string shown = file.apply(result->edits);
-  for (const Note &note : result->notes)
-    shown += "\nnote: " + note.message;
-  return shown;
+  return show(file, result->edits, result->notes);
 }
 
 TEST(Specialize, KeepsNamesCommentsAndLayout) {
