@@ -39,6 +39,11 @@ static void writeItem(json::OStream &out, const Request &request,
   out.attribute("label", toJsonString(item.label));
   out.attribute("kind", toItemKind(request.client, item.kind));
   out.attribute("sortText", llvm::formatv("{0,0+4}", index).str());
+  // Past the first word, VS Code filters its old list and does not ask again.
+  // A type that is typed out would stay in it, for Enter to accept.
+  if (size_t end = item.label.find_first_of("<,");
+      item.kind == CompletionItem::Kind::Type && end != std::string::npos)
+    out.attribute("filterText", toJsonString(item.label.substr(0, end)));
   out.attributeObject("textEdit", [&] {
     request.write(out, "range", completions.range);
     out.attribute("newText", toJsonString((completions.needsSpace ? " " : "") +

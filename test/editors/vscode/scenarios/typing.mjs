@@ -50,6 +50,22 @@ async function typeFunctions(code) {
   await eventually(async () => assert.equal(await code.count(".squiggly-error"), 0));
 }
 
+/** Keys that come at once leave no time to ask the server, so the editor filters its old list. */
+async function typePastSuggestion(code) {
+  const start = "func.func @f(%x: tensor<f32>) -> tensor<f32> { return %x : ";
+  await until(
+    async () => {
+      await code.press("Escape", "Control+a", "Delete");
+      await code.page.keyboard.insertText(start);
+      await code.page.keyboard.type("te", { delay: 20 });
+    },
+    code.shows(suggestions, /tensor<f32>/),
+  );
+  await code.page.keyboard.insertText("nsor<f32>");
+  await code.sees(".view-line", /: tensor<f32>\}?$/);
+  await eventually(async () => assert.equal(await code.count(suggestions), 0));
+}
+
 const prepare = (workspace) => writeFile(path.join(workspace, "empty.mlir"), "");
 const acceptOnEnter = { "[mlir]": { "editor.acceptSuggestionOnEnter": "on" } };
 
@@ -57,5 +73,5 @@ scenario("leaves typed text as it is", { prepare }, { "typed by default": typeFu
 scenario(
   "leaves typed text as it is where Enter accepts a suggestion",
   { prepare, settings: acceptOnEnter },
-  { "typed with Enter accepting": typeFunctions },
+  { "typed with Enter accepting": typeFunctions, "typed past a suggestion": typePastSuggestion },
 );
