@@ -13,5 +13,6 @@ target_link_libraries(tlsp-server-cli PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 set_property(SOURCE cli/Options.cpp PROPERTY
   COMPILE_DEFINITIONS TENSOR_LSP_VERSION="${PROJECT_VERSION}")
 
+include(${PROJECT_SOURCE_DIR}/cmake/MlirTests.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Program.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/OpDocs.cmake)

@@ -5,6 +5,7 @@
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "server/ide/lit/MlirTests.h"
 #include "server/ide/lit/RunLine.h"
 #include "server/ide/lit/StreamCapture.h"
 #include "server/ide/preview/CompilerPipeline.h"
@@ -41,6 +42,7 @@ struct RefuseScripts : mlir::PassWrapper<RefuseScripts, mlir::OperationPass<>> {
 
 struct OwnOpt {
   OwnOpt() {
+    registerTestPasses();
     mlir::registerAsmPrinterCLOptions();
     mlir::registerMLIRContextCLOptions();
     mlir::registerPassManagerCLOptions();
@@ -133,6 +135,7 @@ llvm::Expected<std::string> OwnOpt::run(StringRef input, const Limits &limits) {
   // Ours may have more dialects than mlir-opt has.
   mlir::DialectRegistry registry;
   registerUpstreamDialects(registry);
+  registerTestDialects(registry);
   // A preview is more lenient.
   for (StringRef flag : line.passFlags)
     if (flag = flag.ltrim('-'); flag.consume_front("pass-pipeline=") &&
@@ -172,18 +175,6 @@ llvm::Expected<std::string> OwnOpt::run(StringRef input, const Limits &limits) {
   return std::move(*output);
 }
 
-/// A build of mlir-opt with MLIR's own tests knows these, and ours does not.
-static bool usesTestDialect(StringRef input) {
-  Lexer lexer(input);
-  for (Token token; (token = lexer.nextCode()).kind != TokenKind::End;)
-    if (token.text.drop_front().starts_with("test.") &&
-        token.kind != TokenKind::Word &&
-        (token.kind != TokenKind::String ||
-         input.substr(token.end()).starts_with("(")))
-      return true;
-  return false;
-}
-
 static llvm::Expected<std::string>
 runOwnOpt(const Linter &linter, const OptCommand &tool, StringRef input) {
   auto askForCompiler = [&](const llvm::Twine &what) {
@@ -194,12 +185,17 @@ runOwnOpt(const Linter &linter, const OptCommand &tool, StringRef input) {
   };
   if (tool.program != "mlir-opt")
     return askForCompiler(tool.program);
+  // In MLIR 22.1 these read memory that is freed, or was never set.
+  for (StringRef pass :
+       {"int-range-optimizations", "arith-int-range-narrowing"})
+    if (llvm::any_of(tool.flags,
+                     [&](StringRef flag) { return flag.contains(pass); }))
+      return createStringError("the output of " + pass +
+                               " varies from run to run");
   OwnOpt opt;
   for (StringRef flag : tool.flags)
     if (!opt.addFlag(flag))
       return askForCompiler(flag.split('=').first);
-  if (opt.config.shouldAllowUnregisteredDialects() && usesTestDialect(input))
-    return askForCompiler("the test dialect");
   return opt.run(input, linter.settings.limits);
 }
 

@@ -140,6 +140,22 @@ TEST(FailingCheck, FollowsPipesAndFlags) {
   EXPECT_EQ(getVerdict(run + function), "FileCheck fails on 1 line");
 }
 
+TEST(FailingCheck, KnowsThePassesAndTheDialectOfUpstreamsTests) {
+  std::string test = R"(// RUN: mlir-opt %s --test-single-fold | FileCheck %s
+func.func @f() -> i32 {
+  %a = arith.constant 2 : i32
+  %b = arith.addi %a, %a : i32
+  %c = test.with_bounds {smin = 0 : i32, smax = 1 : i32, umin = 0 : i32,
+                         umax = 1 : i32} : i32
+  return %b : i32
+}
+)";
+  EXPECT_EQ(getVerdict(test + "// CHECK: arith.constant 4\n"),
+            "FileCheck passes");
+  EXPECT_EQ(getVerdict(test + "// CHECK: arith.addi\n"),
+            "FileCheck fails on 1 line");
+}
+
 TEST(FailingCheck, GivesNoVerdictWhereTheOutputIsNotKnown) {
   std::string rest = " | FileCheck %s\n// CHECK: nowhere\n" + function;
   for (auto [tool, why] :
@@ -152,6 +168,7 @@ TEST(FailingCheck, GivesNoVerdictWhereTheOutputIsNotKnown) {
         {"mlir-opt %s --{cse,sccp}", "has '--{cse,sccp}'"},
         {"mlir-opt %s -o out.mlir", "has '-o'"},
         {"mlir-opt %s --mlir-print-debuginfo", "path of the file"},
+        {"mlir-opt %s --int-range-optimizations", "varies from run to run"},
         {"not mlir-opt %s", "runs not"},
         {"mlir-opt %s | grep f", "runs grep"}}) {
     Opened file(std::string("// RUN: ") + tool + rest);
