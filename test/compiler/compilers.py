@@ -68,6 +68,11 @@ printf '%s\\n' "$text" | {MLIR_OPT} "$@"
         run.stdout, run.stderr = run.stdout.decode(), run.stderr.decode()
         return run
 
+    def published_until(self, buffer, is_done):
+        while not is_done(found := buffer.published()):
+            pass
+        return found
+
     def check(self, *arguments, text=None):
         """Each finding's rule, line and message."""
         run = self.run_tool("check", "--output-format=json", *arguments, text=text)

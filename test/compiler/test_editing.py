@@ -24,11 +24,6 @@ class Editing(CompilerTest):
         self.client = self.start(*flags, rootUri=self.root.as_uri(), **params)
         return self.client.open(text, (self.root / "a.mlir").as_uri())
 
-    def published_until(self, buffer, is_done):
-        while not is_done(found := buffer.published()):
-            pass
-        return found
-
     def test_ours_come_at_once_but_not_for_what_it_has_accepted(self):
         gate = self.write("gate", "")
         program = self.wrap(f"until [ -e {gate} ]; do sleep 0.05; done\n" + KNOWS_PLUS)

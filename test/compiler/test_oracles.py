@@ -64,7 +64,8 @@ func.func @head(%x: !torch.vtensor<[4],f32>) -> (!torch.vtensor<[4],f32>, !torch
 
     def test_hovers_and_the_fix_of_one_cast(self):
         client, buffer = self.open(TORCH)
-        self.assertEqual(codes(buffer.published()), ["foldable-cast"])
+        found = self.published_until(buffer, lambda found: "foldable-cast" in codes(found))
+        self.assertEqual(codes(found), ["foldable-cast"])
 
         def hover(needle):
             return buffer.request("hover", position=buffer.at(needle, 1))["contents"]["value"]
@@ -92,7 +93,7 @@ util.func @f(%x: index, %t: tensor<4xf32>) -> tensor<4xf32> {
   util.return %r : tensor<4xf32>
 }
 """)
-        self.assertEqual(buffer.published(), [])
+        self.published_until(buffer, lambda found: found == [])
         for name, type in (("%r", "tensor<4xf32>"), ("%n", "index")):
             hover = buffer.request("hover", position=buffer.at(name, 1))["contents"]["value"]
             self.assertTrue(hover.startswith(f"`{name}`: `{type}`\n"), hover)

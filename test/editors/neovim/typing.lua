@@ -1,5 +1,15 @@
 local tests = {}
 
+-- Neovim asks for a list 25 ms after a sigil or a dot. No typist's next key beats the answer.
+local await_list = [[
+  vim.wait((...):find("[.%%^@#!]") and 50 or 2)
+  vim.wait(60000, function()
+    return not vim.iter(pairs(vim.lsp.get_clients()[1].requests)):any(function(_, request)
+      return request.method == "textDocument/completion" and request.type == "pending"
+    end)
+  end, 1)
+]]
+
 local function type_functions(editor, setup)
   editor:open_model()
   editor:lua(setup)
@@ -10,7 +20,7 @@ local function type_functions(editor, setup)
   for line in typed:gmatch("(.-)\n") do
     for key in line:gmatch(".") do
       editor:type(key == "<" and "<lt>" or key)
-      vim.wait(2)
+      editor:lua(await_list, key)
     end
     vim.wait(100)
     -- On a busy machine, the list for the key before may still be open.

@@ -7,7 +7,7 @@ import { LanguageClient } from "vscode-languageclient/node";
 let client;
 
 async function restart() {
-  await client?.dispose();
+  await client?.dispose(60_000);
   const { enable, server_path: command } = vscode.workspace.getConfiguration("mlir");
   client = enable ? new LanguageClient("mlir", { command }, { documentSelector: ["mlir"] }) : null;
   await client?.start();

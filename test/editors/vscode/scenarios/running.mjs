@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as path from "node:path";
 import { writeFile } from "../extension.mjs";
 import { scenario } from "../scenario.mjs";
-import { ensure } from "../workbench.mjs";
+import { ensure, until } from "../workbench.mjs";
 
 const program = `func.func @main() -> i32 {
   %c = arith.constant 7 : i32
@@ -24,8 +24,14 @@ const steps = {
     await code.open("program.mlir", /@main/);
     const lens = code.page.locator(".codelens-decoration a", { hasText: "Run" });
     await code.sees(".codelens-decoration a", /Run/);
-    await lens.click();
-    await code.told(/printed and returned: 7 : i32/);
+    await until(
+      async () => {
+        await code.press("Escape");
+        await lens.click();
+        await code.run("Notifications: Show Notifications");
+      },
+      code.shows(".notification-list-item-message", /printed and returned: 7 : i32/),
+    );
   },
   async reproducer(code) {
     await ensure(

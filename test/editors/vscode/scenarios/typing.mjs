@@ -19,7 +19,9 @@ async function startTyping(code) {
   await code.open("empty.mlir", /^$/);
   await until(
     async () => {
-      await code.press("Escape", "Control+a", "Delete");
+      await code.press("Escape");
+      await code.page.locator(".editor-group-container .view-lines").first().click();
+      await code.press("Control+a", "Delete");
       await code.page.keyboard.type("arith.addui_e", { delay: 20 });
     },
     code.shows(suggestions, /arith\.addui_extended/),

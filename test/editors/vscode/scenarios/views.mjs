@@ -267,9 +267,10 @@ const steps = {
     await until(
       async () => {
         await showOnly(code, "model.mlirbc", /%arg0/);
-        const reloaded = code.page.waitForEvent("load", { timeout: 0 });
-        await code.run("Developer: Reload Window");
-        await reloaded;
+        await Promise.all([
+          code.page.waitForEvent("load", { timeout: 60_000 }),
+          code.run("Developer: Reload Window"),
+        ]);
         await code.sees(".explorer-folders-view", /model/);
       },
       code.shows(".tab.active", /model\.mlirbc\.mlir/),
