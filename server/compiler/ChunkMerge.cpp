@@ -72,6 +72,8 @@ private:
   bool isSame(Statement &old, Statement &printed) const;
   bool canContinue(Statement &printed);
   std::string mergeHead(Statement &written, Statement &printed) const;
+  SmallVector<Body *, 2> pairBodies(Statement &written,
+                                    Statement &printed) const;
   std::string writeContinued(Statement &printed);
   std::string writeNew(Statement &printed, StringRef indent);
   void gatherComments(Statement &written, Lines &lines);
@@ -173,6 +175,24 @@ std::string fillBodies(StringRef head, function_ref<std::string(size_t)> write,
   return filled += head;
 }
 
+/// For each printed body the author's, as a rewrite may swap them.
+SmallVector<Body *, 2> Merger::pairBodies(Statement &written,
+                                          Statement &printed) const {
+  SmallVector<Body *, 2> paired(printed.bodies.size());
+  auto claim = [&](Body *&place, Body *body) {
+    if (!place && body->owner == &written && !is_contained(paired, body))
+      place = body;
+  };
+  for (auto [place, body] : zip(paired, printed.bodies))
+    for (const auto &inner : reverse(body->statements))
+      if (Statement *origin = after.getOrigin(*inner))
+        claim(place, origin->parent);
+  for (Body *&place : paired)
+    for (const auto &body : written.bodies)
+      claim(place, body.get());
+  return paired;
+}
+
 std::string Merger::writeContinued(Statement &printed) {
   Statement &written = *after.getAuthor(printed);
   if (written.bodies.size() != printed.bodies.size() ||
@@ -196,8 +216,9 @@ std::string Merger::writeContinued(Statement &printed) {
     else
       above +=
           (comment + lineBreak + getIndent(text, written.getBegin())).str();
+  SmallVector<Body *, 2> bodies = pairBodies(written, printed);
   auto write = [&](size_t index) {
-    return writeBody(*written.bodies[index], *printed.bodies[index]);
+    return writeBody(*bodies[index], *printed.bodies[index]);
   };
   return above + fillBodies(head, write, printed.bodies.size());
 }

@@ -3,6 +3,7 @@
 #include "server/compiler/ChunkText.h"
 #include "server/edit/TextEdits.h"
 #include "server/edit/plan/TokenMerge.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include <map>
 
@@ -70,6 +71,32 @@ std::vector<TextEdit> markBodies(const Statement &statement) {
 
 Range getRangeFromOpName(const Statement &statement) {
   return {statement.getOpNameRange().begin, statement.getRange().end};
+}
+
+/// The `%b` of `%a = %b`.
+NameRef getInitial(const Document &document, NameRef argument) {
+  Name *next = argument.name + 1;
+  if (next == argument.statement->names.end())
+    return {};
+  NameRef after{argument.statement, next};
+  StringRef between =
+      document.getText().slice(argument.getRange().end, after.getRange().begin);
+  return between.trim() == "=" ? after : NameRef();
+}
+
+/// The op that gives a loop's argument its next value, if the loop ends in a
+/// list of those.
+Statement *findNextValue(const Document &document, NameRef argument) {
+  Statement &loop = *argument.statement;
+  if (loop.bodies.empty() || loop.bodies.back()->statements.empty())
+    return nullptr;
+  for (auto [each, next] :
+       zip(reverse(getNames(loop, Role::Argument)),
+           reverse(
+               getNames(*loop.bodies.back()->statements.back(), Role::Use))))
+    if (each == argument)
+      return document.findDefinition(next).statement;
+  return nullptr;
 }
 
 } // namespace
@@ -348,33 +375,29 @@ void PrintedChunk::adoptArguments(Statement &printed, Statement &written) {
       continue;
     }
     // Some are gone. The others have their places, or their initial values.
-    auto getInitial = [](const Document &document, NameRef name) {
-      Name *next = name.name + 1;
-      if (next == name.statement->names.end())
-        return NameRef();
-      NameRef after{name.statement, next};
-      return document.getText()
-                         .slice(name.getRange().end, after.getRange().begin)
-                         .trim() == "="
-                 ? after
-                 : NameRef();
-    };
     auto places = make_second_range(getPlacesIn(printed.getRange()));
-    NameRef *open = names.begin();
+    ArrayRef<NameRef> open = names;
     for (NameRef to : printedNames) {
       NameRef initial = getInitial(document, to);
-      NameRef *from = std::find_if(open, names.end(), [&](NameRef each) {
+      auto fitting = filter_to_vector(open, [&](NameRef each) {
+        if (printed.kind == Kind::Label)
+          return is_contained(places,
+                              each.getRange().begin - getChunk(section).begin);
         NameRef own = getInitial(author, each);
         if (own && initial && to != printedNames.front())
           return own.getRange().in(author.getText()) == spell(initial);
-        return printed.kind == Kind::Label
-                   ? is_contained(places, each.getRange().begin -
-                                              getChunk(section).begin)
-                   : to == printedNames.front();
+        return to == printedNames.front() && each == open.front();
       });
-      if (from != names.end()) {
-        adopt(*from, to);
-        open = from + 1;
+      if (fitting.size() > 1 && printed.kind != Kind::Label) {
+        Statement *next = findNextValue(document, to);
+        Statement *origin = next ? getOrigin(*next) : nullptr;
+        erase_if(fitting, [&](NameRef each) {
+          return !origin || findNextValue(author, each) != origin;
+        });
+      }
+      if (!fitting.empty()) {
+        adopt(fitting.front(), to);
+        open = {find(open, fitting.front()) + 1, open.end()};
       }
     }
   }

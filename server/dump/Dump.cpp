@@ -237,6 +237,8 @@ std::string Dump::summarize(unsigned index) {
   unsigned cause = findCause(index);
   if (!change.changed && sections[index].isPartial)
     return "no change in the functions that were printed before";
+  if (change.changed == true && cause != noOp && sections[cause].isInInliner)
+    return change.describe() + " by canonicalize or by inline, which runs it";
   if (!change.changed || cause == index)
     return change.describe();
   if (cause != noOp)

@@ -250,6 +250,21 @@ static bool lacksEnd(StringRef op) {
          !op.substr(op.rfind('\n') + 1).starts_with("}");
 }
 
+/// The inliner canonicalizes each function as it goes. Those sections follow
+/// its "Before" section, and lead its "After" one.
+static void markInliner(auto &&sections, bool isBefore) {
+  bool isInside = false;
+  for (DumpSection &section : sections) {
+    StringRef pass = section.header.pass;
+    isInside &= section.header.isBefore == isBefore &&
+                section.head.name != "module" &&
+                (pass == "canonicalize" || pass == "Canonicalizer");
+    section.isInInliner |= isInside;
+    isInside |= section.header.isBefore == isBefore &&
+                (pass == "inline" || pass == "Inliner");
+  }
+}
+
 std::vector<DumpSection> tlsp::indexDump(StringRef text) {
   std::vector<DumpSection> sections;
   for (const SectionExtent &extent : findSections(text)) {
@@ -267,6 +282,8 @@ std::vector<DumpSection> tlsp::indexDump(StringRef text) {
     if (section.isCutOff)
       section.op = {};
   }
+  markInliner(sections, /*isBefore=*/true);
+  markInliner(llvm::reverse(sections), /*isBefore=*/false);
   Indexer indexer(text, sections);
   for (unsigned index = 0; index < sections.size(); ++index)
     indexer.link(index);

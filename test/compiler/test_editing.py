@@ -109,11 +109,13 @@ class Editing(CompilerTest):
                            "--select=failing-check", "-", text=text)
         self.assertEqual([each[:2] for each in found], [("failing-check", 10)])
 
-    def test_a_run_line_that_needs_it_says_that_trust_is_missing(self):
-        text = LIT.replace("FLAGS", "--my-pass") + "// CHECK: arith.subi\n"
-        done = self.run_tool("check", "--compiler", self.wrap(KNOWS_PLUS),
-                             "--select=failing-check", "-", text=text)
-        self.assertIn("only in a trusted repository", done.stderr)
+    def test_our_passes_do_not_stand_in_for_it_where_trust_is_missing(self):
+        for flag in ("--my-pass", "--cse"):
+            text = f"// RUN: mlir-opt %s {flag} | FileCheck %s\n// CHECK: arith.subi\n"
+            done = self.run_tool("check", "--compiler", self.wrap(), "--select=failing-check", "-",
+                                 text=text)
+            self.assertIn("only in a trusted repository", done.stderr)
+            self.assertNotIn("failing-check", done.stdout)
 
     def test_no_flag_that_writes_a_file_or_loads_code_reaches_it(self):
         for flag in ("--load-pass-plugin=made.so", "--load=made.so", "--log-actions-to=made",

@@ -233,6 +233,23 @@ func.func @f(%row: !row, %n: index) -> f32 {
              "  %next = arith.muli %a, %y : i32", '  scf.yield %next : i32 loc("yield")',
              '} loc("loop")'])
 
+    def test_arguments_that_start_alike_keep_their_own_names(self):
+        self.assert_becomes(
+            ["%same, %r = scf.for %i = %x to %y step %y iter_args(%scale = %x, %product = %x)"
+             " -> (i32, i32) : i32 {", "  %next = arith.muli %product, %scale : i32",
+             "  scf.yield %scale, %next : i32, i32", "}"],
+            ["%r = scf.for %i = %x to %y step %y iter_args(%product = %x) -> (i32) : i32 {",
+             "  %next = arith.muli %product, %x : i32", "  scf.yield %next : i32", "}"])
+
+    def test_comments_go_along_when_branches_are_swapped(self):
+        square = ["  // Even.", "  %s = arith.muli %x, %x : i32", "  scf.yield %s : i32 // big"]
+        gap = ["  // Odd.", "  %d = arith.subi %y, %x : i32", "  scf.yield %d : i32"]
+        cut = "%odd = arith.trunci %x : i32 to i1"
+        self.assert_becomes(
+            ["%yes = arith.constant true", cut, "%even = arith.xori %odd, %yes : i1",
+             "%r = scf.if %even -> i32 {", *square, "} else {", *gap, "}"],
+            [cut, "%r = scf.if %odd -> i32 {", *gap, "} else {", *square, "}"])
+
     def test_an_argument_keeps_its_location_when_another_goes(self):
         self.assert_becomes(
             ["%r, %other = scf.while (%i = %x, %j = %y) : (i32, i32) -> (i32, i32) {",

@@ -131,6 +131,15 @@ static bool runWithoutFiles(llvm::function_ref<mlir::LogicalResult()> work) {
   return succeeded;
 }
 
+/// In MLIR 22.1 these passes read memory that is freed, or was never set.
+static void refuseUnsteady(const mlir::tracing::Action &action,
+                           std::string &refusal) {
+  const auto *execution = llvm::dyn_cast<mlir::PassExecutionAction>(&action);
+  StringRef pass = execution ? execution->getPass().getArgument() : "";
+  if (pass == "int-range-optimizations" || pass == "arith-int-range-narrowing")
+    refusal = ("the output of " + pass + " varies from run to run").str();
+}
+
 llvm::Expected<std::string> OwnOpt::run(StringRef input, const Limits &limits) {
   // Ours may have more dialects than mlir-opt has.
   mlir::DialectRegistry registry;
@@ -146,6 +155,7 @@ llvm::Expected<std::string> OwnOpt::run(StringRef input, const Limits &limits) {
   std::string refusal;
   config.setPassPipelineSetupFn([&](mlir::PassManager &passes) {
     passes.getContext()->registerActionHandler([&](auto run, auto &action) {
+      refuseUnsteady(action, refusal);
       if (!isRefused(action, refusal))
         run();
     });
@@ -178,25 +188,22 @@ llvm::Expected<std::string> OwnOpt::run(StringRef input, const Limits &limits) {
 static llvm::Expected<std::string>
 runOwnOpt(const Linter &linter, const OptCommand &tool, StringRef input) {
   auto askForCompiler = [&](const llvm::Twine &what) {
-    return createStringError(
-        what + (linter.compiler.isOn() ? " needs the compiler, which runs RUN "
-                                         "lines only in a trusted repository"
-                                       : " needs the 'compiler' setting"));
+    return createStringError(what + " needs the 'compiler' setting");
   };
+  // Our version of MLIR may print otherwise than the one that the user means.
+  const Settings &settings = linter.settings;
+  if (settings.compiler || !settings.namedCompiler.empty())
+    return createStringError(
+        settings.compiler.takesRunLines
+            ? "the compiler does not run"
+            : "the compiler runs RUN lines only in a trusted repository");
   if (tool.program != "mlir-opt")
     return askForCompiler(tool.program);
-  // In MLIR 22.1 these read memory that is freed, or was never set.
-  for (StringRef pass :
-       {"int-range-optimizations", "arith-int-range-narrowing"})
-    if (llvm::any_of(tool.flags,
-                     [&](StringRef flag) { return flag.contains(pass); }))
-      return createStringError("the output of " + pass +
-                               " varies from run to run");
   OwnOpt opt;
   for (StringRef flag : tool.flags)
     if (!opt.addFlag(flag))
       return askForCompiler(flag.split('=').first);
-  return opt.run(input, linter.settings.limits);
+  return opt.run(input, settings.limits);
 }
 
 llvm::Expected<std::string>

@@ -81,6 +81,15 @@ TEST(Dump, SeesChangesThatKeepEachLinesText) {
               StartsWith("the same ops"));
 }
 
+TEST(Dump, NamesTheInlinerBesideThePassThatItRuns) {
+  std::string called = after("cse", inFunction("  acme.call\n")),
+              inlined = after("canonicalize", inFunction("  acme.a\n"));
+  EXPECT_EQ(summarize(called + inlined)[1], "1 op added, 1 removed");
+  EXPECT_EQ(
+      summarize(called + inlined + after("inline", "module {\n}\n"))[1],
+      "1 op added, 1 removed by canonicalize or by inline, which runs it");
+}
+
 TEST(Dump, CountsOpsAndNotTheirLines) {
   EXPECT_EQ(compare(inFunction("  acme.end\n"),
                     inFunction("  %0 = acme.switch %x\n  case 1 {\n"
