@@ -4,6 +4,7 @@
 #include "dialect/analysis/shapes/ShapeOps.h"
 #include "dialect/canonicalize/draft/Changes.h"
 #include "dialect/ir/StandIn.h"
+#include "mlir/IR/IntegerSet.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
@@ -145,16 +146,52 @@ bool BoundProgram::readsReached(Operation *op) const {
                       [&](Value operand) { return isReached(operand); });
 }
 
+/// Nothing unless the known operands decide it.
+static std::optional<bool> holds(IntegerSet set, ValueRange operands,
+                                 ShapeAnalysis &analysis) {
+  SmallVector<AffineExpr> inputs;
+  for (auto [index, operand] : llvm::enumerate(operands)) {
+    std::optional<int64_t> number =
+        analysis.getNumber(Quantity::index(operand));
+    inputs.push_back(number ? getAffineConstantExpr(*number, set.getContext())
+                            : getAffineSymbolExpr(index, set.getContext()));
+  }
+  std::optional<bool> all = true;
+  for (auto [constraint, isEquality] :
+       llvm::zip(set.getConstraints(), set.getEqFlags())) {
+    auto number = dyn_cast<AffineConstantExpr>(constraint.replaceDimsAndSymbols(
+        ArrayRef(inputs).take_front(set.getNumDims()),
+        ArrayRef(inputs).drop_front(set.getNumDims())));
+    if (!number)
+      all.reset();
+    else if (isEquality ? number.getValue() != 0 : number.getValue() < 0)
+      return false;
+  }
+  return all;
+}
+
 Region *BoundProgram::findTakenRegion(Operation *op) {
-  bool isCase = isHlo(op, "case");
-  if (!(isCase || isHlo(op, "if") ||
-        op->getName().getStringRef() == "scf.if") ||
-      !readsReached(op))
+  if (!op->getNumRegions() || !readsReached(op))
+    return nullptr;
+  StringRef name = op->getName().getStringRef();
+  if (name == "affine.if") {
+    std::optional<bool> isTaken =
+        holds(op->getAttrOfType<IntegerSetAttr>("condition").getValue(),
+              op->getOperands(), getAnalysis());
+    return isTaken ? &op->getRegion(!*isTaken) : nullptr;
+  }
+  bool isCase = isHlo(op, "case"), isSwitch = name == "scf.index_switch";
+  if (!isCase && !isSwitch && !isHlo(op, "if") && name != "scf.if")
     return nullptr;
   std::optional<int64_t> choice =
       getAnalysis().getNumber(Quantity::element(op->getOperand(0), 0));
   if (!choice)
     return nullptr;
+  if (isSwitch) {
+    ArrayRef<int64_t> cases = op->getAttrOfType<DenseI64ArrayAttr>("cases");
+    const int64_t *found = llvm::find(cases, *choice);
+    return &op->getRegion(found == cases.end() ? 0 : found - cases.begin() + 1);
+  }
   return &op->getRegion(
       isCase ? std::min<uint64_t>(*choice, op->getNumRegions() - 1) : !*choice);
 }
@@ -168,6 +205,25 @@ bool BoundProgram::neverRuns(Operation *loop) {
   return lower && upper && lower >= upper;
 }
 
+llvm::SmallSetVector<Block *, 1> BoundProgram::findLiveBlocks(Region &region) {
+  llvm::SmallSetVector<Block *, 1> live;
+  if (!region.empty())
+    live.insert(&region.front());
+  for (size_t next = 0; next < live.size(); ++next) {
+    Block *block = live[next];
+    std::optional<int64_t> condition;
+    if (block->getNumSuccessors() == 2 &&
+        block->back().getName().getStringRef() == "cf.cond_br")
+      condition = getAnalysis().getNumber(
+          Quantity::element(block->back().getOperand(0), 0));
+    if (condition)
+      live.insert(block->getSuccessor(!*condition));
+    else
+      live.insert_range(block->getSuccessors());
+  }
+  return live;
+}
+
 void BoundProgram::walkLive(function_ref<void(Operation *)> visit) {
   auto walk = [&](auto &self, Operation *op) -> void {
     visit(op);
@@ -176,8 +232,9 @@ void BoundProgram::walkLive(function_ref<void(Operation *)> visit) {
     Region *taken = findTakenRegion(op);
     for (Region &region : op->getRegions())
       if (!taken || taken == &region)
-        for (Operation &inner : region.getOps())
-          self(self, &inner);
+        for (Block *block : findLiveBlocks(region))
+          for (Operation &inner : *block)
+            self(self, &inner);
   };
   for (Operation *function : functions)
     walk(walk, function);

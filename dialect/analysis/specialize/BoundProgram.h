@@ -68,6 +68,8 @@ private:
   void findFunctions();
   void reach(llvm::SmallVector<mlir::Value> values);
   bool neverRuns(mlir::Operation *loop);
+  /// Each comes after those that dominate it.
+  llvm::SmallSetVector<mlir::Block *, 1> findLiveBlocks(mlir::Region &region);
 
   Symbols &host;
   std::optional<ShapeAnalysis> analysis;

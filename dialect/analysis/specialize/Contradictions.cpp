@@ -29,6 +29,7 @@ struct Checker {
   std::string checkRules(Operation *op);
   std::string checkCast(Operation *op);
   std::string checkSlice(Operation *op);
+  std::string checkElement(Operation *op);
   std::string checkAssertion(Operation *op);
 
   std::string name(Value value) const;
@@ -105,11 +106,30 @@ std::string Checker::checkSlice(Operation *op) {
     if (room && count && *count < 0)
       return formatv("would take {0} elements of dim {1} of {2}, which has {3}",
                      *count, dim, name(whole), *room);
-    if (!room || !first || count.value_or(0) == 0 || !step)
+    if (!room || count.value_or(0) == 0 || !step)
       continue;
-    if (__int128 last = *first + __int128(*count - 1) * *step; last >= *room)
+    if (__int128 last = first.value_or(0) + __int128(*count - 1) * *step;
+        last >= *room)
       return formatv("needs a size of {0}, but dim {1} of {2} would be {3}",
                      int64_t(last + 1), dim, name(whole), *room);
+  }
+  return "";
+}
+
+std::string Checker::checkElement(Operation *op) {
+  StringRef opName = op->getName().getStringRef();
+  bool writes = opName == "tensor.insert" || opName == "memref.store";
+  if (!writes && opName != "tensor.extract" && opName != "memref.load")
+    return "";
+  Value whole = op->getOperand(writes);
+  for (auto [dim, index] :
+       llvm::enumerate(op->getOperands().drop_front(writes + 1))) {
+    auto room = analysis.getNumber(Quantity::size(whole, dim)),
+         at = analysis.getNumber(Quantity::index(index));
+    if (room && at && (*at < 0 || *at >= *room))
+      return formatv(
+          "would reach index {0} of dim {1} of {2}, whose size would be {3}",
+          *at, dim, name(whole), *room);
   }
   return "";
 }
@@ -153,8 +173,9 @@ tlsp::findContradiction(BoundProgram &program,
     Operation *original = program.draft.getOriginal(op);
     if (found || !original || !program.readsReached(op))
       return;
-    for (auto check : {&Checker::checkAssertion, &Checker::checkCast,
-                       &Checker::checkRules, &Checker::checkSlice})
+    for (auto check :
+         {&Checker::checkAssertion, &Checker::checkCast, &Checker::checkRules,
+          &Checker::checkSlice, &Checker::checkElement})
       if (std::string message = (checker.*check)(op); !message.empty()) {
         found = {original, message};
         return;

@@ -57,7 +57,13 @@ static SmallVector<Note, 1> findReasons(SectionSizes &sizes, Value value) {
     } else {
       for (const SizeSymbol *input : formula->getSymbols()) {
         reasons.push_back(sizes.wording.describeInput(*input));
-        reasons.back().message += ", and is not set";
+        auto function = Value(input->quantity.value)
+                            .getParentRegion()
+                            ->getParentOfType<FunctionOpInterface>();
+        reasons.back().message +=
+            function && function.isPrivate()
+                ? ", and is neither set nor known from all its uses"
+                : ", and is not set";
       }
     }
   }

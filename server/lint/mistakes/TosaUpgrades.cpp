@@ -84,8 +84,10 @@ private:
   void reshape(size_t operand, ArrayRef<int64_t> shape, StringRef role);
   void applyToOperand(size_t operand, StringRef name, size_t shapes,
                       Type result, StringRef role);
+  bool broadcasts(StringRef name) const;
   void equalizeRanks();
-  void trimWindows();
+  Integers findWindows();
+  void trimWindows(const Integers &windows);
   void upgradeConvolution();
   void upgradePad();
   void upgradeRescale();
@@ -214,6 +216,19 @@ void TosaUpgrade::reshape(size_t operand, ArrayRef<int64_t> shape,
                  role);
 }
 
+/// Whether the op broadcasts some operands to the rank of another.
+bool TosaUpgrade::broadcasts(StringRef name) const {
+  auto known = RegisteredOperationName::lookup(("tosa." + name).str(),
+                                               op.result.getContext());
+  auto result = dyn_cast<RankedTensorType>(op.result);
+  return known && known->hasTrait<OpTrait::ResultsBroadcastableShape>() &&
+         name != "mul" && result &&
+         llvm::any_of(op.operands, [&](auto &operand) {
+           auto type = dyn_cast<RankedTensorType>(operand.type);
+           return type && type.getRank() == result.getRank();
+         });
+}
+
 /// An operand of a lower rank had dims of size 1 put before its own.
 void TosaUpgrade::equalizeRanks() {
   auto result = dyn_cast<RankedTensorType>(op.result);
@@ -227,28 +242,34 @@ void TosaUpgrade::equalizeRanks() {
   }
 }
 
-/// What lay behind the last window was passed over. Now it must not be there.
-void TosaUpgrade::trimWindows() {
-  auto input = dyn_cast<RankedTensorType>(op.operands[0].type);
+/// How far a convolution's window reaches along each spatial dim.
+Integers TosaUpgrade::findWindows() {
   auto weight = dyn_cast<RankedTensorType>(op.operands[1].type);
+  Integers windows = readIntegers(op.get("dilation"));
+  if (!weight || !weight.hasStaticShape() || !windows ||
+      size_t(weight.getRank()) != windows->size() + 2)
+    return std::nullopt;
+  bool isDepthwise = mistake.getBareName().in(mistake.text).contains("depth");
+  for (auto [dim, window] : llvm::enumerate(*windows))
+    window = (weight.getDimSize(dim + !isDepthwise) - 1) * window + 1;
+  return windows;
+}
+
+/// What lay behind the last window was passed over. Now it must not be there.
+void TosaUpgrade::trimWindows(const Integers &windows) {
+  auto input = dyn_cast<RankedTensorType>(op.operands[0].type);
   Integers pad = readIntegers(op.get("pad"));
   Integers stride = readIntegers(op.get("stride"));
-  Integers dilation = readIntegers(op.get("dilation"));
-  if (!input || !weight || !input.hasStaticShape() ||
-      !weight.hasStaticShape() || !pad || !stride || !dilation)
+  if (!input || !input.hasStaticShape() || !pad || !stride || !windows)
     return;
   size_t dims = stride->size();
-  if (size_t(input.getRank()) != dims + 2 ||
-      weight.getRank() != input.getRank() || pad->size() != 2 * dims ||
-      dilation->size() != dims)
+  if (size_t(input.getRank()) != dims + 2 || pad->size() != 2 * dims ||
+      windows->size() != dims)
     return;
-  bool isDepthwise = mistake.getBareName().in(mistake.text).contains("depth");
   SmallVector<int64_t> shape(input.getShape()), padding = *pad;
   for (size_t dim = 0; dim < dims; ++dim) {
-    int64_t window =
-        (weight.getDimSize(dim + !isDepthwise) - 1) * (*dilation)[dim] + 1;
     int64_t &after = padding[2 * dim + 1];
-    int64_t room = shape[dim + 1] + padding[2 * dim] + after - window;
+    int64_t room = shape[dim + 1] + padding[2 * dim] + after - (*windows)[dim];
     if (room < 0 || after < 0 || (*stride)[dim] <= 0)
       return;
     int64_t spare = room % (*stride)[dim], unpadded = std::min(spare, after);
@@ -267,7 +288,7 @@ void TosaUpgrade::trimWindows() {
 
 void TosaUpgrade::upgradeConvolution() {
   if (op.operands.size() == 3) {
-    trimWindows();
+    trimWindows(findWindows());
     addZeroPoints("input_zp", "weight_zp", op.operands[1].type);
   }
   op.take("out_shape");
@@ -346,6 +367,7 @@ void TosaUpgrade::upgradeClamp() {
 
 void TosaUpgrade::propose(StringRef name) {
   size_t count = op.operands.size();
+  auto certainty = Repair::Certainty::Mechanical;
   auto moveToShapes = [&](std::initializer_list<StringRef> attributes) {
     for (StringRef attribute : attributes)
       addShape(attribute == "new_shape" ? "shape" : attribute,
@@ -376,7 +398,10 @@ void TosaUpgrade::propose(StringRef name) {
     addZeroPoints("a_zp", "b_zp", op.operands[1].type);
   } else if (name == "negate" && count == 1) {
     addZeroPoints("input1_zp", "output_zp", op.result);
+  } else if (name == "max_pool2d" && count == 1) {
+    trimWindows(readIntegers(op.get("kernel")));
   } else if (name == "avg_pool2d" && count == 1) {
+    trimWindows(readIntegers(op.get("kernel")));
     addZeroPoints("input_zp", "output_zp", op.result);
     if (!op.has("acc_type"))
       op.set("acc_type", isa<FloatType>(getElement(0)) ? "f32" : "i32");
@@ -388,6 +413,10 @@ void TosaUpgrade::propose(StringRef name) {
     upgradeRescale();
   } else if (name == "clamp" && count == 1) {
     upgradeClamp();
+  } else if (broadcasts(name)) {
+    // Nothing tells that this text is old, rather than wrong.
+    certainty = Repair::Certainty::Likely;
+    equalizeRanks();
   }
   for (auto [attribute, kind] : {std::pair("mode", "resize_mode"),
                                  std::pair("rounding_mode", "rounding_mode"),
@@ -400,8 +429,7 @@ void TosaUpgrade::propose(StringRef name) {
     return;
   edits.push_back(mistake.insertBefore(lines));
   mistake.proposals.push_back({("Upgrade tosa." + name + " to TOSA 1.0").str(),
-                               Repair::Certainty::Mechanical,
-                               std::move(edits)});
+                               certainty, std::move(edits)});
 }
 
 } // namespace

@@ -2,9 +2,9 @@
 // linalg op that are missing.
 
 #include "dialect/ir/Foreign.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/CallInterfaces.h"
+#include "server/lint/mistakes/CastChoice.h"
 #include "server/lint/mistakes/Disagreements.h"
 #include "server/lint/mistakes/InferredTypes.h"
 #include "server/lint/mistakes/Mistake.h"
@@ -20,42 +20,6 @@ using Certainty = Repair::Certainty;
 
 /// Each costs a trial.
 constexpr size_t maxPlaces = 6, maxUsers = 64;
-
-/// The op that only changes what is known of a value; empty if there is none.
-StringRef findShapeCast(Type from, Type to) {
-  if (tensor::CastOp::areCastCompatible(from, to))
-    return "tensor.cast";
-  return memref::CastOp::areCastCompatible(from, to) ? "memref.cast" : "";
-}
-
-/// The same, or the op that converts its elements.
-StringRef findCast(Type from, Type to) {
-  if (StringRef cast = findShapeCast(from, to); !cast.empty())
-    return cast;
-  if (memref::MemorySpaceCastOp::areCastCompatible(from, to))
-    return "memref.memory_space_cast";
-  Type a = getElementTypeOrSelf(from), b = getElementTypeOrSelf(to);
-  auto shaped = dyn_cast<ShapedType>(from);
-  if (a == b || !a.isIntOrIndexOrFloat() || !b.isIntOrIndexOrFloat() ||
-      (shaped ? Type(shaped.clone(b)) : b) != to ||
-      isa<FloatType>(a) != isa<FloatType>(b))
-    return "";
-  if (a.isIndex() || b.isIndex())
-    return "arith.index_cast";
-  bool widens = a.getIntOrFloatBitWidth() < b.getIntOrFloatBitWidth();
-  if (isa<FloatType>(a))
-    return widens ? "arith.extf" : "arith.truncf";
-  return !widens          ? "arith.trunci"
-         : a.isInteger(1) ? "arith.extui"
-                          : "arith.extsi";
-}
-
-/// Whether a cast from one to the other would only forget sizes.
-bool knowsMore(Type from, Type to) {
-  auto a = dyn_cast<ShapedType>(from), b = dyn_cast<ShapedType>(to);
-  return a && b && a.hasRank() &&
-         (!b.hasRank() || a.getNumDynamicDims() < b.getNumDynamicDims());
-}
 
 class TypeRepairs {
 public:
@@ -81,6 +45,7 @@ private:
   void repairUses(ArrayRef<Conversion> conversions);
   void repairContract(const Contract &contract);
   void changeSignature(Statement &function);
+  void changeUses(Repair repair, Type type);
   void changeResult(Type type, Range place);
   void repairResult();
   void addMissingPart();
@@ -111,17 +76,24 @@ TypeRepairs::castOperands(ArrayRef<Conversion> conversions, bool inAllUses) {
   Repair repair{"Cast it here", Certainty::Likely};
   std::vector<std::string> lines;
   for (auto [use, from, to] : conversions) {
-    StringRef cast = findCast(from, to);
+    StringRef neighbour = mistake.getBareName().in(mistake.text);
+    if (Statement *definer = document.findDefinition(use).statement;
+        definer && (!neighbour.contains('.') || neighbour.starts_with("func.")))
+      neighbour = definer->getOpNameRange().in(mistake.text).trim('"');
+    StringRef cast = findCast(from, to, neighbour);
     if (cast.empty())
       return std::nullopt;
-    if (cast.starts_with("arith") && repair.certainty != Certainty::Guess) {
-      repair.title += ", with " + cast.str();
+    bool converts = getElementTypeOrSelf(from) != getElementTypeOrSelf(to);
+    if ((converts || assertsLayout(from, to)) &&
+        repair.certainty != Certainty::Guess) {
+      repair.title +=
+          converts ? ", with " + cast.str() : ", asserting its layout";
       repair.certainty = Certainty::Guess;
     }
     StringRef value = use.getRange().in(mistake.text);
     std::string name = mistake.makeName("cast", value);
-    lines.push_back(formatv("{0} = {1} {2} : {3} to {4}", name, cast, value,
-                            mistake.write(from), mistake.write(to)));
+    lines.push_back(
+        writeCast(name, cast, value, mistake.write(from), mistake.write(to)));
     for (NameRef other :
          inAllUses ? mistake.findOperands() : SmallVector<NameRef>{use})
       if (other.name->id == use.name->id &&
@@ -262,6 +234,32 @@ void TypeRepairs::repairContract(const Contract &contract) {
     changeSignature(*contract.function);
 }
 
+/// Adds the type at each use, if it ends there: a trial sees no further.
+void TypeRepairs::changeUses(Repair repair, Type type) {
+  Value result = statement.op->getResult(0);
+  Type old = result.getType();
+  if (result.hasNUsesOrMore(maxUsers) ||
+      getElementTypeOrSelf(old) != getElementTypeOrSelf(type))
+    return;
+  for (OpOperand &use : result.getUses()) {
+    Operation *user = use.getOwner();
+    Statement *at = Document::getStatement(user);
+    if (!at || !at->prototype || isa<CallOpInterface>(user) ||
+        user->mightHaveTrait<OpTrait::IsTerminator>() ||
+        llvm::is_contained(user->getResultTypes(), old))
+      return;
+    SmallVector<WrittenType> places = StatementText(document, *at).findTypes();
+    llvm::erase_if(places, [&](auto &each) { return each.type != old; });
+    size_t index = llvm::count(
+        user->getOperands().take_front(use.getOperandNumber()).getTypes(), old);
+    if (index >= places.size())
+      return;
+    repair.edits.push_back({places[index].range, mistake.write(type, at)});
+  }
+  repair.title += ", at its uses too";
+  mistake.proposals.push_back(std::move(repair));
+}
+
 void TypeRepairs::changeResult(Type type, Range place) {
   std::string spelling = mistake.write(type);
   Repair repair{"Change the result type to " + spelling,
@@ -270,18 +268,21 @@ void TypeRepairs::changeResult(Type type, Range place) {
   mistake.proposals.push_back(repair);
 
   Type old = statement.op->getResultTypes().front();
-  StringRef cast = findShapeCast(type, old);
-  if (cast.empty() || !llvm::is_contained(mistake.findDemandedTypes(), old))
+  if (!llvm::is_contained(mistake.findDemandedTypes(), old))
+    return;
+  changeUses(repair, type);
+  StringRef cast =
+      findShapeCast(type, old, mistake.getBareName().in(mistake.text));
+  if (cast.empty() || assertsLayout(type, old))
     return;
   // The cast takes the name, so that no use changes.
   Range name = NameRef{&statement, &statement.names[0]}.getRange();
   std::string inferred = mistake.makeName("inferred");
   repair.title += ", and cast it for its uses";
   repair.edits.push_back({name, inferred});
-  repair.edits.push_back(mistake.insertAfter(
-      formatv("{0} = {1} {2} : {3} to {4}", name.in(mistake.text), cast,
-              inferred, spelling, place.in(mistake.text))
-          .str()));
+  repair.edits.push_back(
+      mistake.insertAfter(writeCast(name.in(mistake.text), cast, inferred,
+                                    spelling, place.in(mistake.text))));
   mistake.proposals.push_back(std::move(repair));
 }
 

@@ -81,6 +81,15 @@ StatementReader::fail(const StatementParser::Output &output) {
   // MLIR points at a token, or just behind the last one that it accepted.
   Offset at = std::min<Offset>(output.errorOffset, text.size());
   Token token = Lexer(text, {at, Offset(text.size())}).next();
+  // The scanner takes `{ acme.op }` for an attribute, so no stand-in is in it.
+  if (token.kind == TokenKind::Word &&
+      text.take_front(at).rtrim().ends_with("{") &&
+      text.substr(token.end()).ltrim().starts_with("}") &&
+      opNames.isForeign(token.text, "")) {
+    statement.state = Statement::State::Broken;
+    doubt = Doubt::Neighbour;
+    return std::nullopt;
+  }
   Range range = token.range();
   if (token.kind == TokenKind::End || token.kind == TokenKind::Comment ||
       (token.begin > at && token.startsLine))

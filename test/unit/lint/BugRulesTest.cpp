@@ -69,6 +69,17 @@ TEST(OutOfBounds, SomeIteration) {
                         "reaches index 8 of dim 0, whose size is 8"));
 }
 
+TEST(OutOfBounds, InALoopOverIntegers) {
+  check("out-of-bounds", "%a: memref<8xf32>, %b: memref<9xf32>", R"(
+  %one = arith.constant 1 : i32
+  %nine = arith.constant 9 : i32
+  scf.for %i = %one to %nine step %one : i32 {
+    %at = arith.index_cast %i : i32 to index
+    «memref.store» %zero, %a[%at] : memref<8xf32>
+    memref.store %zero, %b[%at] : memref<9xf32>
+  })");
+}
+
 TEST(OutOfBounds, NotWhereThatIterationIsSpared) {
   check("out-of-bounds", "%a: memref<8xf32>, %flag: i1", R"(
   scf.for %i = %c0 to %c8 step %c1 {
@@ -188,6 +199,35 @@ TEST(UninitializedRead, FillsWithTheStartOfTheAccumulation) {
   EXPECT_THAT(fixed, AllOf(HasSubstr("arith.constant 0xFF800000 : f32"),
                            HasSubstr(": f32) outs(%buffer : memref<f32>)")));
   EXPECT_THAT(Linted(fixed, settings).describe(), IsEmpty());
+}
+
+TEST(UninitializedRead, FillsWithANumberThatTheTypeHas) {
+  std::string text = wrap("%a: tensor<8xf8E4M3FN>", R"(
+  %e = tensor.empty() : tensor<f8E4M3FN>
+  %max = linalg.reduce { arith.maximumf } ins(%a : tensor<8xf8E4M3FN>) outs(%e : tensor<f8E4M3FN>) dimensions = [0]
+  "other.use"(%max) : (tensor<f8E4M3FN>) -> ())");
+  EXPECT_THAT(Linted(text, selecting({"uninitialized-read"}))
+                  .fixAll(/*unsafeFixes=*/true),
+              HasSubstr("arith.constant -4.480000e+02 : f8E4M3FN"));
+}
+
+TEST(UninitializedRead, FillsNoBufferWhosePartsStartDifferently) {
+  auto fix = [](const std::string &second) {
+    std::string text = wrap(
+        vectors,
+        R"(
+  %both = memref.alloc() : memref<2xf32>
+  %left = memref.subview %both[0] [1] [1] : memref<2xf32> to memref<f32, strided<[]>>
+  %right = memref.subview %both[1] [1] [1] : memref<2xf32> to memref<f32, strided<[], offset: 1>>
+  linalg.reduce { arith.maximumf } ins(%m : memref<8xf32>) outs(%left : memref<f32, strided<[]>>) dimensions = [0]
+  linalg.reduce { )" +
+            second +
+            R"( } ins(%m : memref<8xf32>) outs(%right : memref<f32, strided<[], offset: 1>>) dimensions = [0])");
+    return Linted(text, selecting({"uninitialized-read"}))
+        .fixAll(/*unsafeFixes=*/true);
+  };
+  EXPECT_THAT(fix("arith.maximumf"), HasSubstr("linalg.fill"));
+  EXPECT_THAT(fix("arith.addf"), Not(HasSubstr("linalg.fill")));
 }
 
 std::string makeGeneric(StringRef columns, StringRef yielded) {

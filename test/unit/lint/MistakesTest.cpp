@@ -227,6 +227,39 @@ func.func @g(%x: tensor<8xf32>, %z: f32) -> tensor<?xf32> {
               "tensor<10xf32> to tensor<?xf32>\n");
 }
 
+TEST(Repairs, InferredTypeGoesToUsesThatTakeIt) {
+  checkRepair(
+      wrap("%m: memref<8xf32>, %o: memref<4xf32>, %i: index", R"(
+  %s = memref.subview %m[%i] [4] [1] : memref<8xf32> to memref<4xf32>
+  memref.copy %o, %s : memref<4xf32> to memref<4xf32>)"),
+      "%o, %s : memref<4xf32> to memref<4xf32, strided<[1], offset: ?>>");
+}
+
+TEST(Repairs, NoOffsetIsClaimedUnasked) {
+  for (StringRef body :
+       {"%s = memref.subview %m[%i] [4] [1] : memref<8xf32> to memref<4xf32>\n"
+        "  call @g(%s) : (memref<4xf32>) -> ()",
+        "call @g(%view) : (memref<4xf32, strided<[1], offset: ?>>) -> ()"}) {
+    std::string text = "func.func private @g(memref<4xf32>)\n" +
+                       wrap("%m: memref<8xf32>, %i: index, %view: "
+                            "memref<4xf32, strided<[1], offset: ?>>",
+                            body);
+    EXPECT_EQ(Linted(text, onlyErrors()).fixAll(/*unsafeFixes=*/true), text);
+  }
+}
+
+TEST(Repairs, ConversionSuitsTheOp) {
+  StringRef arguments = "%a: tensor<4xi8>, %b: tensor<4xi32>";
+  for (auto [op, cast] :
+       {std::pair("stablehlo.add %a, %b : tensor<4xi32>", "stablehlo.convert"),
+        {"tosa.add %a, %b : (tensor<4xi32>, tensor<4xi32>) -> tensor<4xi32>",
+         "tosa.cast"},
+        {"arith.divui %a, %b : tensor<4xi32>", "arith.extui"},
+        {"arith.divsi %a, %b : tensor<4xi32>", "arith.extsi"}})
+    EXPECT_THAT(listFixes(wrap(arguments, std::string("%r = ") + op)),
+                testing::Contains(std::string("Cast it here, with ") + cast));
+}
+
 TEST(Repairs, Casts) {
   checkRepair(wrap("%a: tensor<?xf32>", "%e = math.exp %a : tensor<4xf32>"),
               "  %a_cast = tensor.cast %a : tensor<?xf32> to tensor<4xf32>\n"
@@ -374,6 +407,23 @@ TEST(Upgrades, TosaConvolutionLosesWhatNoWindowReaches) {
       {"acc_type = f32", "pad = array<i64: 1, 0, 0, 0>",
        "-> tensor<1x8x7x1xf32>",
        "tosa.conv2d %c_input, %w, %b, %c_input_zp, %c_weight_zp"});
+}
+
+TEST(Upgrades, TosaPoolLosesWhatNoWindowReaches) {
+  for (std::string pool : {"avg", "max"})
+    checkUpgrade(
+        "%a: tensor<1x8x8x1xf32>",
+        "%p = tosa." + pool +
+            R"(_pool2d %a {kernel = array<i64: 3, 3>, pad = array<i64: 1, 1, 1, 1>, stride = array<i64: 2, 2>} : (tensor<1x8x8x1xf32>) -> tensor<1x4x4x1xf32>)",
+        {"pad = array<i64: 1, 0, 1, 0>"});
+}
+
+TEST(Upgrades, TosaOperandOfALowerRankIsReshapedOnlyIfAsked) {
+  std::string text = wrap("%a: tensor<2x4xf32>, %b: tensor<4xf32>",
+                          "%s = tosa.add %a, %b : (tensor<2x4xf32>, "
+                          "tensor<4xf32>) -> tensor<2x4xf32>");
+  EXPECT_EQ(Linted(text, onlyErrors()).fixAll(), text);
+  checkRepair(text, "(tensor<2x4xf32>, tensor<1x4xf32>)");
 }
 
 TEST(Upgrades, NoneThatWrapsANumber) {

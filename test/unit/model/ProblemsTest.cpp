@@ -60,6 +60,16 @@ TEST(Problems, NoneForAnUnknownOpBehindAnotherOnItsLine) {
   expectProblems("%a = arith.constant 1 : i32 vendor.use %a");
 }
 
+TEST(Problems, NoneForAnUnknownOpAloneInBraces) {
+  expectProblems(R"(func.func @f(%c: i1, %t: !transform.any_op) {
+  scf.if %c { acme.barrier }
+  transform.apply_patterns to %t { transform.apply_patterns.acme.x } : !transform.any_op
+  scf.if %c { «gpu.barier» }
+  return
+})",
+                 {"is unknown"});
+}
+
 TEST(Problems, NoneForResultsThatGoOnInTheNextLine) {
   expectProblems("%a = arith.constant 1 : i32 %low,\n"
                  "    %high = arith.mului_extended %a, %a : i32");

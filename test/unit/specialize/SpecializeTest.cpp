@@ -117,6 +117,26 @@ func.func @main(%m: memref<?xf32>, %n: index) -> memref<?xf32> {
   return %new : memref<6xf32>)"));
 }
 
+TEST(Specialize, RefusesNothingInABranchThatTheSizeRulesOut) {
+  std::string cast = "%s = memref.cast %m : memref<?xf32> to memref<8xf32>\n";
+  for (const std::string &branch :
+       {"scf.index_switch %n\ncase 2 {\nscf.yield\n}\ndefault {\n" + cast + "}",
+        "affine.if affine_set<()[n] : (n - 3 >= 0)>()[%n] {\n" + cast + "}",
+        "%c2 = arith.constant 2 : index\n%big = arith.cmpi sgt, %n, %c2 : "
+        "index\n"
+        "cf.cond_br %big, ^big, ^end\n^big:\n" +
+            cast + "cf.br ^end\n^end:"}) {
+    std::string text =
+        "func.func @main(%m: memref<?xf32>) {\n%c0 = arith.constant 0 : index\n"
+        "%n = memref.dim %m, %c0 : memref<?xf32>\n" +
+        branch + "\nreturn\n}";
+    EXPECT_THAT(set(text, {"%m=memref<2xf32>"}),
+                HasSubstr("@main(%m: memref<2xf32>)"));
+    EXPECT_THAT(set(text, {"%m=memref<4xf32>"}),
+                StartsWith("refused: memref.cast"));
+  }
+}
+
 constexpr char sum[] = R"(
 func.func @main(%a: tensor<?xf32>, %b: tensor<?xf32>) -> tensor<?xf32> {
   %s = stablehlo.add %a, %b : tensor<?xf32>
@@ -133,14 +153,20 @@ TEST(Specialize, RefusesAContradiction) {
   EXPECT_THAT(set(sum, {"%a=tensor<4xf16>"}),
               StartsWith("refused: %a of @main is a"));
   auto inMain = [](const std::string &op) {
-    return set("func.func @main(%a: tensor<?xf32>) {\n  %r = " + op +
-                   "\n  return\n}",
+    return set("func.func @main(%a: tensor<?xf32>, %i: index) {\n  %c6 = "
+               "arith.constant 6 : index\n  %r = " +
+                   op + "\n  return\n}",
                {"%a=tensor<6xf32>"});
   };
   EXPECT_EQ(inMain("tensor.extract_slice %a[4] [4] [1] : tensor<?xf32> to "
                    "tensor<4xf32>"),
             "refused: tensor.extract_slice needs a size of 8, but dim 0 of %a "
             "would be 6");
+  EXPECT_THAT(inMain("tensor.extract_slice %a[%i] [8] [1] : tensor<?xf32> to "
+                     "tensor<8xf32>"),
+              HasSubstr("needs a size of 8"));
+  EXPECT_THAT(inMain("tensor.extract %a[%c6] : tensor<?xf32>"),
+              HasSubstr("would reach index 6 of dim 0 of %a"));
   EXPECT_THAT(inMain("tensor.cast %a : tensor<?xf32> to tensor<4xf32>"),
               HasSubstr("would be tensor<6xf32>, into tensor<4xf32>"));
 }

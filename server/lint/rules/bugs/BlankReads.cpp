@@ -174,6 +174,7 @@ static SmallVector<BlankRead, 1> findInBuffer(Value blank,
                                               LinearIndices &indices) {
   Block *home = blank.getParentBlock();
   std::optional<BlankRead> first;
+  SmallVector<OpOperand *> allReads;
   Offset firstRead = UINT32_MAX, firstWrite = UINT32_MAX;
   // The op of `home` that holds the first of each.
   Operation *reader = nullptr, *writer = nullptr;
@@ -192,6 +193,8 @@ static SmallVector<BlankRead, 1> findInBuffer(Value blank,
       }
       Offset at = getOffset(op);
       bool isRead = reads(use) && !startsEmpty(use, indices);
+      if (isRead)
+        allReads.push_back(&use);
       if (isRead && at < firstRead) {
         first = {&use, firstUse ? firstUse : &use};
         firstRead = at;
@@ -209,6 +212,9 @@ static SmallVector<BlankRead, 1> findInBuffer(Value blank,
       (reader == writer &&
        !runsWith(first->use->getOwner(), home, home->getParent(), indices)))
     return {};
+  llvm::copy_if(
+      allReads, std::back_inserter(first->elsewhere),
+      [&](OpOperand *read) { return read->get() != first->use->get(); });
   return {*first};
 }
 

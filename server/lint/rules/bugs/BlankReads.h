@@ -10,6 +10,8 @@ struct BlankRead {
   mlir::OpOperand *use;
   /// The use of the blank value itself that leads there, by way of any views.
   mlir::OpOperand *firstUse;
+  /// For a buffer, the later reads through other views.
+  llvm::SmallVector<mlir::OpOperand *, 0> elsewhere = {};
 };
 
 /// `blank` is a tensor or a buffer without contents. A buffer has at most one,

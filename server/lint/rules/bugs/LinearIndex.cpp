@@ -93,9 +93,12 @@ LinearIndex LinearIndices::define(Operation *op) {
   if (auto index = dyn_cast<linalg::IndexOp>(op);
       index && op->getParentRegion()->getNumArguments())
     return LinearIndex(getLoopOf(op->getParentOp(), index.getDim()));
-  if (isa<arith::IndexCastOp>(op))
+  if (isa<arith::IndexCastOp>(op)) {
     if (std::optional<int64_t> number = getConstantIntValue(op->getOperand(0)))
       return *number;
+    if (scf::getForInductionVarOwner(op->getOperand(0)))
+      return LinearIndex(Quantity::index(op->getOperand(0)));
+  }
   if (isa<tensor::DimOp, memref::DimOp>(op)) {
     auto type = cast<ShapedType>(op->getOperand(0).getType());
     std::optional<int64_t> dim = operand(1).getConstant();

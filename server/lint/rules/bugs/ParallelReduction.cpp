@@ -83,7 +83,8 @@ const Rule rules::parallelReduction = {
         "Its iterations read and write one element of an output. Plain loops "
         "give the right values, so the fault shows only once the op is "
         "tiled, fused, vectorized or run on threads.",
-    .skips = "Loops of one iteration, and outputs whose new element is not "
+    .skips = "Loops of one iteration, loops that the output's map has, as in "
+             "`i + j`, and outputs whose new element is not "
              "computed from the old one.",
     .fix = "Marks the loop as `reduction`. That changes what later passes "
            "compute, so it is unsafe.",

@@ -30,6 +30,16 @@ static TypedAttr findStart(OpOperand &use) {
   Operation *combiner = findCombiner(use);
   if (!combiner || !(element.isSignlessIntOrIndex() || element.isFloat()))
     return {};
+  if (auto real = dyn_cast<FloatType>(element);
+      real && !APFloat::semanticsHasInf(real.getFloatSemantics())) {
+    const llvm::fltSemantics &format = real.getFloatSemantics();
+    if (!APFloat::semanticsHasSignedRepr(format))
+      return {};
+    bool isMax = isa<arith::MaximumFOp, arith::MaxNumFOp>(combiner);
+    if (isMax || isa<arith::MinimumFOp, arith::MinNumFOp>(combiner))
+      return FloatAttr::get(real,
+                            APFloat::getLargest(format, /*Negative=*/isMax));
+  }
   if (isa<arith::AddFOp, arith::AddIOp, vector::ContractionOp>(combiner))
     return Builder(element.getContext()).getZeroAttr(element);
   if (!isa<arith::MulFOp, arith::MulIOp, arith::MaximumFOp, arith::MinimumFOp,
@@ -55,7 +65,7 @@ static void check(UnitContext &context) {
   LinearIndices indices;
   for (Operation *source : context.getShared<Suspects>().blanks) {
     Value blank = source->getResult(0);
-    for (auto [use, firstUse] : findBlankReads(blank, indices)) {
+    for (auto [use, firstUse, elsewhere] : findBlankReads(blank, indices)) {
       Operation *op = use->getOwner();
       std::string name = context.nameOf(blank);
       Finding &finding = context.report(
@@ -68,7 +78,13 @@ static void check(UnitContext &context) {
           {UnitContext::getRange(blank),
            formatv("{0} leaves the contents of {1} undefined",
                    source->getName(), name)});
-      if (TypedAttr start = findStart(*use))
+      TypedAttr start = findStart(*use);
+      // A fill is for the whole buffer.
+      auto wantsAnother = [&](OpOperand *other) {
+        TypedAttr own = findStart(*other);
+        return own && own != start;
+      };
+      if (start && llvm::none_of(elsewhere, wantsAnother))
         finding.fixes.push_back(
             {.kind = Fix::Kind::Custom,
              .title = formatv("Fill {0} with {1} first", name, describe(start)),
@@ -93,7 +109,8 @@ static llvm::Expected<Draft> rewrite(FixContext &context,
   llvm::MapVector<OpOperand *, TypedAttr> starts;
   llvm::SetVector<Operation *> focus = sources;
   for (Operation *source : sources)
-    for (auto [use, firstUse] : findBlankReads(source->getResult(0), indices))
+    for (auto [use, firstUse, elsewhere] :
+         findBlankReads(source->getResult(0), indices))
       if (wanted.contains({use->getOwner(), use->getOperandNumber()}) &&
           starts.try_emplace(firstUse, findStart(*use)).second)
         focus.insert(firstUse->getOwner());
