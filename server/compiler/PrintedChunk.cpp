@@ -84,19 +84,11 @@ NameRef getInitial(const Document &document, NameRef argument) {
   return between.trim() == "=" ? after : NameRef();
 }
 
-/// The op that gives a loop's argument its next value, if the loop ends in a
-/// list of those.
-Statement *findNextValue(const Document &document, NameRef argument) {
-  Statement &loop = *argument.statement;
-  if (loop.bodies.empty() || loop.bodies.back()->statements.empty())
-    return nullptr;
-  for (auto [each, next] :
-       zip(reverse(getNames(loop, Role::Argument)),
-           reverse(
-               getNames(*loop.bodies.back()->statements.back(), Role::Use))))
-    if (each == argument)
-      return document.findDefinition(next).statement;
-  return nullptr;
+/// As `%i` in `for %i = %first`, which no list holds.
+bool isCounter(const Document &document, NameRef argument) {
+  StringRef before =
+      document.getText().take_front(argument.getRange().begin).rtrim();
+  return !before.ends_with("(") && !before.ends_with(",");
 }
 
 } // namespace
@@ -374,26 +366,28 @@ void PrintedChunk::adoptArguments(Statement &printed, Statement &written) {
         adopt(from, to);
       continue;
     }
-    // Some are gone. The others have their places, or their initial values.
+    // Some are gone. The others have their places, initial values or users.
     auto places = make_second_range(getPlacesIn(printed.getRange()));
     ArrayRef<NameRef> open = names;
-    for (NameRef to : printedNames) {
-      NameRef initial = getInitial(document, to);
-      auto fitting = filter_to_vector(open, [&](NameRef each) {
+    for (auto [index, each] : enumerate(printedNames)) {
+      NameRef to = each, initial = getInitial(document, to);
+      auto fitting = filter_to_vector(open, [&](NameRef from) {
         if (printed.kind == Kind::Label)
           return is_contained(places,
-                              each.getRange().begin - getChunk(section).begin);
-        NameRef own = getInitial(author, each);
-        if (own && initial && to != printedNames.front())
-          return own.getRange().in(author.getText()) == spell(initial);
-        return to == printedNames.front() && each == open.front();
+                              from.getRange().begin - getChunk(section).begin);
+        if (isCounter(author, from) || isCounter(document, to))
+          return isCounter(author, from) == isCounter(document, to);
+        NameRef own = getInitial(author, from);
+        return own && initial
+                   ? own.getRange().in(author.getText()) == spell(initial)
+                   : !own && !initial;
       });
       if (fitting.size() > 1 && printed.kind != Kind::Label) {
-        Statement *next = findNextValue(document, to);
-        Statement *origin = next ? getOrigin(*next) : nullptr;
-        erase_if(fitting, [&](NameRef each) {
-          return !origin || findNextValue(author, each) != origin;
-        });
+        erase_if(fitting,
+                 [&](NameRef from) { return !hasSameUsers(to, from); });
+        // No name is better than another value's.
+        if (fitting.size() > printedNames.size() - index)
+          continue;
       }
       if (!fitting.empty()) {
         adopt(fitting.front(), to);
@@ -401,6 +395,18 @@ void PrintedChunk::adoptArguments(Statement &printed, Statement &written) {
       }
     }
   }
+}
+
+/// But for those of the author's that are gone.
+bool PrintedChunk::hasSameUsers(NameRef printed, NameRef written) const {
+  DenseSet<Statement *> now, old;
+  for (NameRef use : document.findUses(printed))
+    if (Statement *user = getAuthor(*use.statement))
+      now.insert(user);
+  for (NameRef use : author.findUses(written))
+    if (getPrinted(*use.statement))
+      old.insert(use.statement);
+  return now == old;
 }
 
 /// One name for each of the printer's, so that its scopes carry over.

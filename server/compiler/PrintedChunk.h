@@ -62,6 +62,7 @@ private:
   void adoptResults(Statement &printed, Statement &written);
   void adoptRemainingResults(Statement &printed, const PrintedChunk &unchanged);
   void adoptArguments(Statement &printed, Statement &written);
+  bool hasSameUsers(NameRef printed, NameRef written) const;
   std::string getFreshName(llvm::StringRef printed) const;
   std::string spell(NameRef name) const;
   std::string spell(Statement &printed, Range part) const;

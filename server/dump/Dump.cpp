@@ -62,7 +62,14 @@ unsigned Dump::findCause(unsigned index) const {
     return index;
   return !section.before.empty() && sections[section.previous].header.isBefore
              ? section.previous
-             : noOp;
+             : section.inliner;
+}
+
+bool Dump::mayHoldInlining(unsigned index) const {
+  const DumpSection &section = sections[index];
+  unsigned cause = findCause(index);
+  return cause != noOp && sections[cause].inliner != noOp &&
+         sections[section.previous].header.isBefore == section.header.isBefore;
 }
 
 /// Whether it has the bytes of the whole section that it is compared with.
@@ -237,7 +244,7 @@ std::string Dump::summarize(unsigned index) {
   unsigned cause = findCause(index);
   if (!change.changed && sections[index].isPartial)
     return "no change in the functions that were printed before";
-  if (change.changed == true && cause != noOp && sections[cause].isInInliner)
+  if (change.changed == true && mayHoldInlining(index))
     return change.describe() + " by canonicalize or by inline, which runs it";
   if (!change.changed || cause == index)
     return change.describe();

@@ -55,6 +55,8 @@ public:
   /// The section whose header names the pass that made the difference between
   /// this one and what it is compared with; `noOp` if no header does.
   unsigned findCause(unsigned section) const;
+  /// Whether that pass is run by the inliner, whose work no section sets apart.
+  bool mayHoldInlining(unsigned section) const;
 
   /// Of an offset of `text`.
   struct Place {

@@ -252,16 +252,16 @@ static bool lacksEnd(StringRef op) {
 
 /// The inliner canonicalizes each function as it goes. Those sections follow
 /// its "Before" section, and lead its "After" one.
-static void markInliner(auto &&sections, bool isBefore) {
-  bool isInside = false;
-  for (DumpSection &section : sections) {
-    StringRef pass = section.header.pass;
-    isInside &= section.header.isBefore == isBefore &&
-                section.head.name != "module" &&
-                (pass == "canonicalize" || pass == "Canonicalizer");
-    section.isInInliner |= isInside;
-    isInside |= section.header.isBefore == isBefore &&
-                (pass == "inline" || pass == "Inliner");
+static void markInliner(std::vector<DumpSection> &sections, unsigned inliner) {
+  int step = sections[inliner].header.isBefore ? 1 : -1;
+  for (unsigned index = inliner + step; index < sections.size();
+       index += step) {
+    DumpSection &section = sections[index];
+    if (!section.header.pass.starts_with_insensitive("canonicalize") ||
+        (section.head.name == "module" &&
+         !section.title.contains("operation: @")))
+      return;
+    section.inliner = std::min(section.inliner, inliner);
   }
 }
 
@@ -282,8 +282,9 @@ std::vector<DumpSection> tlsp::indexDump(StringRef text) {
     if (section.isCutOff)
       section.op = {};
   }
-  markInliner(sections, /*isBefore=*/true);
-  markInliner(llvm::reverse(sections), /*isBefore=*/false);
+  for (auto [index, section] : llvm::enumerate(sections))
+    if (section.header.pass == "inline" || section.header.pass == "Inliner")
+      markInliner(sections, index);
   Indexer indexer(text, sections);
   for (unsigned index = 0; index < sections.size(); ++index)
     indexer.link(index);

@@ -30,8 +30,8 @@ struct DumpSection {
   OpHead head;
   /// The op has no end, as when the compiler was killed; `op` is then empty.
   bool isCutOff = false;
-  /// The inliner may have run its pass, and inlined between two such sections.
-  bool isInInliner = false;
+  /// The section of an inliner that may have run this one's pass.
+  unsigned inliner = UINT32_MAX;
 
   /// What to compare. Both are empty for a first section.
   std::vector<Piece> before, after;

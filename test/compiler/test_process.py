@@ -241,6 +241,16 @@ func.func @f(%row: !row, %n: index) -> f32 {
             ["%r = scf.for %i = %x to %y step %y iter_args(%product = %x) -> (i32) : i32 {",
              "  %next = arith.muli %product, %x : i32", "  scf.yield %next : i32", "}"])
 
+    def test_the_first_argument_of_a_while_loop_may_go(self):
+        test = "  %c = arith.cmpi slt, %k, %y : i32"
+        self.assert_becomes(
+            ["%other, %r = scf.while (%by = %x, %k = %x) : (i32, i32) -> (i32, i32) {", test,
+             "  scf.condition(%c) %by, %k : i32, i32", "} do {", "^loop(%a: i32, %b: i32):",
+             "  %m = arith.muli %b, %a : i32", "  scf.yield %a, %m : i32, i32", "}"],
+            ["%r = scf.while (%k = %x) : (i32) -> i32 {", test,
+             "  scf.condition(%c) %k : i32", "} do {", "^loop(%b: i32):",
+             "  %m = arith.muli %b, %x : i32", "  scf.yield %m : i32", "}"])
+
     def test_comments_go_along_when_branches_are_swapped(self):
         square = ["  // Even.", "  %s = arith.muli %x, %x : i32", "  scf.yield %s : i32 // big"]
         gap = ["  // Odd.", "  %d = arith.subi %y, %x : i32", "  scf.yield %d : i32"]

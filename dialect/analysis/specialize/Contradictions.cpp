@@ -32,6 +32,10 @@ struct Checker {
   std::string checkElement(Operation *op);
   std::string checkAssertion(Operation *op);
 
+  /// Any other access may be in a loop that the sizes leave empty.
+  bool surelyRuns(Operation *op) const {
+    return op->getBlock() == &program.entry->getRegion(0).front();
+  }
   std::string name(Value value) const;
   std::string describe(const Mismatch::Side &side) const;
 
@@ -106,7 +110,7 @@ std::string Checker::checkSlice(Operation *op) {
     if (room && count && *count < 0)
       return formatv("would take {0} elements of dim {1} of {2}, which has {3}",
                      *count, dim, name(whole), *room);
-    if (!room || count.value_or(0) == 0 || !step)
+    if (!room || (!first && !surelyRuns(op)) || count.value_or(0) == 0 || !step)
       continue;
     if (__int128 last = first.value_or(0) + __int128(*count - 1) * *step;
         last >= *room)
@@ -119,7 +123,8 @@ std::string Checker::checkSlice(Operation *op) {
 std::string Checker::checkElement(Operation *op) {
   StringRef opName = op->getName().getStringRef();
   bool writes = opName == "tensor.insert" || opName == "memref.store";
-  if (!writes && opName != "tensor.extract" && opName != "memref.load")
+  if ((!writes && opName != "tensor.extract" && opName != "memref.load") ||
+      !surelyRuns(op))
     return "";
   Value whole = op->getOperand(writes);
   for (auto [dim, index] :

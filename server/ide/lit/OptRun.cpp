@@ -194,9 +194,9 @@ runOwnOpt(const Linter &linter, const OptCommand &tool, StringRef input) {
   const Settings &settings = linter.settings;
   if (settings.compiler || !settings.namedCompiler.empty())
     return createStringError(
-        settings.compiler.takesRunLines
-            ? "the compiler does not run"
-            : "the compiler runs RUN lines only in a trusted repository");
+        settings.compiler && !settings.compiler.takesRunLines
+            ? "the compiler runs RUN lines only in a trusted repository"
+            : "the compiler of the settings is not in use");
   if (tool.program != "mlir-opt")
     return askForCompiler(tool.program);
   OwnOpt opt;

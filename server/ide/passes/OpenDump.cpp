@@ -167,7 +167,7 @@ std::string OpenDump::describeStep(const OpStep &step, Markup markup) {
   std::string pass = "a pass that the dump leaves out";
   if (cause != noOp)
     pass = markup.code(shorten(sections[cause].header.pass, maxNameSize));
-  if (cause != noOp && sections[cause].isInInliner)
+  if (mayHoldInlining(step.section))
     pass += " or by " + markup.code("inline") + ", which runs it";
   return finish(formatv("{0} by {1} ({2}){3}", verb, pass,
                         describePlace(getOutcome(*this, step), markup), detail),

@@ -260,7 +260,7 @@ void TosaUpgrade::trimWindows(const Integers &windows) {
   auto input = dyn_cast<RankedTensorType>(op.operands[0].type);
   Integers pad = readIntegers(op.get("pad"));
   Integers stride = readIntegers(op.get("stride"));
-  if (!input || !input.hasStaticShape() || !pad || !stride || !windows)
+  if (!input || !pad || !stride || !windows)
     return;
   size_t dims = stride->size();
   if (size_t(input.getRank()) != dims + 2 || pad->size() != 2 * dims ||
@@ -268,6 +268,8 @@ void TosaUpgrade::trimWindows(const Integers &windows) {
     return;
   SmallVector<int64_t> shape(input.getShape()), padding = *pad;
   for (size_t dim = 0; dim < dims; ++dim) {
+    if (input.isDynamicDim(dim + 1))
+      continue;
     int64_t &after = padding[2 * dim + 1];
     int64_t room = shape[dim + 1] + padding[2 * dim] + after - (*windows)[dim];
     if (room < 0 || after < 0 || (*stride)[dim] <= 0)
@@ -279,7 +281,7 @@ void TosaUpgrade::trimWindows(const Integers &windows) {
   }
   if (padding != *pad)
     op.set("pad", "array<i64: " + join(padding) + ">");
-  if (shape == input.getShape())
+  if (shape == input.getShape() || !input.hasStaticShape())
     return;
   addShape("start", SmallVector<int64_t>(shape.size(), 0));
   addShape("size", shape);

@@ -4,6 +4,7 @@
 #include "dialect/ir/Foreign.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/CallInterfaces.h"
+#include "mlir/Interfaces/CastInterfaces.h"
 #include "server/lint/mistakes/CastChoice.h"
 #include "server/lint/mistakes/Disagreements.h"
 #include "server/lint/mistakes/InferredTypes.h"
@@ -247,6 +248,10 @@ void TypeRepairs::changeUses(Repair repair, Type type) {
     if (!at || !at->prototype || isa<CallOpInterface>(user) ||
         user->mightHaveTrait<OpTrait::IsTerminator>() ||
         llvm::is_contained(user->getResultTypes(), old))
+      return;
+    if (isa<CastOpInterface>(user) &&
+        llvm::any_of(user->getResultTypes(),
+                     [&](Type to) { return assertsLayout(type, to); }))
       return;
     SmallVector<WrittenType> places = StatementText(document, *at).findTypes();
     llvm::erase_if(places, [&](auto &each) { return each.type != old; });

@@ -88,6 +88,14 @@ TEST(Dump, NamesTheInlinerBesideThePassThatItRuns) {
   EXPECT_EQ(
       summarize(called + inlined + after("inline", "module {\n}\n"))[1],
       "1 op added, 1 removed by canonicalize or by inline, which runs it");
+
+  auto before = [](std::string section) {
+    return section.replace(section.find("After"), 5, "Before");
+  };
+  std::string waiting = after("canonicalize", inFunction("  acme.call\n"));
+  EXPECT_EQ(summarize(before(after("inline", "module {\n}\n")) +
+                      before(waiting) + waiting + before(inlined))[3],
+            "1 op added, 1 removed by inline");
 }
 
 TEST(Dump, CountsOpsAndNotTheirLines) {

@@ -228,6 +228,19 @@ TEST(UninitializedRead, FillsNoBufferWhosePartsStartDifferently) {
   };
   EXPECT_THAT(fix("arith.maximumf"), HasSubstr("linalg.fill"));
   EXPECT_THAT(fix("arith.addf"), Not(HasSubstr("linalg.fill")));
+  EXPECT_THAT(fix("arith.subf"), Not(HasSubstr("linalg.fill")));
+
+  std::string text = wrap("%x: f32", R"(
+  %both = memref.alloc() : memref<2xf32>
+  %a = memref.load %both[%c0] : memref<2xf32>
+  %b = memref.load %both[%c1] : memref<2xf32>
+  %least = arith.minimumf %a, %x : f32
+  %most = arith.maximumf %b, %x : f32
+  memref.store %least, %both[%c0] : memref<2xf32>
+  memref.store %most, %both[%c1] : memref<2xf32>)");
+  Linted linted(text, selecting({"uninitialized-read"}));
+  EXPECT_THAT(linted.describe(), Not(IsEmpty()));
+  EXPECT_EQ(linted.fixAll(/*unsafeFixes=*/true), text);
 }
 
 std::string makeGeneric(StringRef columns, StringRef yielded) {

@@ -239,6 +239,8 @@ TEST(Repairs, NoOffsetIsClaimedUnasked) {
   for (StringRef body :
        {"%s = memref.subview %m[%i] [4] [1] : memref<8xf32> to memref<4xf32>\n"
         "  call @g(%s) : (memref<4xf32>) -> ()",
+        "%s = memref.subview %m[%i] [4] [1] : memref<8xf32> to memref<4xf32>\n"
+        "  %any = memref.cast %s : memref<4xf32> to memref<?xf32>",
         "call @g(%view) : (memref<4xf32, strided<[1], offset: ?>>) -> ()"}) {
     std::string text = "func.func private @g(memref<4xf32>)\n" +
                        wrap("%m: memref<8xf32>, %i: index, %view: "
@@ -412,9 +414,9 @@ TEST(Upgrades, TosaConvolutionLosesWhatNoWindowReaches) {
 TEST(Upgrades, TosaPoolLosesWhatNoWindowReaches) {
   for (std::string pool : {"avg", "max"})
     checkUpgrade(
-        "%a: tensor<1x8x8x1xf32>",
+        "%a: tensor<?x8x8x1xf32>",
         "%p = tosa." + pool +
-            R"(_pool2d %a {kernel = array<i64: 3, 3>, pad = array<i64: 1, 1, 1, 1>, stride = array<i64: 2, 2>} : (tensor<1x8x8x1xf32>) -> tensor<1x4x4x1xf32>)",
+            R"(_pool2d %a {kernel = array<i64: 3, 3>, pad = array<i64: 1, 1, 1, 1>, stride = array<i64: 2, 2>} : (tensor<?x8x8x1xf32>) -> tensor<?x4x4x1xf32>)",
         {"pad = array<i64: 1, 0, 1, 0>"});
 }
 

@@ -137,6 +137,21 @@ TEST(Specialize, RefusesNothingInABranchThatTheSizeRulesOut) {
   }
 }
 
+TEST(Specialize, RefusesNoAccessInALoopThatMayBeEmpty) {
+  EXPECT_THAT(set(R"(
+func.func @main(%m: memref<?xf32>) {
+  %c0 = arith.constant 0 : index
+  %n = memref.dim %m, %c0 : memref<?xf32>
+  affine.for %i = 0 to %n {
+    %first = memref.load %m[%c0] : memref<?xf32>
+    %part = memref.subview %m[%i] [4] [1] : memref<?xf32> to memref<4xf32, strided<[1], offset: ?>>
+  }
+  return
+})",
+                  {"%m=memref<0xf32>"}),
+              HasSubstr("@main(%m: memref<0xf32>)"));
+}
+
 constexpr char sum[] = R"(
 func.func @main(%a: tensor<?xf32>, %b: tensor<?xf32>) -> tensor<?xf32> {
   %s = stablehlo.add %a, %b : tensor<?xf32>

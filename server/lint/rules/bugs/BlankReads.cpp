@@ -170,6 +170,29 @@ static SmallVector<BlankRead, 1> findInTensor(Value blank,
   return found;
 }
 
+/// Whether two loads from one buffer are a fixed distance apart.
+static bool loadsOtherElement(Operation *a, Operation *b,
+                              LinearIndices &indices) {
+  auto getIndices = [&](Operation *op) {
+    SmallVector<LinearIndex> all;
+    if (auto load = dyn_cast<memref::LoadOp>(op))
+      for (Value index : load.getIndices())
+        all.push_back(indices.get(index));
+    else if (auto load = dyn_cast<affine::AffineLoadOp>(op))
+      for (AffineExpr result : load.getMap().getResults())
+        all.push_back(
+            indices.get(result, load.getMap(), load.getMapOperands()));
+    return all;
+  };
+  SmallVector<LinearIndex> left = getIndices(a), right = getIndices(b);
+  return llvm::any_of(llvm::zip(left, right), [](const auto &pair) {
+    return std::get<0>(pair)
+               .minus(std::get<1>(pair))
+               .getConstant()
+               .value_or(0) != 0;
+  });
+}
+
 static SmallVector<BlankRead, 1> findInBuffer(Value blank,
                                               LinearIndices &indices) {
   Block *home = blank.getParentBlock();
@@ -212,9 +235,10 @@ static SmallVector<BlankRead, 1> findInBuffer(Value blank,
       (reader == writer &&
        !runsWith(first->use->getOwner(), home, home->getParent(), indices)))
     return {};
-  llvm::copy_if(
-      allReads, std::back_inserter(first->elsewhere),
-      [&](OpOperand *read) { return read->get() != first->use->get(); });
+  for (OpOperand *read : allReads)
+    if (read->get() != first->use->get() ||
+        loadsOtherElement(read->getOwner(), first->use->getOwner(), indices))
+      first->elsewhere.push_back(read);
   return {*first};
 }
 

@@ -10,7 +10,7 @@ struct BlankRead {
   mlir::OpOperand *use;
   /// The use of the blank value itself that leads there, by way of any views.
   mlir::OpOperand *firstUse;
-  /// For a buffer, the later reads through other views.
+  /// For a buffer, the later reads through other views, or of other elements.
   llvm::SmallVector<mlir::OpOperand *, 0> elsewhere = {};
 };
 

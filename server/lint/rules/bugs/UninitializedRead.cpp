@@ -82,7 +82,7 @@ static void check(UnitContext &context) {
       // A fill is for the whole buffer.
       auto wantsAnother = [&](OpOperand *other) {
         TypedAttr own = findStart(*other);
-        return own && own != start;
+        return own != start && (own || isAccumulator(*other));
       };
       if (start && llvm::none_of(elsewhere, wantsAnother))
         finding.fixes.push_back(
