@@ -82,10 +82,11 @@ StatementReader::fail(const StatementParser::Output &output) {
   Offset at = std::min<Offset>(output.errorOffset, text.size());
   Token token = Lexer(text, {at, Offset(text.size())}).next();
   // The scanner takes `{ acme.op }` for an attribute, so no stand-in is in it.
+  // Before a region it is one, and lacks its keyword.
+  StringRef behind = text.substr(token.end()).ltrim();
   if (token.kind == TokenKind::Word &&
-      text.take_front(at).rtrim().ends_with("{") &&
-      text.substr(token.end()).ltrim().starts_with("}") &&
-      opNames.isForeign(token.text, "")) {
+      text.take_front(at).rtrim().ends_with("{") && behind.consume_front("}") &&
+      !behind.ltrim().starts_with("{") && opNames.isForeign(token.text, "")) {
     statement.state = Statement::State::Broken;
     doubt = Doubt::Neighbour;
     return std::nullopt;

@@ -70,6 +70,11 @@ TEST(Problems, NoneForAnUnknownOpAloneInBraces) {
                  {"is unknown"});
 }
 
+TEST(Problems, ForAnAttributeWithoutItsKeyword) {
+  expectProblems("module {«transform.with_named_sequence»} {\n}",
+                 {"is unknown"});
+}
+
 TEST(Problems, NoneForResultsThatGoOnInTheNextLine) {
   expectProblems("%a = arith.constant 1 : i32 %low,\n"
                  "    %high = arith.mului_extended %a, %a : i32");
