@@ -1,4 +1,5 @@
 #include "server/lint/mistakes/CastChoice.h"
+#include "dialect/ir/ShapeTypes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -50,18 +51,15 @@ std::string writeCast(StringRef name, StringRef cast, StringRef value,
 }
 
 bool assertsLayout(Type from, Type to) {
-  auto a = dyn_cast<MemRefType>(from), b = dyn_cast<MemRefType>(to);
-  if (!a || !b || a.getLayout().isIdentity() || !a.isStrided() ||
-      !b.isStrided())
+  std::optional<StridedLayout> old = getLayout(from), now = getLayout(to);
+  if (!old || !now || hasIdentityLayout(from))
     return false;
-  auto [oldStrides, oldOffset] = a.getStridesAndOffset();
-  auto [strides, offset] = b.getStridesAndOffset();
-  auto isClaimed = [](auto pair) {
-    auto [old, now] = pair;
-    return ShapedType::isDynamic(old) && ShapedType::isStatic(now);
+  auto isClaimed = [](int64_t before, int64_t after) {
+    return ShapedType::isDynamic(before) && ShapedType::isStatic(after);
   };
-  return isClaimed(std::pair(oldOffset, offset)) ||
-         llvm::any_of(llvm::zip(oldStrides, strides), isClaimed);
+  return isClaimed(old->offset, now->offset) ||
+         llvm::any_of(llvm::zip(old->strides, now->strides),
+                      [&](auto pair) { return std::apply(isClaimed, pair); });
 }
 
 bool knowsMore(Type from, Type to) {

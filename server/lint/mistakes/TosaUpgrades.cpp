@@ -216,7 +216,8 @@ void TosaUpgrade::reshape(size_t operand, ArrayRef<int64_t> shape,
                  role);
 }
 
-/// Whether the op broadcasts some operands to the rank of another.
+/// Whether the op broadcasts some operands to the rank of another. The shift of
+/// a `mul` keeps its own.
 bool TosaUpgrade::broadcasts(StringRef name) const {
   auto known = RegisteredOperationName::lookup(("tosa." + name).str(),
                                                op.result.getContext());

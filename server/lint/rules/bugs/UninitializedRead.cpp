@@ -154,7 +154,7 @@ const Rule rules::uninitializedRead = {
     .fix =
         "Fills it with the number that the accumulation starts from, such as "
         "0 for a sum or -inf for a maximum. That changes values, so it is "
-        "unsafe.",
+        "unsafe. A buffer whose parts start from different numbers gets none.",
     .example = R"mlir(
 func.func @dot(%a: tensor<8xf32>, %b: tensor<8xf32>) -> tensor<f32> {
   %init = tensor.empty() : tensor<f32>
