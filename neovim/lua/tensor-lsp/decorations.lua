@@ -4,7 +4,13 @@ local M = {}
 ---@param buffer integer
 local function enable_code_lenses(buffer)
   if vim.lsp.codelens.enable then
-    vim.lsp.codelens.enable(true, { bufnr = buffer })
+    -- Not until Neovim has set the client up, or it asks twice, and the second answer leaves the
+    -- lenses that it was resolving blank.
+    vim.defer_fn(function()
+      if vim.api.nvim_buf_is_valid(buffer) then
+        vim.lsp.codelens.enable(true, { bufnr = buffer })
+      end
+    end, 0)
     return
   end
   -- Neovim 0.11 does not refresh them by itself.

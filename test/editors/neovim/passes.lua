@@ -33,6 +33,21 @@ tests["a dump shows what each pass did"] = function(editor)
   editor:told("nothing changes under idle")
 end
 
+tests["asks for the lenses of a new buffer once"] = function(editor)
+  editor:open("model.mlir", [[
+    Asked = 0
+    vim.api.nvim_create_autocmd("LspRequest", { callback = function(event)
+      local request = event.data.request
+      if request.type == "pending" and request.method == "textDocument/codeLens" then
+        Asked = Asked + 1
+      end
+    end })]])
+  editor:wait("a lens", function()
+    return editor:lua("return #vim.lsp.codelens.get({ bufnr = 0 })") > 0
+  end)
+  assert(editor:lua("return Asked") == 1)
+end
+
 tests["a failing check is shown and fixed"] = function(editor)
   local text = open(editor, "test.mlir")
   editor:finds("failing-check")
