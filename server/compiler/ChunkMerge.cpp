@@ -49,6 +49,13 @@ Lines getComments(StringRef text) {
   return comments;
 }
 
+bool endsInComment(StringRef text) {
+  bool ends = false;
+  forEachComment(text, {0, Offset(text.size())},
+                 [&](Range comment) { ends = comment.end == text.size(); });
+  return ends;
+}
+
 /// The `loc(...)` that ends an op's text, with the blanks before it.
 StringRef getLocation(StringRef text, const Statement &written) {
   StringRef own = written.getRange().in(text);
@@ -71,6 +78,8 @@ private:
   }
   bool isSame(Statement &old, Statement &printed) const;
   bool canContinue(Statement &printed);
+  bool stays(Statement &written);
+  Range getMovingRange(Statement &written);
   std::string mergeHead(Statement &written, Statement &printed) const;
   SmallVector<Body *, 2> pairBodies(Statement &written,
                                     Statement &printed) const;
@@ -136,6 +145,21 @@ bool Merger::canContinue(Statement &printed) {
            text[written->getOpNameRange().begin] != '"'))) ||
         (fidelity != Fidelity::Printed && isSame(*old, printed));
   return entry->second;
+}
+
+bool Merger::stays(Statement &written) {
+  Statement *printed = after.getPrinted(written);
+  return printed && canContinue(*printed);
+}
+
+/// One that outlives the op around it takes its comments along.
+Range Merger::getMovingRange(Statement &written) {
+  Range range = written.getRange();
+  Statement &owner = *written.getParent();
+  if (&owner == &section || stays(owner) || !stays(written))
+    return range;
+  return {findLeadingComments(text, range.begin, owner.getBegin()).begin,
+          findTrailingComment(text, range.end).end};
 }
 
 std::string Merger::mergeHead(Statement &written, Statement &printed) const {
@@ -224,10 +248,14 @@ std::string Merger::writeContinued(Statement &printed) {
 }
 
 std::string Merger::writeNew(Statement &printed, StringRef indent) {
-  if (canContinue(printed))
-    return reindent(writeContinued(printed),
-                    getIndent(text, after.getAuthor(printed)->getBegin()),
-                    indent);
+  Statement *written = after.getAuthor(printed);
+  if (canContinue(printed)) {
+    Range own = written->getRange(), all = getMovingRange(*written);
+    return reindent(text.slice(all.begin, own.begin).str() +
+                        writeContinued(printed) +
+                        text.slice(own.end, all.end).str(),
+                    getIndent(text, own.begin), indent);
+  }
   auto write = [&](size_t index) {
     std::string body;
     for (const auto &inner : printed.bodies[index]->statements) {
@@ -239,22 +267,21 @@ std::string Merger::writeNew(Statement &printed, StringRef indent) {
   std::string head =
       reindent(after.spellResults(printed) + after.spellHead(printed),
                getIndent(after.document.getText(), printed.getBegin()), indent);
-  Statement *written = after.getAuthor(printed);
   return fillBodies(head, write, printed.bodies.size()) +
          (written ? getLocation(text, *written).str() : "");
 }
 
 /// Those in a statement that goes, but for those that move with a part of it.
 void Merger::gatherComments(Statement &written, Lines &lines) {
-  if (Statement *printed = after.getPrinted(written);
-      printed && canContinue(*printed))
+  if (stays(written))
     return;
   Offset done = written.getBegin();
   for (const auto &body : written.bodies)
     for (const auto &inner : body->statements) {
-      lines.append(getComments(text.slice(done, inner->getBegin())));
+      Range moving = getMovingRange(*inner);
+      lines.append(getComments(text.slice(done, moving.begin)));
       gatherComments(*inner, lines);
-      done = inner->getRange().end;
+      done = moving.end;
     }
   lines.append(getComments(text.slice(done, written.getRange().end)));
 }
@@ -263,7 +290,7 @@ TextEdit Merger::replace(Statement &written, Lines lines) const {
   Range range = written.getRange();
   std::string separator = (lineBreak + getIndent(text, range.begin)).str();
   if (!lines.empty()) {
-    if (StringRef(lines.back()).starts_with("//") && !endsLine(text, range.end))
+    if (endsInComment(lines.back()) && !endsLine(text, range.end))
       lines.emplace_back(), range.end = skipBlanks(text, range.end);
     return {range, join(lines, separator)};
   }
@@ -306,6 +333,8 @@ TextEdit Merger::insert(Body &body, size_t index,
     edit.text += startsOwnLine || at == limit ? (line + lineBreak).str()
                                               : (lineBreak + line).str();
   }
+  if (endsInComment(edit.text))
+    edit.text += lineBreak;
   return edit;
 }
 

@@ -84,11 +84,30 @@ NameRef getInitial(const Document &document, NameRef argument) {
   return between.trim() == "=" ? after : NameRef();
 }
 
-/// As `%i` in `for %i = %first`, which no list holds.
-bool isCounter(const Document &document, NameRef argument) {
-  StringRef before =
-      document.getText().take_front(argument.getRange().begin).rtrim();
-  return !before.ends_with("(") && !before.ends_with(",");
+/// The `%i` of `for %i = %first`, which no list holds.
+NameRef findCounter(const Document &document, ArrayRef<NameRef> arguments) {
+  if (arguments.empty())
+    return {};
+  NameRef first = arguments.front();
+  Lexer lexer(document.getText(),
+              {first.statement->getBegin(), first.getRange().begin});
+  Token last;
+  for (Token token; (token = lexer.nextCode()).kind != TokenKind::End;)
+    last = token;
+  return last.is('(') ? NameRef() : first;
+}
+
+/// How many commas lie before and behind a use in `[...]`. A subscript keeps
+/// that place even where the one beside it becomes a number.
+std::optional<std::pair<size_t, size_t>> findSubscript(const Document &document,
+                                                       NameRef use) {
+  StringRef before = document.getText().slice(use.statement->getBegin(),
+                                              use.getRange().begin),
+            behind = document.getText().slice(use.getRange().end,
+                                              use.statement->getRange().end);
+  if (before.count('[') <= before.count(']'))
+    return std::nullopt;
+  return std::pair(before.count(','), behind.split(']').first.count(','));
 }
 
 } // namespace
@@ -145,6 +164,9 @@ PrintedChunk::PrintedChunk(const Document &author, Statement &section,
         adoptRemainingResults(*printed, *unchanged);
       adoptArguments(*printed, *written);
     }
+  for (Statement *printed : all)
+    if (unchanged && printed->bodies.size() == 2 && getAuthor(*printed))
+      followCondition(*printed, *unchanged);
 }
 
 ArrayRef<std::pair<Offset, Offset>>
@@ -368,26 +390,40 @@ void PrintedChunk::adoptArguments(Statement &printed, Statement &written) {
     }
     // Some are gone. The others have their places, initial values or users.
     auto places = make_second_range(getPlacesIn(printed.getRange()));
+    NameRef oldCounter = findCounter(author, names),
+            counter = findCounter(document, printedNames);
+    auto fits = [&](NameRef from, NameRef to) {
+      if (printed.kind == Kind::Label)
+        return is_contained(places,
+                            from.getRange().begin - getChunk(section).begin);
+      if (from == oldCounter || to == counter)
+        return from == oldCounter && to == counter;
+      NameRef own = getInitial(author, from),
+              initial = getInitial(document, to);
+      return own && initial
+                 ? own.getRange().in(author.getText()) == spell(initial)
+                 : !own && !initial;
+    };
     ArrayRef<NameRef> open = names;
     for (auto [index, each] : enumerate(printedNames)) {
-      NameRef to = each, initial = getInitial(document, to);
-      auto fitting = filter_to_vector(open, [&](NameRef from) {
-        if (printed.kind == Kind::Label)
-          return is_contained(places,
-                              from.getRange().begin - getChunk(section).begin);
-        if (isCounter(author, from) || isCounter(document, to))
-          return isCounter(author, from) == isCounter(document, to);
-        NameRef own = getInitial(author, from);
-        return own && initial
-                   ? own.getRange().in(author.getText()) == spell(initial)
-                   : !own && !initial;
-      });
+      NameRef to = each;
+      auto fitting =
+          filter_to_vector(open, [&](NameRef from) { return fits(from, to); });
       if (fitting.size() > 1 && printed.kind != Kind::Label) {
-        erase_if(fitting,
-                 [&](NameRef from) { return !hasSameUsers(to, from); });
-        // No name is better than another value's.
-        if (fitting.size() > printedNames.size() - index)
-          continue;
+        size_t rivals =
+            count_if(drop_begin(printedNames, index), [&](NameRef other) {
+              return fits(fitting.front(), other);
+            });
+        if (fitting.size() > rivals)
+          erase_if(fitting,
+                   [&](NameRef from) { return !hasSameUsers(to, from); });
+        if (fitting.size() > rivals) {
+          erase_if(fitting,
+                   [&](NameRef from) { return !isSameSubscript(to, from); });
+          // No name is better than another value's.
+          if (fitting.size() > 1)
+            continue;
+        }
       }
       if (!fitting.empty()) {
         adopt(fitting.front(), to);
@@ -395,6 +431,56 @@ void PrintedChunk::adoptArguments(Statement &printed, Statement &written) {
       }
     }
   }
+}
+
+/// A while loop may pass its values on in another order. The names of its
+/// results, and of its body's arguments, go with them.
+void PrintedChunk::followCondition(Statement &loop,
+                                   const PrintedChunk &unchanged) {
+  auto &test = loop.bodies[0]->statements, &body = loop.bodies[1]->statements;
+  if (test.empty() || body.empty() ||
+      getShortName(document, *test.back()) != "condition")
+    return;
+  SmallVector<NameRef> uses = getNames(*test.back(), Role::Use),
+                       oldUses = findOldUses(*test.back(), unchanged),
+                       arguments = getNames(*body.front(), Role::Argument),
+                       results = getNames(loop, Role::Result);
+  if (oldUses.size() != arguments.size() + 1)
+    return;
+  auto now = map_to_vector(drop_begin(uses),
+                           [&](NameRef use) { return spell(use); }),
+       old = map_to_vector(drop_begin(oldUses),
+                           [&](NameRef use) { return unchanged.spell(use); });
+  if (now == old || !std::ranges::is_permutation(now, old) ||
+      StringSet<>(from_range, old).size() != old.size())
+    return;
+  auto reorder = [&](ArrayRef<std::string> names) {
+    return map_to_vector<1>(now, [&](const std::string &value) {
+      return names[find(old, value) - old.begin()];
+    });
+  };
+  auto argumentNames =
+      reorder(map_to_vector(arguments, [&](NameRef at) { return spell(at); }));
+  for (auto [argument, name] : zip(arguments, argumentNames))
+    spellings[argument.name] = {name};
+  // A group keeps its name, with other numbers.
+  if (results.size() == 1 && resultLists.contains(&loop) &&
+      getNames(*getAuthor(loop), Role::Result).size() == now.size()) {
+    auto &names = spellings[results.front().name];
+    names = reorder(names);
+    resultLists[&loop] = join(names, ", ") + " = ";
+  }
+}
+
+bool PrintedChunk::isSameSubscript(NameRef printed, NameRef written) const {
+  DenseSet<std::pair<Statement *, std::pair<size_t, size_t>>> places;
+  for (NameRef use : author.findUses(written))
+    if (auto place = findSubscript(author, use))
+      places.insert({use.statement, *place});
+  return any_of(document.findUses(printed), [&](NameRef use) {
+    auto place = findSubscript(document, use);
+    return place && places.contains({getAuthor(*use.statement), *place});
+  });
 }
 
 /// But for those of the author's that are gone.

@@ -62,6 +62,8 @@ private:
   void adoptResults(Statement &printed, Statement &written);
   void adoptRemainingResults(Statement &printed, const PrintedChunk &unchanged);
   void adoptArguments(Statement &printed, Statement &written);
+  void followCondition(Statement &loop, const PrintedChunk &unchanged);
+  bool isSameSubscript(NameRef printed, NameRef written) const;
   bool hasSameUsers(NameRef printed, NameRef written) const;
   std::string getFreshName(llvm::StringRef printed) const;
   std::string spell(NameRef name) const;
