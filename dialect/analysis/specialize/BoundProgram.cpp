@@ -4,6 +4,7 @@
 #include "dialect/analysis/shapes/ShapeOps.h"
 #include "dialect/canonicalize/draft/Changes.h"
 #include "dialect/ir/StandIn.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/IR/IntegerSet.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -147,24 +148,32 @@ bool BoundProgram::readsReached(Operation *op) const {
 }
 
 /// Nothing unless the known operands decide it.
-static std::optional<bool> holds(IntegerSet set, ValueRange operands,
-                                 ShapeAnalysis &analysis) {
+static std::optional<int64_t> evaluate(AffineExpr expression, unsigned dims,
+                                       ValueRange operands,
+                                       ShapeAnalysis &analysis) {
+  MLIRContext *context = expression.getContext();
   SmallVector<AffineExpr> inputs;
   for (auto [index, operand] : llvm::enumerate(operands)) {
     std::optional<int64_t> number =
         analysis.getNumber(Quantity::index(operand));
-    inputs.push_back(number ? getAffineConstantExpr(*number, set.getContext())
-                            : getAffineSymbolExpr(index, set.getContext()));
+    inputs.push_back(number ? getAffineConstantExpr(*number, context)
+                            : getAffineSymbolExpr(index, context));
   }
+  auto result = dyn_cast<AffineConstantExpr>(expression.replaceDimsAndSymbols(
+      ArrayRef(inputs).take_front(dims), ArrayRef(inputs).drop_front(dims)));
+  return result ? std::optional(result.getValue()) : std::nullopt;
+}
+
+static std::optional<bool> holds(IntegerSet set, ValueRange operands,
+                                 ShapeAnalysis &analysis) {
   std::optional<bool> all = true;
   for (auto [constraint, isEquality] :
        llvm::zip(set.getConstraints(), set.getEqFlags())) {
-    auto number = dyn_cast<AffineConstantExpr>(constraint.replaceDimsAndSymbols(
-        ArrayRef(inputs).take_front(set.getNumDims()),
-        ArrayRef(inputs).drop_front(set.getNumDims())));
+    std::optional<int64_t> number =
+        evaluate(constraint, set.getNumDims(), operands, analysis);
     if (!number)
       all.reset();
-    else if (isEquality ? number.getValue() != 0 : number.getValue() < 0)
+    else if (isEquality ? *number != 0 : *number < 0)
       return false;
   }
   return all;
@@ -197,12 +206,47 @@ Region *BoundProgram::findTakenRegion(Operation *op) {
 }
 
 bool BoundProgram::neverRuns(Operation *loop) {
-  if (loop->getName().getStringRef() != "scf.for" ||
-      loop->hasAttr("unsignedCmp"))
-    return false;
-  auto lower = getAnalysis().getNumber(Quantity::index(loop->getOperand(0))),
-       upper = getAnalysis().getNumber(Quantity::index(loop->getOperand(1)));
+  std::optional<int64_t> lower, upper;
+  if (auto counted = dyn_cast<affine::AffineForOp>(loop)) {
+    auto findBound = [&](AffineMap map, ValueRange operands, auto isTighter) {
+      std::optional<int64_t> bound;
+      for (AffineExpr each : map.getResults())
+        if (auto number =
+                evaluate(each, map.getNumDims(), operands, getAnalysis());
+            number && (!bound || isTighter(*number, *bound)))
+          bound = number;
+      return bound;
+    };
+    lower = findBound(counted.getLowerBoundMap(),
+                      counted.getLowerBoundOperands(), std::greater());
+    upper = findBound(counted.getUpperBoundMap(),
+                      counted.getUpperBoundOperands(), std::less());
+  } else if (loop->getName().getStringRef() == "scf.for" &&
+             !loop->hasAttr("unsignedCmp")) {
+    lower = getAnalysis().getNumber(Quantity::index(loop->getOperand(0)));
+    upper = getAnalysis().getNumber(Quantity::index(loop->getOperand(1)));
+  }
   return lower && upper && lower >= upper;
+}
+
+/// For a block whose condition or flag the bindings decide; otherwise null.
+static Block *findTakenSuccessor(Block *block, ShapeAnalysis &analysis) {
+  if (block->getNumSuccessors() < 2 ||
+      block->back().getName().getDialectNamespace() != "cf")
+    return nullptr;
+  auto branch = dyn_cast<BranchOpInterface>(block->back());
+  if (!branch)
+    return nullptr;
+  Value flag = branch->getOperand(0);
+  std::optional<int64_t> number =
+      analysis.getNumber(Quantity::element(flag, 0));
+  if (!number)
+    return nullptr;
+  SmallVector<Attribute> operands(branch->getNumOperands());
+  operands[0] = IntegerAttr::get(
+      flag.getType(),
+      APInt(64, *number).sextOrTrunc(flag.getType().getIntOrFloatBitWidth()));
+  return branch.getSuccessorForOperands(operands);
 }
 
 llvm::SmallSetVector<Block *, 1> BoundProgram::findLiveBlocks(Region &region) {
@@ -210,23 +254,22 @@ llvm::SmallSetVector<Block *, 1> BoundProgram::findLiveBlocks(Region &region) {
   if (!region.empty())
     live.insert(&region.front());
   for (size_t next = 0; next < live.size(); ++next) {
-    Block *block = live[next];
-    std::optional<int64_t> condition;
-    if (block->getNumSuccessors() == 2 &&
-        block->back().getName().getStringRef() == "cf.cond_br")
-      condition = getAnalysis().getNumber(
-          Quantity::element(block->back().getOperand(0), 0));
-    if (condition)
-      live.insert(block->getSuccessor(!*condition));
+    if (Block *taken = findTakenSuccessor(live[next], getAnalysis()))
+      live.insert(taken);
     else
-      live.insert_range(block->getSuccessors());
+      live.insert_range(live[next]->getSuccessors());
   }
   return live;
 }
 
 void BoundProgram::walkLive(function_ref<void(Operation *)> visit) {
+  // Only a recursive function can come before its caller.
+  DenseSet<Operation *> called = recursive;
+  called.insert(entry);
   auto walk = [&](auto &self, Operation *op) -> void {
     visit(op);
+    if (Operation *callee = getCallee(op))
+      called.insert(callee);
     if (!op->getNumRegions() || neverRuns(op))
       return;
     Region *taken = findTakenRegion(op);
@@ -237,7 +280,8 @@ void BoundProgram::walkLive(function_ref<void(Operation *)> visit) {
             self(self, &inner);
   };
   for (Operation *function : functions)
-    walk(walk, function);
+    if (called.contains(function))
+      walk(walk, function);
 }
 
 void BoundProgram::replace(Operation *op, ValueRange values) {

@@ -43,8 +43,8 @@ public:
   /// Whether anything about it may follow from the bindings.
   bool isReached(mlir::Value value) const { return reached.contains(value); }
   bool readsReached(mlir::Operation *op) const;
-  /// Visits the ops of `functions`, parents first, but not those in a branch or
-  /// a loop that the bindings rule out. `visit` may not change them.
+  /// Visits the ops of `functions`, parents first, but not those in a branch,
+  /// loop or callee that the bindings rule out. `visit` may not change them.
   void walkLive(llvm::function_ref<void(mlir::Operation *)> visit);
   /// For a branch whose condition the bindings decide; otherwise null.
   mlir::Region *findTakenRegion(mlir::Operation *op);

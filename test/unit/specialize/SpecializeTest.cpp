@@ -122,6 +122,12 @@ TEST(Specialize, RefusesNothingInABranchThatTheSizeRulesOut) {
   for (const std::string &branch :
        {"scf.index_switch %n\ncase 2 {\nscf.yield\n}\ndefault {\n" + cast + "}",
         "affine.if affine_set<()[n] : (n - 3 >= 0)>()[%n] {\n" + cast + "}",
+        "affine.for %i = 2 to %n {\n" + cast + "}",
+        "%k = arith.index_cast %n : index to i32\n"
+        "cf.switch %k : i32, [default: ^big, 2: ^end]\n^big:\n" +
+            cast + "cf.br ^end\n^end:",
+        std::string("affine.for %i = 2 to %n {\n"
+                    "func.call @fast(%m) : (memref<?xf32>) -> ()\n}"),
         "%c2 = arith.constant 2 : index\n%big = arith.cmpi sgt, %n, %c2 : "
         "index\n"
         "cf.cond_br %big, ^big, ^end\n^big:\n" +
@@ -129,7 +135,8 @@ TEST(Specialize, RefusesNothingInABranchThatTheSizeRulesOut) {
     std::string text =
         "func.func @main(%m: memref<?xf32>) {\n%c0 = arith.constant 0 : index\n"
         "%n = memref.dim %m, %c0 : memref<?xf32>\n" +
-        branch + "\nreturn\n}";
+        branch + "\nreturn\n}\nfunc.func private @fast(%m: memref<?xf32>) {\n" +
+        cast + "return\n}";
     EXPECT_THAT(set(text, {"%m=memref<2xf32>"}),
                 HasSubstr("@main(%m: memref<2xf32>)"));
     EXPECT_THAT(set(text, {"%m=memref<4xf32>"}),
