@@ -282,10 +282,13 @@ void TosaUpgrade::trimWindows(const Integers &windows) {
   }
   if (padding != *pad)
     op.set("pad", "array<i64: " + join(padding) + ">");
-  if (shape == input.getShape() || !input.hasStaticShape())
+  if (shape == input.getShape())
     return;
   addShape("start", SmallVector<int64_t>(shape.size(), 0));
-  addShape("size", shape);
+  // A size of -1 takes the whole of a dimension.
+  SmallVector<int64_t> sizes = shape;
+  llvm::replace(sizes, ShapedType::kDynamic, int64_t(-1));
+  addShape("size", sizes);
   applyToOperand(0, "slice", 2, input.clone(shape), "input");
 }
 

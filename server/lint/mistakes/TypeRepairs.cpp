@@ -22,6 +22,13 @@ using Certainty = Repair::Certainty;
 /// Each costs a trial.
 constexpr size_t maxPlaces = 6, maxUsers = 64;
 
+/// Whether `user` is a cast that would claim a layout of such an operand.
+bool wouldAssertLayout(Operation *user, Type operand) {
+  return isa<CastOpInterface>(user) &&
+         llvm::any_of(user->getResultTypes(),
+                      [&](Type to) { return assertsLayout(operand, to); });
+}
+
 class TypeRepairs {
 public:
   explicit TypeRepairs(Mistake &mistake)
@@ -165,7 +172,8 @@ void TypeRepairs::repairUses(ArrayRef<Conversion> conversions) {
   std::string type = mistake.write(from);
   Repair all{formatv("Write the type of {0} here, {1}",
                      use.getRange().in(mistake.text), type),
-             Certainty::Likely};
+             wouldAssertLayout(statement.op, from) ? Certainty::Guess
+                                                   : Certainty::Likely};
   SmallVector<Range> places = findPlaces(to);
   for (Range place : ArrayRef(places).take_front(maxPlaces))
     mistake.proposals.push_back({all.title, all.certainty, {{place, type}}});
@@ -247,11 +255,8 @@ void TypeRepairs::changeUses(Repair repair, Type type) {
     Statement *at = Document::getStatement(user);
     if (!at || !at->prototype || isa<CallOpInterface>(user) ||
         user->mightHaveTrait<OpTrait::IsTerminator>() ||
-        llvm::is_contained(user->getResultTypes(), old))
-      return;
-    if (isa<CastOpInterface>(user) &&
-        llvm::any_of(user->getResultTypes(),
-                     [&](Type to) { return assertsLayout(type, to); }))
+        llvm::is_contained(user->getResultTypes(), old) ||
+        wouldAssertLayout(user, type))
       return;
     SmallVector<WrittenType> places = StatementText(document, *at).findTypes();
     llvm::erase_if(places, [&](auto &each) { return each.type != old; });

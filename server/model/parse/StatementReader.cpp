@@ -83,10 +83,17 @@ StatementReader::fail(const StatementParser::Output &output) {
   Token token = Lexer(text, {at, Offset(text.size())}).next();
   // The scanner takes `{ acme.op }` for an attribute, so no stand-in is in it.
   // Before a region it is one, and lacks its keyword.
+  auto startsRegion = [&](StringRef rest) {
+    return rest.consume_front("{") &&
+           (rest.ltrim().starts_with("}") ||
+            llvm::any_of(statement.bodies, [&](const auto &body) {
+              return body->range.begin == text.size() - rest.size();
+            }));
+  };
   StringRef behind = text.substr(token.end()).ltrim();
   if (token.kind == TokenKind::Word &&
       text.take_front(at).rtrim().ends_with("{") && behind.consume_front("}") &&
-      !behind.ltrim().starts_with("{") && opNames.isForeign(token.text, "")) {
+      !startsRegion(behind.ltrim()) && opNames.isForeign(token.text, "")) {
     statement.state = Statement::State::Broken;
     doubt = Doubt::Neighbour;
     return std::nullopt;

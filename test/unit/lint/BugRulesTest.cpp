@@ -243,6 +243,56 @@ TEST(UninitializedRead, FillsNoBufferWhosePartsStartDifferently) {
   EXPECT_EQ(linted.fixAll(/*unsafeFixes=*/true), text);
 }
 
+TEST(UninitializedRead, FillsNothingWhoseElementsAccumulateDifferently) {
+  auto expectFillOnlyForSums = [](const std::string &before, StringRef other,
+                                  const std::string &after) {
+    auto fix = [&](StringRef second) {
+      std::string text =
+          wrap("%x: f32, %v: vector<4xf32>", before + second.str() + after);
+      Linted linted(text, selecting({"uninitialized-read"}));
+      EXPECT_THAT(linted.describe(), Not(IsEmpty()));
+      return linted.fixAll(/*unsafeFixes=*/true);
+    };
+    EXPECT_THAT(fix("arith.addf %b,"), HasSubstr("linalg.fill"));
+    EXPECT_THAT(fix(other), Not(HasSubstr("linalg.fill")));
+  };
+  expectFillOnlyForSums(R"(
+  %e = tensor.empty() : tensor<2xf32>
+  %r = scf.for %i = %c0 to %c8 step %c1 iter_args(%t = %e) -> tensor<2xf32> {
+    %a = tensor.extract %t[%c0] : tensor<2xf32>
+    %b = tensor.extract %t[%c1] : tensor<2xf32>
+    %sum = arith.addf %a, %x : f32
+    %other = )",
+                        "arith.mulf %b,", R"( %x : f32
+    %both = tensor.from_elements %sum, %other : tensor<2xf32>
+    scf.yield %both : tensor<2xf32>
+  })");
+  expectFillOnlyForSums(R"(
+  %e = memref.alloc() : memref<8xf32>
+  %a = vector.load %e[%c0] : memref<8xf32>, vector<4xf32>
+  %b = vector.load %e[%c4] : memref<8xf32>, vector<4xf32>
+  %sum = arith.addf %a, %v : vector<4xf32>
+  %other = )",
+                        "arith.mulf %b,", R"( %v : vector<4xf32>
+  vector.store %sum, %e[%c0] : memref<8xf32>, vector<4xf32>
+  vector.store %other, %e[%c4] : memref<8xf32>, vector<4xf32>)");
+}
+
+TEST(UninitializedRead, FillsNoBufferThatHoldsAMaximumByComparison) {
+  std::string text = wrap("%x: f32", R"(
+  %e = memref.alloc() : memref<2xf32>
+  %a = memref.load %e[%c0] : memref<2xf32>
+  %b = memref.load %e[%c1] : memref<2xf32>
+  %sum = arith.addf %a, %x : f32
+  %more = arith.cmpf ogt, %b, %x : f32
+  %most = arith.select %more, %b, %x : f32
+  memref.store %sum, %e[%c0] : memref<2xf32>
+  memref.store %most, %e[%c1] : memref<2xf32>)");
+  Linted linted(text, selecting({"uninitialized-read"}));
+  EXPECT_THAT(linted.describe(), Not(IsEmpty()));
+  EXPECT_EQ(linted.fixAll(/*unsafeFixes=*/true), text);
+}
+
 std::string makeGeneric(StringRef columns, StringRef yielded) {
   return (R"(
   %a = memref.alloc() : memref<8x)" +

@@ -241,6 +241,7 @@ TEST(Repairs, NoOffsetIsClaimedUnasked) {
         "  call @g(%s) : (memref<4xf32>) -> ()",
         "%s = memref.subview %m[%i] [4] [1] : memref<8xf32> to memref<4xf32>\n"
         "  %any = memref.cast %s : memref<4xf32> to memref<?xf32>",
+        "%any = memref.cast %view : memref<4xf32> to memref<?xf32>",
         "call @g(%view) : (memref<4xf32, strided<[1], offset: ?>>) -> ()"}) {
     std::string text = "func.func private @g(memref<4xf32>)\n" +
                        wrap("%m: memref<8xf32>, %i: index, %view: "
@@ -409,6 +410,12 @@ TEST(Upgrades, TosaConvolutionLosesWhatNoWindowReaches) {
       {"acc_type = f32", "pad = array<i64: 1, 0, 0, 0>",
        "-> tensor<1x8x7x1xf32>",
        "tosa.conv2d %c_input, %w, %b, %c_input_zp, %c_weight_zp"});
+}
+
+TEST(Upgrades, TosaInputOfADynamicBatchIsTrimmed) {
+  checkUpgrade("%a: tensor<?x8x8x1xf32>", R"(
+  %p = tosa.max_pool2d %a {kernel = array<i64: 3, 3>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 2, 2>} : (tensor<?x8x8x1xf32>) -> tensor<?x3x3x1xf32>)",
+               {"dense<[-1, 7, 7, 1]>", "-> tensor<?x7x7x1xf32>"});
 }
 
 TEST(Upgrades, TosaPoolLosesWhatNoWindowReaches) {

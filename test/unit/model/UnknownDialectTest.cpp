@@ -11,6 +11,7 @@ TEST(Problems, NoneForAnUnknownOpBehindAnotherOnItsLine) {
 TEST(Problems, NoneForAnUnknownOpAloneInBraces) {
   expectProblems(R"(func.func @f(%c: i1, %t: !transform.any_op) {
   scf.if %c { acme.barrier }
+  scf.if %c { acme.barrier } {unroll = 2}
   transform.apply_patterns to %t { transform.apply_patterns.acme.x } : !transform.any_op
   scf.if %c { «gpu.barier» }
   return
@@ -21,6 +22,8 @@ TEST(Problems, NoneForAnUnknownOpAloneInBraces) {
 TEST(Problems, ForAnAttributeWithoutItsKeyword) {
   expectProblems("module {«transform.with_named_sequence»} {\n}",
                  {"is unknown"});
+  expectProblems("module {«acme.flag»} {\n  func.func private @f()\n}",
+                 {"acme"});
 }
 
 TEST(Problems, NoneInUnknownDialects) {

@@ -175,13 +175,14 @@ static bool loadsOtherElement(Operation *a, Operation *b,
                               LinearIndices &indices) {
   auto getIndices = [&](Operation *op) {
     SmallVector<LinearIndex> all;
-    if (auto load = dyn_cast<memref::LoadOp>(op))
-      for (Value index : load.getIndices())
-        all.push_back(indices.get(index));
-    else if (auto load = dyn_cast<affine::AffineLoadOp>(op))
+    if (auto load = dyn_cast<affine::AffineLoadOp>(op))
       for (AffineExpr result : load.getMap().getResults())
         all.push_back(
             indices.get(result, load.getMap(), load.getMapOperands()));
+    else
+      for (Value operand : op->getOperands())
+        if (operand.getType().isIndex())
+          all.push_back(indices.get(operand));
     return all;
   };
   SmallVector<LinearIndex> left = getIndices(a), right = getIndices(b);

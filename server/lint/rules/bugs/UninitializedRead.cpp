@@ -51,6 +51,39 @@ static TypedAttr findStart(OpOperand &use) {
   return arith::getNeutralElement(combiner).value_or(TypedAttr());
 }
 
+/// Whether what is read soon leads to an op on the same tensor or buffer.
+static bool isWrittenBack(OpOperand &use) {
+  constexpr size_t maxOps = 16;
+  llvm::SmallSetVector<Operation *, maxOps> reached;
+  reached.insert_range(use.getOwner()->getUsers());
+  for (size_t next = 0; next < std::min(reached.size(), maxOps); ++next) {
+    if (llvm::is_contained(reached[next]->getOperandTypes(),
+                           use.get().getType()))
+      return true;
+    reached.insert_range(reached[next]->getUsers());
+  }
+  return false;
+}
+
+/// One fill serves all reads behind a first use. Null where they disagree.
+static DenseMap<OpOperand *, TypedAttr>
+findCommonStarts(ArrayRef<BlankRead> reads) {
+  DenseMap<OpOperand *, TypedAttr> common;
+  for (const BlankRead &read : reads) {
+    auto add = [&](OpOperand *use) {
+      TypedAttr start = findStart(*use);
+      if (!start && !isAccumulator(*use) && !isWrittenBack(*use))
+        return;
+      TypedAttr &agreed =
+          common.try_emplace(read.firstUse, start).first->second;
+      agreed = agreed == start ? start : TypedAttr();
+    };
+    add(read.use);
+    llvm::for_each(read.elsewhere, add);
+  }
+  return common;
+}
+
 static std::string describe(TypedAttr start) {
   std::string text;
   llvm::raw_string_ostream os(text);
@@ -65,7 +98,9 @@ static void check(UnitContext &context) {
   LinearIndices indices;
   for (Operation *source : context.getShared<Suspects>().blanks) {
     Value blank = source->getResult(0);
-    for (auto [use, firstUse, elsewhere] : findBlankReads(blank, indices)) {
+    SmallVector<BlankRead, 1> reads = findBlankReads(blank, indices);
+    DenseMap<OpOperand *, TypedAttr> common = findCommonStarts(reads);
+    for (auto &[use, firstUse, elsewhere] : reads) {
       Operation *op = use->getOwner();
       std::string name = context.nameOf(blank);
       Finding &finding = context.report(
@@ -79,12 +114,7 @@ static void check(UnitContext &context) {
            formatv("{0} leaves the contents of {1} undefined",
                    source->getName(), name)});
       TypedAttr start = findStart(*use);
-      // A fill is for the whole buffer.
-      auto wantsAnother = [&](OpOperand *other) {
-        TypedAttr own = findStart(*other);
-        return own != start && (own || isAccumulator(*other));
-      };
-      if (start && llvm::none_of(elsewhere, wantsAnother))
+      if (start && start == common.lookup(firstUse))
         finding.fixes.push_back(
             {.kind = Fix::Kind::Custom,
              .title = formatv("Fill {0} with {1} first", name, describe(start)),
@@ -154,7 +184,7 @@ const Rule rules::uninitializedRead = {
     .fix =
         "Fills it with the number that the accumulation starts from, such as "
         "0 for a sum or -inf for a maximum. That changes values, so it is "
-        "unsafe. A buffer whose parts start from different numbers gets none.",
+        "unsafe. There is none if its parts start from different numbers.",
     .example = R"mlir(
 func.func @dot(%a: tensor<8xf32>, %b: tensor<8xf32>) -> tensor<f32> {
   %init = tensor.empty() : tensor<f32>
