@@ -1,5 +1,6 @@
 #include "server/compiler/PrintedChunk.h"
 #include "server/compiler/Acceptance.h"
+#include "server/compiler/ArgumentMatch.h"
 #include "server/compiler/ChunkText.h"
 #include "server/edit/TextEdits.h"
 #include "server/edit/plan/TokenMerge.h"
@@ -26,32 +27,25 @@ bool isLocal(const Name &name) {
   return name.kind == Name::Kind::Value || name.kind == Name::Kind::Block;
 }
 
-SmallVector<NameRef> getNames(Statement &statement, Role role) {
-  SmallVector<NameRef> names;
-  for (Name &name : statement.names)
-    if (isLocal(name) && name.role == role)
-      names.push_back({&statement, &name});
-  return names;
-}
-
 unsigned countResults(Statement &statement) {
   unsigned count = 0;
-  for (NameRef result : getNames(statement, Role::Result))
+  for (NameRef result : getLocalNames(statement, Role::Result))
     count += result.name->number;
   return count;
 }
 
 bool isLeaf(Statement &statement) {
   return statement.bodies.empty() && countResults(statement) == 1 &&
-         getNames(statement, Role::Use).empty();
+         getLocalNames(statement, Role::Use).empty();
 }
 
 bool isMadeOfLeaves(const Document &document, NameRef use, unsigned depth = 4) {
   NameRef definition = document.findDefinition(use);
   return depth && definition && definition.name->role == Role::Result &&
-         all_of(getNames(*definition.statement, Role::Use), [&](NameRef each) {
-           return isMadeOfLeaves(document, each, depth - 1);
-         });
+         all_of(getLocalNames(*definition.statement, Role::Use),
+                [&](NameRef each) {
+                  return isMadeOfLeaves(document, each, depth - 1);
+                });
 }
 
 /// Without its dialect, which the text may leave out.
@@ -73,44 +67,15 @@ Range getRangeFromOpName(const Statement &statement) {
   return {statement.getOpNameRange().begin, statement.getRange().end};
 }
 
-/// The `%b` of `%a = %b`.
-NameRef getInitial(const Document &document, NameRef argument) {
-  Name *next = argument.name + 1;
-  if (next == argument.statement->names.end())
-    return {};
-  NameRef after{argument.statement, next};
-  StringRef between =
-      document.getText().slice(argument.getRange().end, after.getRange().begin);
-  return between.trim() == "=" ? after : NameRef();
-}
-
-/// The `%i` of `for %i = %first`, which no list holds.
-NameRef findCounter(const Document &document, ArrayRef<NameRef> arguments) {
-  if (arguments.empty())
-    return {};
-  NameRef first = arguments.front();
-  Lexer lexer(document.getText(),
-              {first.statement->getBegin(), first.getRange().begin});
-  Token last;
-  for (Token token; (token = lexer.nextCode()).kind != TokenKind::End;)
-    last = token;
-  return last.is('(') ? NameRef() : first;
-}
-
-/// How many commas lie before and behind a use in `[...]`. A subscript keeps
-/// that place even where the one beside it becomes a number.
-std::optional<std::pair<size_t, size_t>> findSubscript(const Document &document,
-                                                       NameRef use) {
-  StringRef before = document.getText().slice(use.statement->getBegin(),
-                                              use.getRange().begin),
-            behind = document.getText().slice(use.getRange().end,
-                                              use.statement->getRange().end);
-  if (before.count('[') <= before.count(']'))
-    return std::nullopt;
-  return std::pair(before.count(','), behind.split(']').first.count(','));
-}
-
 } // namespace
+
+SmallVector<NameRef> getLocalNames(Statement &statement, Role role) {
+  SmallVector<NameRef> names;
+  for (Name &name : statement.names)
+    if (isLocal(name) && name.role == role)
+      names.push_back({&statement, &name});
+  return names;
+}
 
 std::string getHead(const Document &document, const Statement &statement) {
   return applyEdits(document.getText(), getRangeFromOpName(statement),
@@ -130,7 +95,7 @@ PrintedChunk::Stripped::Stripped(StringRef output) {
 
 PrintedChunk::PrintedChunk(const Document &author, Statement &section,
                            StringRef output, const PrintedChunk *unchanged)
-    : stripped(output),
+    : stripped(join(split(output, '\n'), getLineBreak(author.getText()))),
       document(author.getWorkspace(), stripped.text, neverSplit()),
       author(author), section(section),
       root(document.getSections().front()->bodies.front().get()) {
@@ -248,15 +213,15 @@ PrintedChunk::findOldUses(Statement &user,
   if (!before || getPlacesIn({end, end}).size() > 1 ||
       getShortName(document, user) != getShortName(unchanged.document, *before))
     return {};
-  SmallVector<NameRef> oldUses = getNames(*before, Role::Use);
-  if (oldUses.size() != getNames(user, Role::Use).size())
+  SmallVector<NameRef> oldUses = getLocalNames(*before, Role::Use);
+  if (oldUses.size() != getLocalNames(user, Role::Use).size())
     return {};
   return oldUses;
 }
 
 /// The constant that an op folded to takes its place among its user's operands.
 void PrintedChunk::matchByUse(Statement &user, const PrintedChunk &unchanged) {
-  SmallVector<NameRef> uses = getNames(user, Role::Use),
+  SmallVector<NameRef> uses = getLocalNames(user, Role::Use),
                        oldUses = findOldUses(user, unchanged);
   // A commutative op has moved its constant to the right.
   if (oldUses.size() == 2 && isMadeOfLeaves(unchanged.document, oldUses[0]) &&
@@ -320,8 +285,8 @@ bool PrintedChunk::keepsItsName(Statement &printed, const Name &written) {
 }
 
 void PrintedChunk::adoptResults(Statement &printed, Statement &written) {
-  SmallVector<NameRef> names = getNames(written, Role::Result),
-                       printedNames = getNames(printed, Role::Result);
+  SmallVector<NameRef> names = getLocalNames(written, Role::Result),
+                       printedNames = getLocalNames(printed, Role::Result);
   if (!all_of(names,
               [&](NameRef name) { return keepsItsName(printed, *name.name); }))
     return;
@@ -350,10 +315,10 @@ void PrintedChunk::adoptResults(Statement &printed, Statement &written) {
 void PrintedChunk::adoptRemainingResults(Statement &printed,
                                          const PrintedChunk &unchanged) {
   Statement &written = *getAuthor(printed);
-  SmallVector<NameRef> group = getNames(printed, Role::Result);
+  SmallVector<NameRef> group = getLocalNames(printed, Role::Result);
   if (group.size() != 1 ||
-      getNames(written, Role::Result).size() != countResults(written) ||
-      !all_of(getNames(written, Role::Result),
+      getLocalNames(written, Role::Result).size() != countResults(written) ||
+      !all_of(getLocalNames(written, Role::Result),
               [&](NameRef name) { return keepsItsName(printed, *name.name); }))
     return;
   SmallVector<std::string, 1> names(countResults(printed));
@@ -361,7 +326,7 @@ void PrintedChunk::adoptRemainingResults(Statement &printed,
     size_t number = use.getRange().in(document.getText()).contains('#')
                         ? use.name->number
                         : 0;
-    for (auto [each, oldUse] : zip(getNames(*use.statement, Role::Use),
+    for (auto [each, oldUse] : zip(getLocalNames(*use.statement, Role::Use),
                                    findOldUses(*use.statement, unchanged)))
       if (each == use && number < names.size() &&
           unchanged.document.findDefinition(oldUse).statement ==
@@ -377,59 +342,20 @@ void PrintedChunk::adoptRemainingResults(Statement &printed,
 }
 
 void PrintedChunk::adoptArguments(Statement &printed, Statement &written) {
+  auto places = make_second_range(getPlacesIn(printed.getRange()));
   for (Role role : {Role::Definition, Role::Argument}) {
-    SmallVector<NameRef> names = getNames(written, role),
-                         printedNames = getNames(printed, role);
-    auto adopt = [&](NameRef from, NameRef to) {
-      spellings[to.name] = {from.getRange().in(author.getText()).str()};
-    };
-    if (names.size() == printedNames.size()) {
-      for (auto [from, to] : zip(names, printedNames))
-        adopt(from, to);
-      continue;
-    }
-    // Some are gone. The others have their places, initial values or users.
-    auto places = make_second_range(getPlacesIn(printed.getRange()));
-    NameRef oldCounter = findCounter(author, names),
-            counter = findCounter(document, printedNames);
-    auto fits = [&](NameRef from, NameRef to) {
-      if (printed.kind == Kind::Label)
-        return is_contained(places,
-                            from.getRange().begin - getChunk(section).begin);
-      if (from == oldCounter || to == counter)
-        return from == oldCounter && to == counter;
-      NameRef own = getInitial(author, from),
-              initial = getInitial(document, to);
-      return own && initial
-                 ? own.getRange().in(author.getText()) == spell(initial)
-                 : !own && !initial;
-    };
-    ArrayRef<NameRef> open = names;
-    for (auto [index, each] : enumerate(printedNames)) {
-      NameRef to = each;
-      auto fitting =
-          filter_to_vector(open, [&](NameRef from) { return fits(from, to); });
-      if (fitting.size() > 1 && printed.kind != Kind::Label) {
-        size_t rivals =
-            count_if(drop_begin(printedNames, index), [&](NameRef other) {
-              return fits(fitting.front(), other);
-            });
-        if (fitting.size() > rivals)
-          erase_if(fitting,
-                   [&](NameRef from) { return !hasSameUsers(to, from); });
-        if (fitting.size() > rivals) {
-          erase_if(fitting,
-                   [&](NameRef from) { return !isSameSubscript(to, from); });
-          // No name is better than another value's.
-          if (fitting.size() > 1)
-            continue;
-        }
-      }
-      if (!fitting.empty()) {
-        adopt(fitting.front(), to);
-        open = {find(open, fitting.front()) + 1, open.end()};
-      }
-    }
+    SmallVector<NameRef> names = getLocalNames(written, role),
+                         printedNames = getLocalNames(printed, role);
+    if (printed.kind != Kind::Label)
+      names = matchArguments(author, names, *this, printedNames);
+    else if (names.size() != printedNames.size())
+      erase_if(names, [&](NameRef name) {
+        return !is_contained(places,
+                             name.getRange().begin - getChunk(section).begin);
+      });
+    for (auto [from, to] : zip(names, printedNames))
+      if (from)
+        spellings[to.name] = {from.getRange().in(author.getText()).str()};
   }
 }
 
@@ -441,10 +367,10 @@ void PrintedChunk::followCondition(Statement &loop,
   if (test.empty() || body.empty() ||
       getShortName(document, *test.back()) != "condition")
     return;
-  SmallVector<NameRef> uses = getNames(*test.back(), Role::Use),
+  SmallVector<NameRef> uses = getLocalNames(*test.back(), Role::Use),
                        oldUses = findOldUses(*test.back(), unchanged),
-                       arguments = getNames(*body.front(), Role::Argument),
-                       results = getNames(loop, Role::Result);
+                       arguments = getLocalNames(*body.front(), Role::Argument),
+                       results = getLocalNames(loop, Role::Result);
   if (oldUses.size() != arguments.size() + 1)
     return;
   auto now = map_to_vector(drop_begin(uses),
@@ -463,36 +389,17 @@ void PrintedChunk::followCondition(Statement &loop,
       reorder(map_to_vector(arguments, [&](NameRef at) { return spell(at); }));
   for (auto [argument, name] : zip(arguments, argumentNames))
     spellings[argument.name] = {name};
-  // A group keeps its name, with other numbers.
-  if (results.size() == 1 && resultLists.contains(&loop) &&
-      getNames(*getAuthor(loop), Role::Result).size() == now.size()) {
-    auto &names = spellings[results.front().name];
-    names = reorder(names);
-    resultLists[&loop] = join(names, ", ") + " = ";
+  // One group keeps its name, with other numbers. Several cannot.
+  size_t count = getLocalNames(*getAuthor(loop), Role::Result).size();
+  if (count < 2 || results.size() != 1 || !resultLists.erase(&loop))
+    return;
+  if (count != now.size()) {
+    spellings.erase(results.front().name);
+    return;
   }
-}
-
-bool PrintedChunk::isSameSubscript(NameRef printed, NameRef written) const {
-  DenseSet<std::pair<Statement *, std::pair<size_t, size_t>>> places;
-  for (NameRef use : author.findUses(written))
-    if (auto place = findSubscript(author, use))
-      places.insert({use.statement, *place});
-  return any_of(document.findUses(printed), [&](NameRef use) {
-    auto place = findSubscript(document, use);
-    return place && places.contains({getAuthor(*use.statement), *place});
-  });
-}
-
-/// But for those of the author's that are gone.
-bool PrintedChunk::hasSameUsers(NameRef printed, NameRef written) const {
-  DenseSet<Statement *> now, old;
-  for (NameRef use : document.findUses(printed))
-    if (Statement *user = getAuthor(*use.statement))
-      now.insert(user);
-  for (NameRef use : author.findUses(written))
-    if (getPrinted(*use.statement))
-      old.insert(use.statement);
-  return now == old;
+  auto &names = spellings[results.front().name];
+  names = reorder(names);
+  resultLists[&loop] = join(names, ", ") + " = ";
 }
 
 /// One name for each of the printer's, so that its scopes carry over.

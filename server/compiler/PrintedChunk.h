@@ -30,6 +30,7 @@ public:
   /// The author's statement that it continues, or was made from; may be null.
   Statement *getOrigin(Statement &printed) const;
 
+  std::string spell(NameRef name) const;
   /// What comes before the op's name, such as `%a, %b = `.
   std::string spellResults(Statement &printed) const;
   /// The rest of its own text, with a `bodyMark` for each body.
@@ -63,10 +64,7 @@ private:
   void adoptRemainingResults(Statement &printed, const PrintedChunk &unchanged);
   void adoptArguments(Statement &printed, Statement &written);
   void followCondition(Statement &loop, const PrintedChunk &unchanged);
-  bool isSameSubscript(NameRef printed, NameRef written) const;
-  bool hasSameUsers(NameRef printed, NameRef written) const;
   std::string getFreshName(llvm::StringRef printed) const;
-  std::string spell(NameRef name) const;
   std::string spell(Statement &printed, Range part) const;
 
   const Document &author;
@@ -84,6 +82,8 @@ private:
   mutable unsigned nextNumber = 0;
 };
 
+/// Its values and blocks in one role.
+llvm::SmallVector<NameRef> getLocalNames(Statement &statement, Name::Role role);
 /// A statement's own text from its op's name on, with a `bodyMark` for each
 /// body.
 std::string getHead(const Document &document, const Statement &statement);

@@ -162,6 +162,62 @@ func.func @f(%row: !row, %n: index) -> f32 {
         self.assert_becomes(loop(every, "8, 1, 4", every),
                             loop("%batch, %col", "8, 4", "%batch, 0, %col"))
 
+    def test_an_argument_keeps_its_name_when_its_initial_value_is_merged(self):
+        loop, one = " = scf.for %i = %x to %y step %y iter_args(", " = arith.constant 1 : i32"
+        body = ["  %s = arith.addi %sum, %y : i32", "  %p = arith.muli %product, %y : i32"]
+        last = "%r = arith.subi %a, %b : i32"
+        self.assert_becomes(
+            ["%one" + one, "%unit" + one, "%same, %a, %b" + loop
+             + "%keep = %one, %sum = %unit, %product = %one) -> (i32, i32, i32) : i32 {", *body,
+             "  scf.yield %keep, %s, %p : i32, i32, i32", "}", last],
+            ["%one" + one, "%a, %b" + loop + "%sum = %one, %product = %one) -> (i32, i32) : i32 {",
+             *body, "  scf.yield %s, %p : i32, i32", "}", last])
+
+    def test_a_counter_of_a_merged_loop_takes_no_other_name(self):
+        text = """\
+func.func @f(%m: memref<?x?x?xf32>, %v: f32, %n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  scf.parallel (%batch, %row) = (%c0, %c0) to (%c1, %n) step (%c1, %c1) {
+    scf.parallel (%col) = (%c0) to (%n) step (%c1) {
+      memref.store %v, %m[%batch, %row, %col] : memref<?x?x?xf32>
+    }
+  }
+  return
+}
+"""
+        self.assertRegex(self.canonicalize(text).stdout, r"%m\[%c0, %row, %arg\d\]")
+
+    def test_a_counter_in_doubt_gets_a_new_name(self):
+        text = """\
+func.func @f(%m: memref<?x?xf32>, %v: f32, %n: index) {
+  scf.forall (%batch, %row, %col) in (1, %n, %n) {
+    %at = arith.addi %batch, %row : index
+    memref.store %v, %m[%at, %col] : memref<?x?xf32>
+  }
+  return
+}
+"""
+        self.assertRegex(self.canonicalize(text).stdout, r"%m\[%arg\d, %col\]")
+
+    def test_a_body_that_becomes_empty_has_the_line_breaks_of_the_file(self):
+        text = self.function(["%odd = arith.trunci %x : i32 to i1", "scf.if %odd {",
+                              "  %unused = arith.addi %x, %y : i32", "} else {",
+                              "  vector.print %x : i32", "}", "%r = arith.muli %x, %y : i32"])
+        fixed = self.canonicalize(text.replace("\n", "\r\n")).stdout
+        self.assertNotIn("%unused", fixed)
+        self.assertEqual(fixed.count("\n"), fixed.count("\r\n"))
+
+    def test_groups_of_results_that_change_their_order_get_a_new_name(self):
+        text = self.function(
+            ["%first, %rest:2 = scf.while (%a = %x, %b = %y, %c = %x)"
+             " : (i32, i32, i32) -> (i32, i32, i32) {", "  %go = arith.cmpi slt, %a, %b : i32",
+             "  scf.condition(%go) %b, %c, %a : i32, i32, i32", "} do {",
+             "^body(%d: i32, %e: i32, %f: i32):", "  %g = arith.subi %d, %e : i32",
+             "  scf.yield %g, %f, %d : i32, i32, i32", "}",
+             "%r = arith.subi %first, %rest#1 : i32"])
+        self.assertRegex(self.canonicalize(text).stdout, r"subi (%\d+)#1, \1#0")
+
     def test_names_follow_when_a_while_loop_passes_values_in_another_order(self):
         def loop(order):
             def listed(*names):
