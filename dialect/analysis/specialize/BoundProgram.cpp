@@ -205,28 +205,35 @@ Region *BoundProgram::findTakenRegion(Operation *op) {
       isCase ? std::min<uint64_t>(*choice, op->getNumRegions() - 1) : !*choice);
 }
 
-bool BoundProgram::neverRuns(Operation *loop) {
-  std::optional<int64_t> lower, upper;
-  if (auto counted = dyn_cast<affine::AffineForOp>(loop)) {
-    auto findBound = [&](AffineMap map, ValueRange operands, auto isTighter) {
-      std::optional<int64_t> bound;
-      for (AffineExpr each : map.getResults())
-        if (auto number =
-                evaluate(each, map.getNumDims(), operands, getAnalysis());
-            number && (!bound || isTighter(*number, *bound)))
-          bound = number;
-      return bound;
-    };
-    lower = findBound(counted.getLowerBoundMap(),
-                      counted.getLowerBoundOperands(), std::greater());
-    upper = findBound(counted.getUpperBoundMap(),
-                      counted.getUpperBoundOperands(), std::less());
-  } else if (loop->getName().getStringRef() == "scf.for" &&
-             !loop->hasAttr("unsignedCmp")) {
-    lower = getAnalysis().getNumber(Quantity::index(loop->getOperand(0)));
-    upper = getAnalysis().getNumber(Quantity::index(loop->getOperand(1)));
+bool BoundProgram::neverRuns(Operation *op) {
+  auto isEmpty = [](std::optional<int64_t> lower,
+                    std::optional<int64_t> upper) {
+    return lower && upper && lower >= upper;
+  };
+  if (auto loop = dyn_cast<affine::AffineForOp>(op)) {
+    AffineMap lower = loop.getLowerBoundMap(), upper = loop.getUpperBoundMap();
+    for (AffineExpr first : lower.getResults())
+      for (AffineExpr end : upper.getResults())
+        if (isEmpty(evaluate(first, lower.getNumDims(),
+                             loop.getLowerBoundOperands(), getAnalysis()),
+                    evaluate(end, upper.getNumDims(),
+                             loop.getUpperBoundOperands(), getAnalysis())))
+          return true;
+    return false;
   }
-  return lower && upper && lower >= upper;
+  auto loop = dyn_cast<LoopLikeOpInterface>(op);
+  if (!loop || op->hasAttr("unsignedCmp"))
+    return false;
+  auto get = [&](OpFoldResult bound) {
+    auto value = dyn_cast<Value>(bound);
+    return value ? getAnalysis().getNumber(Quantity::index(value))
+                 : getConstantIntValue(bound);
+  };
+  auto lower = loop.getLoopLowerBounds(), upper = loop.getLoopUpperBounds();
+  return lower && upper &&
+         llvm::any_of(llvm::zip(*lower, *upper), [&](auto bounds) {
+           return isEmpty(get(std::get<0>(bounds)), get(std::get<1>(bounds)));
+         });
 }
 
 /// For a block whose condition or flag the bindings decide; otherwise null.
@@ -263,9 +270,7 @@ llvm::SmallSetVector<Block *, 1> BoundProgram::findLiveBlocks(Region &region) {
 }
 
 void BoundProgram::walkLive(function_ref<void(Operation *)> visit) {
-  // Only a recursive function can come before its caller.
-  DenseSet<Operation *> called = recursive;
-  called.insert(entry);
+  DenseSet<Operation *> called{entry}, walked;
   auto walk = [&](auto &self, Operation *op) -> void {
     visit(op);
     if (Operation *callee = getCallee(op))
@@ -279,9 +284,12 @@ void BoundProgram::walkLive(function_ref<void(Operation *)> visit) {
           for (Operation &inner : *block)
             self(self, &inner);
   };
-  for (Operation *function : functions)
-    if (called.contains(function))
-      walk(walk, function);
+  // A recursive function may come before its only live caller.
+  for (size_t done = SIZE_MAX;
+       std::exchange(done, walked.size()) != walked.size();)
+    for (Operation *function : functions)
+      if (called.contains(function) && walked.insert(function).second)
+        walk(walk, function);
 }
 
 void BoundProgram::replace(Operation *op, ValueRange values) {

@@ -67,7 +67,7 @@ private:
   mlir::Value bind(const ValueBinding &binding);
   void findFunctions();
   void reach(llvm::SmallVector<mlir::Value> values);
-  bool neverRuns(mlir::Operation *loop);
+  bool neverRuns(mlir::Operation *op);
   /// Each comes after those that dominate it.
   llvm::SmallSetVector<mlir::Block *, 1> findLiveBlocks(mlir::Region &region);
 

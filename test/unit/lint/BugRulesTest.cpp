@@ -279,18 +279,27 @@ TEST(UninitializedRead, FillsNothingWhoseElementsAccumulateDifferently) {
 }
 
 TEST(UninitializedRead, FillsNoBufferThatHoldsAMaximumByComparison) {
-  std::string text = wrap("%x: f32", R"(
+  auto fix = [](const std::string &store) {
+    std::string text = wrap("%x: f32, %out: memref<2xf32>", R"(
   %e = memref.alloc() : memref<2xf32>
   %a = memref.load %e[%c0] : memref<2xf32>
-  %b = memref.load %e[%c1] : memref<2xf32>
   %sum = arith.addf %a, %x : f32
-  %more = arith.cmpf ogt, %b, %x : f32
-  %most = arith.select %more, %b, %x : f32
   memref.store %sum, %e[%c0] : memref<2xf32>
-  memref.store %most, %e[%c1] : memref<2xf32>)");
-  Linted linted(text, selecting({"uninitialized-read"}));
-  EXPECT_THAT(linted.describe(), Not(IsEmpty()));
-  EXPECT_EQ(linted.fixAll(/*unsafeFixes=*/true), text);
+  %b = memref.load %e[%c1] : memref<2xf32>
+  %more = arith.cmpf ogt, %x, %b : f32
+  %most = arith.select %more, %x, %b : f32
+  )" + store);
+    Linted linted(text, selecting({"uninitialized-read"}));
+    EXPECT_THAT(linted.describe(), Not(IsEmpty()));
+    return linted.fixAll(/*unsafeFixes=*/true);
+  };
+  EXPECT_THAT(fix("memref.store %most, %e[%c1] : memref<2xf32>"),
+              Not(HasSubstr("linalg.fill")));
+  EXPECT_THAT(
+      fix("scf.if %more {\nmemref.store %x, %e[%c1] : memref<2xf32>\n}"),
+      Not(HasSubstr("linalg.fill")));
+  EXPECT_THAT(fix("memref.store %most, %out[%c1] : memref<2xf32>"),
+              HasSubstr("linalg.fill"));
 }
 
 std::string makeGeneric(StringRef columns, StringRef yielded) {

@@ -123,6 +123,7 @@ TEST(Specialize, RefusesNothingInABranchThatTheSizeRulesOut) {
        {"scf.index_switch %n\ncase 2 {\nscf.yield\n}\ndefault {\n" + cast + "}",
         "affine.if affine_set<()[n] : (n - 3 >= 0)>()[%n] {\n" + cast + "}",
         "affine.for %i = 2 to %n {\n" + cast + "}",
+        "scf.forall (%i, %j) = (0, 2) to (4, %n) step (1, 1) {\n" + cast + "}",
         "%k = arith.index_cast %n : index to i32\n"
         "cf.switch %k : i32, [default: ^big, 2: ^end]\n^big:\n" +
             cast + "cf.br ^end\n^end:",
@@ -136,7 +137,9 @@ TEST(Specialize, RefusesNothingInABranchThatTheSizeRulesOut) {
         "func.func @main(%m: memref<?xf32>) {\n%c0 = arith.constant 0 : index\n"
         "%n = memref.dim %m, %c0 : memref<?xf32>\n" +
         branch + "\nreturn\n}\nfunc.func private @fast(%m: memref<?xf32>) {\n" +
-        cast + "return\n}";
+        cast +
+        "call @fast(%m) : (memref<?xf32>) -> ()\n"
+        "return\n}";
     EXPECT_THAT(set(text, {"%m=memref<2xf32>"}),
                 HasSubstr("@main(%m: memref<2xf32>)"));
     EXPECT_THAT(set(text, {"%m=memref<4xf32>"}),

@@ -51,14 +51,18 @@ static TypedAttr findStart(OpOperand &use) {
   return arith::getNeutralElement(combiner).value_or(TypedAttr());
 }
 
-/// Whether what is read soon leads to an op on the same tensor or buffer.
+/// Whether what is read soon decides what happens to the same buffer.
 static bool isWrittenBack(OpOperand &use) {
   constexpr size_t maxOps = 16;
+  auto findBuffer = [&](Operation *op) {
+    return llvm::is_contained(op->getOperands(), use.get())
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
   llvm::SmallSetVector<Operation *, maxOps> reached;
   reached.insert_range(use.getOwner()->getUsers());
   for (size_t next = 0; next < std::min(reached.size(), maxOps); ++next) {
-    if (llvm::is_contained(reached[next]->getOperandTypes(),
-                           use.get().getType()))
+    if (reached[next]->walk(findBuffer).wasInterrupted())
       return true;
     reached.insert_range(reached[next]->getUsers());
   }
@@ -72,7 +76,9 @@ findCommonStarts(ArrayRef<BlankRead> reads) {
   for (const BlankRead &read : reads) {
     auto add = [&](OpOperand *use) {
       TypedAttr start = findStart(*use);
-      if (!start && !isAccumulator(*use) && !isWrittenBack(*use))
+      // A buffer may be read for its results, once it is written.
+      if (!start && isa<BaseMemRefType>(use->get().getType()) &&
+          !isAccumulator(*use) && !isWrittenBack(*use))
         return;
       TypedAttr &agreed =
           common.try_emplace(read.firstUse, start).first->second;
