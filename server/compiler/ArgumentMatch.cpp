@@ -1,5 +1,5 @@
 #include "server/compiler/ArgumentMatch.h"
-#include "server/syntax/Lexer.h"
+#include "server/model/scan/OwnTokens.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -27,12 +27,10 @@ NameRef getInitial(const Document &document, NameRef argument) {
 
 /// As `%i` in `for %i = %first`, which no list holds.
 bool standsAlone(const Document &document, NameRef first) {
-  Lexer lexer(document.getText(),
-              {first.statement->getBegin(), first.getRange().begin});
-  Token last;
-  for (Token token; (token = lexer.nextCode()).kind != TokenKind::End;)
-    last = token;
-  return !last.is('(');
+  StringRef text = first.statement->getRange().in(document.getText());
+  return !getOwnTokens(*first.statement, text, {0, first.name->range.begin})
+              .back()
+              .is('(');
 }
 
 /// As `%i` in `forall (%i, %j)`.

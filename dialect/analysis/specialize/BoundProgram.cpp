@@ -62,6 +62,12 @@ ShapeAnalysis &BoundProgram::getAnalysis() {
   return *analysis;
 }
 
+std::optional<int64_t> BoundProgram::getIndex(OpFoldResult index) {
+  auto value = dyn_cast<Value>(index);
+  return value ? getAnalysis().getNumber(Quantity::index(value))
+               : getConstantIntValue(index);
+}
+
 Operation *BoundProgram::findCallee(CallOpInterface call) {
   auto original = dyn_cast_or_null<CallOpInterface>(draft.getOriginal(call));
   Operation *callee = original ? host.findCallee(original) : nullptr;
@@ -224,15 +230,11 @@ bool BoundProgram::neverRuns(Operation *op) {
   auto loop = dyn_cast<LoopLikeOpInterface>(op);
   if (!loop || op->hasAttr("unsignedCmp"))
     return false;
-  auto get = [&](OpFoldResult bound) {
-    auto value = dyn_cast<Value>(bound);
-    return value ? getAnalysis().getNumber(Quantity::index(value))
-                 : getConstantIntValue(bound);
-  };
   auto lower = loop.getLoopLowerBounds(), upper = loop.getLoopUpperBounds();
   return lower && upper &&
          llvm::any_of(llvm::zip(*lower, *upper), [&](auto bounds) {
-           return isEmpty(get(std::get<0>(bounds)), get(std::get<1>(bounds)));
+           return isEmpty(getIndex(std::get<0>(bounds)),
+                          getIndex(std::get<1>(bounds)));
          });
 }
 
@@ -285,8 +287,7 @@ void BoundProgram::walkLive(function_ref<void(Operation *)> visit) {
             self(self, &inner);
   };
   // A recursive function may come before its only live caller.
-  for (size_t done = SIZE_MAX;
-       std::exchange(done, walked.size()) != walked.size();)
+  while (walked.size() < called.size())
     for (Operation *function : functions)
       if (called.contains(function) && walked.insert(function).second)
         walk(walk, function);

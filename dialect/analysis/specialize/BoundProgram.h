@@ -32,6 +32,8 @@ public:
   /// Of the copy as it is now; call `forgetAnalysis` after changing that.
   ShapeAnalysis &getAnalysis();
   void forgetAnalysis() { analysis.reset(); }
+  /// A size, offset or bound, if it is known.
+  std::optional<int64_t> getIndex(mlir::OpFoldResult index);
 
   /// The private function with a body that `op` calls; otherwise null.
   mlir::Operation *getCallee(mlir::Operation *op);

@@ -97,16 +97,12 @@ std::string Checker::checkSlice(Operation *op) {
     return "";
   Value whole =
       op->getOperand(slice.getOffsetSizeAndStrideStartOperandIndex() - 1);
-  auto get = [&](OpFoldResult number) {
-    auto value = dyn_cast<Value>(number);
-    return value ? analysis.getNumber(Quantity::index(value))
-                 : getConstantIntValue(number);
-  };
   for (auto [dim, offset, size, stride] :
        llvm::enumerate(slice.getMixedOffsets(), slice.getMixedSizes(),
                        slice.getMixedStrides())) {
     auto room = analysis.getNumber(Quantity::size(whole, dim));
-    auto first = get(offset), count = get(size), step = get(stride);
+    auto first = program.getIndex(offset), count = program.getIndex(size),
+         step = program.getIndex(stride);
     if (room && count && *count < 0)
       return formatv("would take {0} elements of dim {1} of {2}, which has {3}",
                      *count, dim, name(whole), *room);
