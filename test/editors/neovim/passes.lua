@@ -33,7 +33,7 @@ tests["a dump shows what each pass did"] = function(editor)
   editor:told("nothing changes under idle")
 end
 
-tests["asks for the lenses of a new buffer once"] = function(editor)
+local function asks_once(editor)
   editor:open("model.mlir", [[
     Asked = 0
     vim.api.nvim_create_autocmd("LspRequest", { callback = function(event)
@@ -46,6 +46,11 @@ tests["asks for the lenses of a new buffer once"] = function(editor)
     return editor:lua("return #vim.lsp.codelens.get({ bufnr = 0 })") > 0
   end)
   assert(editor:lua("return Asked") == 1)
+end
+
+-- Neovim 0.11 is made to ask each time that the diagnostics change.
+if vim.lsp.codelens.enable then
+  tests["asks for the lenses of a new buffer once"] = asks_once
 end
 
 tests["a failing check is shown and fixed"] = function(editor)
